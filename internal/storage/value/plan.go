@@ -1,0 +1,281 @@
+// Package value works on Go values in raw memory, unexported fields included.
+//
+// [Of] compiles a type once into a [Plan], which compares, copies, hashes,
+// encodes and decodes values of that type. Pointers, functions, channels and
+// interfaces are opaque: no plan looks behind them.
+//
+// Every unsafe.Pointer that this package is given must address a live value of
+// the plan's type, or as many consecutive values as the call's count says.
+package value
+
+import (
+	"encoding"
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+	"time"
+	"unsafe"
+
+	"github.com/weft-ecs/weft/internal/entity"
+)
+
+type kind uint8
+
+const (
+	kindOpaque kind = iota
+	kindBool
+	kindNumber
+	kindString
+	kindTime
+	kindInterned
+	kindArray
+	kindStruct
+	kindSlice
+	kindMap
+)
+
+// A Plan is what is known about one type. It never changes once Of returns it.
+type Plan struct {
+	typ      reflect.Type
+	size     uintptr
+	kind     kind
+	fields   []field        // of a struct, without the blank ones
+	key      *Plan          // of a map
+	elem     *Plan          // of an array, slice, map or Interned
+	interner interner       // of an Interned
+	zero     unsafe.Pointer // what the zero Interned holds
+
+	// marshals is set if the type has opaque parts and binary marshalling of
+	// its own, which then stands in for them.
+	marshals bool
+
+	pointers, comparable, dense, entities, flat bool
+	opaque                                      error
+
+	compiled    bool
+	steps       []step
+	entitySteps []step
+	verbatim    bool // a value's memory is its encoding
+}
+
+type field struct {
+	name   string
+	offset uintptr
+	plan   *Plan
+}
+
+// marshaler is the pointer to a type with binary marshalling.
+type marshaler interface {
+	encoding.BinaryMarshaler
+	encoding.BinaryUnmarshaler
+}
+
+var (
+	plans     sync.Map // reflect.Type to *Plan
+	compiling sync.Mutex
+
+	entityType    = reflect.TypeFor[entity.ID]()
+	timeType      = reflect.TypeFor[time.Time]()
+	marshalerType = reflect.TypeFor[marshaler]()
+)
+
+// Of returns the plan of t. Goroutines may call it at once.
+func Of(t reflect.Type) *Plan {
+	if p, ok := plans.Load(t); ok {
+		return p.(*Plan)
+	}
+	compiling.Lock()
+	defer compiling.Unlock()
+	// A recursive type is a cycle of plans, so each pass ends before the next begins.
+	fresh := map[reflect.Type]*Plan{}
+	root := link(t, fresh)
+	for _, p := range fresh {
+		p.marshals = ownsMarshalling(p.typ) && p.opaquePart(map[*Plan]bool{}) != nil
+	}
+	for _, p := range fresh {
+		p.classify()
+	}
+	for _, p := range fresh {
+		p.compile()
+	}
+	for t, p := range fresh {
+		plans.Store(t, p)
+	}
+	return root
+}
+
+// Type returns the type that p describes.
+func (p *Plan) Type() reflect.Type { return p.typ }
+
+// HasPointers reports whether the type holds anything that the collector traces, strings included.
+func (p *Plan) HasPointers() bool { return p.pointers }
+
+// Comparable reports whether the type consists of numbers, bools, strings and Interned values alone.
+func (p *Plan) Comparable() bool { return p.comparable }
+
+// Dense reports whether the type has neither pointers nor padding.
+func (p *Plan) Dense() bool { return p.dense }
+
+// HasEntities reports whether MapEntities can find an entity in a value of the type.
+func (p *Plan) HasEntities() bool { return p.entities }
+
+// Flat reports whether assignment copies a value fully. Strings, times and
+// Interned values cannot change, so sharing their memory counts as a copy.
+func (p *Plan) Flat() bool { return p.flat }
+
+// Opaque returns an error that names the type's first pointer, function, channel
+// or interface, or nil. Those inside a type with its own binary marshalling do not count.
+func (p *Plan) Opaque() error { return p.opaque }
+
+// link makes the plans of t and its parts, with only their structure filled in.
+func link(t reflect.Type, fresh map[reflect.Type]*Plan) *Plan {
+	if p, ok := plans.Load(t); ok {
+		return p.(*Plan)
+	}
+	if p := fresh[t]; p != nil {
+		return p
+	}
+	p := &Plan{typ: t, size: t.Size()}
+	fresh[t] = p
+	switch k := t.Kind(); {
+	case k == reflect.Bool:
+		p.kind = kindBool
+	case k >= reflect.Int && k <= reflect.Complex128:
+		p.kind = kindNumber
+	case k == reflect.String:
+		p.kind = kindString
+	case k == reflect.Array:
+		p.kind, p.elem = kindArray, link(t.Elem(), fresh)
+	case k == reflect.Slice:
+		p.kind, p.elem = kindSlice, link(t.Elem(), fresh)
+	case k == reflect.Map:
+		p.kind, p.key, p.elem = kindMap, link(t.Key(), fresh), link(t.Elem(), fresh)
+	case k != reflect.Struct:
+		p.kind = kindOpaque
+	case t.ConvertibleTo(timeType):
+		p.kind = kindTime
+	case t.PkgPath() == reflect.TypeFor[Plan]().PkgPath() && strings.HasPrefix(t.Name(), "Interned["):
+		p.kind, p.interner = kindInterned, reflect.Zero(t).Interface().(interner)
+		p.elem = link(p.interner.heldType(), fresh)
+		p.zero = p.elem.alloc()
+	default:
+		p.kind = kindStruct
+		for f := range t.Fields() {
+			if f.Name != "_" {
+				p.fields = append(p.fields, field{f.Name, f.Offset, link(f.Type, fresh)})
+			}
+		}
+	}
+	return p
+}
+
+// ownsMarshalling reports whether t has binary marshalling that covers all of
+// it. Methods that may come from an embedded field would drop the other fields.
+func ownsMarshalling(t reflect.Type) bool {
+	if !reflect.PointerTo(t).Implements(marshalerType) {
+		return false
+	}
+	if t.Kind() == reflect.Struct {
+		for f := range t.Fields() {
+			if f.Anonymous && (f.Type.Implements(marshalerType) || reflect.PointerTo(f.Type).Implements(marshalerType)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// parts returns the plans directly inside p, each named by its step in a path.
+func (p *Plan) parts() []field {
+	switch p.kind {
+	case kindStruct:
+		parts := make([]field, len(p.fields))
+		for i, f := range p.fields {
+			parts[i] = field{name: "." + f.name, plan: f.plan}
+		}
+		return parts
+	case kindMap:
+		return []field{{name: "[key]", plan: p.key}, {name: "[]", plan: p.elem}}
+	case kindInterned:
+		return []field{{plan: p.elem}}
+	case kindSlice, kindArray:
+		if p.size > 0 {
+			return []field{{name: "[]", plan: p.elem}}
+		}
+	}
+	return nil
+}
+
+// opaquePart returns the first opaque part of p, named by its path, or nil.
+func (p *Plan) opaquePart(seen map[*Plan]bool) *field {
+	if p.kind == kindOpaque {
+		return &field{plan: p}
+	}
+	seen[p] = true
+	for _, part := range p.parts() {
+		if seen[part.plan] || ownsMarshalling(part.plan.typ) {
+			continue
+		}
+		if found := part.plan.opaquePart(seen); found != nil {
+			found.name = part.name + found.name
+			return found
+		}
+	}
+	return nil
+}
+
+// reaches reports whether match holds for p or for a part of it at any depth.
+func (p *Plan) reaches(match func(*Plan) bool, seen map[*Plan]bool) bool {
+	seen[p] = true
+	if match(p) {
+		return true
+	}
+	for _, part := range p.parts() {
+		if !seen[part.plan] && part.plan.reaches(match, seen) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Plan) classify() {
+	p.pointers = traced(p.typ)
+	p.entities = p.reaches(func(q *Plan) bool { return q.typ == entityType }, map[*Plan]bool{})
+	p.flat = !p.reaches(func(q *Plan) bool {
+		return q.kind == kindSlice || q.kind == kindMap || q.kind == kindOpaque
+	}, map[*Plan]bool{})
+	if part := p.opaquePart(map[*Plan]bool{}); part != nil && !p.marshals {
+		p.opaque = fmt.Errorf("%v%s is %s (%v)", p.typ, part.name, opaqueNoun(part.plan.typ), part.plan.typ)
+	}
+}
+
+func opaqueNoun(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Func:
+		return "a function"
+	case reflect.Chan:
+		return "a channel"
+	case reflect.Interface:
+		return "an interface"
+	default:
+		return "a pointer"
+	}
+}
+
+// traced reports whether the collector looks into t. Blank fields count.
+func traced(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return t.Len() > 0 && traced(t.Elem())
+	case reflect.Struct:
+		for f := range t.Fields() {
+			if traced(f.Type) {
+				return true
+			}
+		}
+		return false
+	default:
+		return t.Kind() > reflect.Complex128
+	}
+}
