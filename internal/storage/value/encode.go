@@ -3,44 +3,68 @@ package value
 import (
 	"cmp"
 	"encoding/binary"
+	"fmt"
+	"io"
 	"reflect"
 	"slices"
-	"sync"
 	"time"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
 )
 
-// Digest returns a hash of the content of the value at at that is the same on
-// every platform. Padding, capacity, the order of maps and opaque parts do not
-// count, nor does what follows a cycle or a marshaler's error.
-func (p *Plan) Digest(seed uint64, at unsafe.Pointer) uint64 {
-	if p.verbatim {
-		return xxh3.HashSeed(bytesAt(at, p.size), seed)
-	}
-	// The buffer stays on the stack only as long as the recursive encoder does not see it.
-	buf := make([]byte, 0, 128)
-	for i := range p.steps {
-		switch s := &p.steps[i]; {
-		case len(buf)+int(s.size)*2 > cap(buf) || s.op > opNumber:
-			return p.digestOfAnySize(seed, at)
-		case s.op == opBytes:
-			buf = append(buf, bytesAt(advance(at, s.offset), s.size)...)
-		default:
-			buf = s.plan.appendNumber(buf, advance(at, s.offset))
-		}
-	}
-	return xxh3.HashSeed(buf, seed)
+// An Encoder writes values in a form that is the same on every platform.
+// After the first failure, which Flush returns, it writes nothing.
+type Encoder struct {
+	dst   io.Writer
+	buf   []byte
+	table internTable
+	err   error
 }
 
-var digestBuffers = sync.Pool{New: func() any { return new([]byte) }}
+// flushSize is how much an Encoder gathers before it writes.
+const flushSize = 4 << 10
 
-func (p *Plan) digestOfAnySize(seed uint64, at unsafe.Pointer) uint64 {
-	buf := digestBuffers.Get().(*[]byte)
-	defer digestBuffers.Put(buf)
-	*buf, _ = p.encode((*buf)[:0], at, 1, nil, trail{})
-	return xxh3.HashSeed(*buf, seed)
+// NewEncoder returns an Encoder whose output a Decoder can read.
+func NewEncoder(dst io.Writer) *Encoder { return &Encoder{dst: dst, table: internTable{}} }
+
+// Uint writes a varint.
+func (e *Encoder) Uint(u uint64) { e.gathered(binary.AppendUvarint(e.buf, u)) }
+
+// Text writes a length and a string.
+func (e *Encoder) Text(s string) { e.gathered(appendString(e.buf, s)) }
+
+// Values writes n consecutive values, without their opaque parts.
+func (e *Encoder) Values(p *Plan, base unsafe.Pointer, n int) {
+	if size := uintptr(n) * p.size; p.verbatim && size >= flushSize {
+		if e.Flush() == nil {
+			_, e.err = e.dst.Write(bytesAt(base, size))
+		}
+		return
+	}
+	const batch = 64
+	for i := 0; i < n && e.err == nil; i += batch {
+		buf, err := p.encode(e.buf, p.nth(base, i), min(batch, n-i), e.table, trail{})
+		if err != nil {
+			e.err = fmt.Errorf("a value of %v: %w", p.typ, err)
+		}
+		e.gathered(buf)
+	}
+}
+
+// Flush writes what is gathered.
+func (e *Encoder) Flush() error {
+	if e.err == nil && len(e.buf) > 0 {
+		_, e.err = e.dst.Write(e.buf)
+	}
+	e.buf = e.buf[:0]
+	return e.err
+}
+
+func (e *Encoder) gathered(buf []byte) {
+	if e.buf = buf; len(buf) >= flushSize {
+		_ = e.Flush() // kept in e.err
+	}
 }
 
 // internTable numbers the Interned values that a save has written, by their encoding.
@@ -96,7 +120,12 @@ func (p *Plan) encodePart(buf []byte, at unsafe.Pointer, table internTable, t tr
 	}
 	if p.kind == kindSlice {
 		base, n := sliceAt(at)
-		return p.elem.encode(appendLength(buf, n, base == nil), base, n, table, t)
+		buf = appendLength(buf, n, base == nil)
+		if table != nil && len(p.elem.steps) == 0 {
+			// A byte for each empty element keeps the length in proportion to the file.
+			return append(buf, make([]byte, n)...), nil
+		}
+		return p.elem.encode(buf, base, n, table, t)
 	}
 	m := p.reflected(at)
 	buf = appendLength(buf, m.Len(), m.IsNil())
@@ -104,27 +133,29 @@ func (p *Plan) encodePart(buf []byte, at unsafe.Pointer, table internTable, t tr
 	return append(buf, entries...), err
 }
 
-// encodeInterned writes a value in full the first time, and its number after that.
+// encodeInterned writes a value in full the first time, and its number after
+// that. The full form stands alone, so that a reader can put off decoding it.
 func (p *Plan) encodeInterned(buf []byte, at unsafe.Pointer, table internTable, t trail) (_ []byte, err error) {
 	if table == nil {
 		return p.elem.encode(buf, p.held(at), 1, nil, t)
 	}
 	start := len(buf)
-	if buf, err = p.elem.encode(append(buf, 0), p.held(at), 1, table, t); err != nil {
+	if buf, err = p.elem.encode(buf, p.held(at), 1, internTable{}, t); err != nil {
 		return buf, err
 	}
 	if number, ok := table[internKey{p, string(buf[start:])}]; ok {
 		return binary.AppendUvarint(buf[:start], number), nil
 	}
-	table[internKey{p, string(buf[start:])}] = uint64(len(table) + 1)
-	return buf, nil
+	encoded := string(buf[start:])
+	table[internKey{p, encoded}] = uint64(len(table) + 1)
+	return appendString(append(buf[:start], 0), encoded), nil
 }
 
 // encodeEntries encodes a map's entries in an order that depends on their content alone.
 func (p *Plan) encodeEntries(at unsafe.Pointer, table internTable, t trail) (buf []byte, err error) {
 	type entry struct {
 		hash      uint64
-		key, elem reflect.Value
+		key, elem unsafe.Pointer
 	}
 	var sorted []entry
 	var sum uint64
@@ -145,7 +176,7 @@ func (p *Plan) encodeEntries(at unsafe.Pointer, table internTable, t trail) (buf
 	}
 	slices.SortFunc(sorted, func(a, b entry) int { return cmp.Compare(a.hash, b.hash) })
 	for _, e := range sorted {
-		if buf, err = p.encodeEntry(buf, e.key.Addr().UnsafePointer(), e.elem.Addr().UnsafePointer(), table, t); err != nil {
+		if buf, err = p.encodeEntry(buf, e.key, e.elem, table, t); err != nil {
 			return nil, err
 		}
 	}
@@ -191,15 +222,4 @@ func appendLength(buf []byte, n int, isNil bool) []byte {
 
 func appendString(buf []byte, s string) []byte {
 	return append(binary.AppendUvarint(buf, uint64(len(s))), s...)
-}
-
-func appendTime(buf []byte, t time.Time, withNames bool) []byte {
-	zone, offset := t.Zone()
-	buf = binary.LittleEndian.AppendUint64(buf, uint64(t.Unix()))
-	buf = binary.LittleEndian.AppendUint32(buf, uint32(t.Nanosecond()))
-	buf = binary.LittleEndian.AppendUint32(buf, uint32(offset))
-	if withNames {
-		buf = appendString(appendString(buf, t.Location().String()), zone)
-	}
-	return buf
 }

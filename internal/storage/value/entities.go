@@ -29,8 +29,7 @@ func (p *Plan) mapEntities(at unsafe.Pointer, f func(entity.ID) entity.ID, t tra
 		case kindArray:
 			hit, err = part.elem.mapEntitiesOfRun(at, part.typ.Len(), f, t)
 		case kindInterned:
-			held := part.elem.alloc()
-			part.elem.reflected(held).Set(part.elem.reflected(part.held(at)))
+			held := part.elem.duplicate(part.held(at))
 			if hit, err = part.elem.mapEntities(held, f, t); hit {
 				part.interner.intern(at, held)
 			}
@@ -61,7 +60,7 @@ func (p *Plan) mapEntitiesOfCollection(at unsafe.Pointer, f func(entity.ID) enti
 		return p.elem.mapEntitiesOfRun(base, n, f, t)
 	}
 
-	type move struct{ from, to, elem reflect.Value }
+	type move struct{ from, to, elem unsafe.Pointer }
 	var moves []move
 	err = p.entries(at, func(key, elem unsafe.Pointer) error {
 		from := p.key.duplicate(key)
@@ -75,17 +74,10 @@ func (p *Plan) mapEntitiesOfCollection(at unsafe.Pointer, f func(entity.ID) enti
 	// A new key may be another entry's old one, so all deletions come first.
 	m := p.reflected(at)
 	for _, mv := range moves {
-		m.SetMapIndex(mv.from, reflect.Value{})
+		m.SetMapIndex(p.key.reflected(mv.from), reflect.Value{})
 	}
 	for _, mv := range moves {
-		m.SetMapIndex(mv.to, mv.elem)
+		m.SetMapIndex(p.key.reflected(mv.to), p.elem.reflected(mv.elem))
 	}
 	return len(moves) > 0, err
-}
-
-// duplicate returns a shallow copy of the value at at.
-func (p *Plan) duplicate(at unsafe.Pointer) reflect.Value {
-	v := reflect.New(p.typ).Elem()
-	v.Set(p.reflected(at))
-	return v
 }

@@ -52,6 +52,13 @@ func (p *Plan) reflected(at unsafe.Pointer) reflect.Value {
 // alloc returns the address of a new zero value.
 func (p *Plan) alloc() unsafe.Pointer { return reflect.New(p.typ).UnsafePointer() }
 
+// duplicate returns the address of a shallow copy of the value at at.
+func (p *Plan) duplicate(at unsafe.Pointer) unsafe.Pointer {
+	own := p.alloc()
+	p.reflected(own).Set(p.reflected(at))
+	return own
+}
+
 // entries calls visit with copies of each key and value of the map at at, until
 // it returns an error. The copies are overwritten by the next entry.
 func (p *Plan) entries(at unsafe.Pointer, visit func(key, elem unsafe.Pointer) error) error {

@@ -186,10 +186,25 @@ func ownsMarshalling(t reflect.Type) bool {
 	return true
 }
 
+// unwrapped returns the plan of the only field of a struct that wraps an entity
+// id or an Interned, and otherwise p. The wrapper's field has no public name,
+// so it must appear in no path and no save.
+func (p *Plan) unwrapped() *Plan {
+	if len(p.fields) == 1 && p.fields[0].offset == 0 && !p.marshals {
+		if inner := p.fields[0].plan; inner.typ == entityType || inner.kind == kindInterned {
+			return inner
+		}
+	}
+	return p
+}
+
 // parts returns the plans directly inside p, each named by its step in a path.
 func (p *Plan) parts() []field {
 	switch p.kind {
 	case kindStruct:
+		if inner := p.unwrapped(); inner != p {
+			return []field{{plan: inner}}
+		}
 		parts := make([]field, len(p.fields))
 		for i, f := range p.fields {
 			parts[i] = field{name: "." + f.name, plan: f.plan}

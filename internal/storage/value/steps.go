@@ -60,7 +60,9 @@ func (p *Plan) compile() {
 	case kindArray:
 		p.elem.compile()
 		p.comparable, p.dense = p.elem.comparable, p.elem.dense
-		if p.elem.verbatim {
+		if len(p.elem.steps) == 0 {
+			p.steps = nil
+		} else if p.elem.verbatim {
 			p.steps = []step{{op: opBytes, size: p.size}}
 		}
 	case kindStruct:

@@ -34,7 +34,7 @@ type tree struct {
 
 type embedsMarshaler struct {
 	time.Time
-	next *int
+	Next *int
 }
 
 func TestTypesAreClassified(t *testing.T) {
@@ -64,9 +64,9 @@ func TestTypesAreClassified(t *testing.T) {
 }
 
 func TestOpaqueNamesTheField(t *testing.T) {
-	type inner struct{ done chan int }
-	type outer struct{ list []inner }
-	if got := planOf[outer]().Opaque().Error(); got != "value.outer.list[].done is a channel (chan int)" {
+	type inner struct{ Done chan int }
+	type outer struct{ List []inner }
+	if got := planOf[outer]().Opaque().Error(); got != "value.outer.List[].Done is a channel (chan int)" {
 		t.Error(got)
 	}
 }
@@ -183,7 +183,7 @@ func TestSmallValuesNeedNoAllocation(t *testing.T) {
 		name string
 		to   []entity.ID
 	}
-	v, p := &event{name: "n", to: []entity.ID{1}}, planOf[event]()
+	v, p := &event{padded: padded{a: 1}, name: "n", to: []entity.ID{1}}, planOf[event]()
 	at := address(v)
 	if n := testing.AllocsPerRun(10, func() {
 		planOf[padded]().Digest(0, at)

@@ -1,0 +1,207 @@
+package value
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/weft-ecs/weft/internal/storage/stream"
+)
+
+// ErrMismatch reports a sound save that does not fit the program's types.
+var ErrMismatch = errors.New("weft: the save does not fit this program")
+
+// A Decoder reads what an Encoder wrote. Its Reader keeps the first failure.
+type Decoder struct {
+	*stream.Reader
+	shared []sharedValue
+	zones  zones
+	depth  int
+}
+
+// A sharedValue is an Interned value of the save, with what it has been read as.
+type sharedValue struct {
+	shape   *shape
+	encoded []byte
+	decoded map[*Reading]unsafe.Pointer
+}
+
+// NewDecoder returns a Decoder that reads from src.
+func NewDecoder(src *stream.Reader) *Decoder { return &Decoder{Reader: src, zones: zones{}} }
+
+// Values reads n consecutive values into zeroed memory at base, or passes over
+// them if r has no type. It does not claim them: that is for whoever allocates base.
+func (d *Decoder) Values(r *Reading, base unsafe.Pointer, n int) { d.run(r, base, uint64(n)) }
+
+// run reads n values; the Reader has accepted a claim of n, or the schema a size that includes it.
+func (d *Decoder) run(r *Reading, base unsafe.Pointer, n uint64) {
+	switch {
+	case r.shape.least == 0:
+	case r.verbatim:
+		d.Fill(bytesAt(base, uintptr(n)*r.plan.size))
+	case r.plan == nil && r.shape.fixed && n < 1<<20:
+		d.Skip(n * r.shape.least)
+	default:
+		for i := uint64(0); i < n && d.Err() == nil; i++ {
+			if r.plan == nil {
+				d.value(r, nil)
+			} else {
+				d.value(r, r.plan.nth(base, int(i)))
+			}
+		}
+	}
+}
+
+func (d *Decoder) value(r *Reading, at unsafe.Pointer) {
+	switch {
+	case r.verbatim:
+		d.Fill(bytesAt(at, r.plan.size))
+		return
+	case r.plan == nil && r.shape.fixed:
+		d.Skip(r.shape.least)
+		return
+	case r.plan == nil:
+		at = nil
+	}
+	switch r.shape.Kind {
+	case shapeStruct:
+		for i := 0; i < len(r.fields) && d.Err() == nil; i++ {
+			d.value(r.fields[i].Reading, advance(at, r.fields[i].offset))
+		}
+	case shapeArray:
+		d.run(r.elem, at, r.shape.Len)
+	case shapeString:
+		if text := d.Text(); at != nil {
+			*as[string](at) = text
+		}
+	case shapeTime:
+		if t := d.time(); at != nil {
+			*as[time.Time](at) = t
+		}
+	case shapeShared:
+		d.interned(r, at)
+	case shapeSlice, shapeMap, shapeBinary:
+		if n := d.Uint(); n > 0 {
+			d.collection(r, at, n-1)
+		}
+	default:
+		d.scalar(r.plan, at)
+	}
+}
+
+func (d *Decoder) scalar(p *Plan, at unsafe.Pointer) {
+	var buf [16]byte
+	encoded := buf[:p.width()]
+	d.Fill(encoded)
+	word := binary.LittleEndian.Uint64(buf[:])
+	fits := true
+	switch p.typ.Kind() {
+	case reflect.Bool:
+		if *as[bool](at) = word == 1; word > 1 {
+			d.Corrupt("a bool is %d", word)
+		}
+	case reflect.Int:
+		*as[int](at), fits = int(word), uint64(int(word)) == word
+	case reflect.Uint, reflect.Uintptr:
+		*as[uint](at), fits = uint(word), uint64(uint(word)) == word
+	default:
+		p.swapBytes(encoded) // in the machine's own order it would have been verbatim
+		copy(bytesAt(at, p.size), encoded)
+	}
+	if !fits {
+		d.Fail(fmt.Errorf("%w: a saved %v needs more than this machine's 32 bits: use a 64-bit type", ErrMismatch, p.typ))
+	}
+}
+
+// collection reads a slice, a map or marshalled bytes that are not nil.
+func (d *Decoder) collection(r *Reading, at unsafe.Pointer, length uint64) {
+	if d.depth++; d.depth > maxDepth {
+		d.Corrupt("%w", ErrCycle)
+	}
+	switch r.shape.Kind {
+	case shapeBinary:
+		if data := d.Bytes(length); at != nil && d.Err() == nil {
+			if err := r.plan.unmarshal(at, data); err != nil {
+				d.Fail(fmt.Errorf("%w: %w", ErrMismatch, err))
+			}
+		}
+	case shapeSlice:
+		n := d.Claim(length, max(r.elem.shape.least, 1))
+		var base unsafe.Pointer
+		if at != nil {
+			elems := reflect.MakeSlice(r.plan.typ, n, n)
+			r.plan.reflected(at).Set(elems)
+			base = elems.UnsafePointer()
+		}
+		if r.elem.shape.least == 0 {
+			d.Skip(uint64(n))
+		}
+		d.run(r.elem, base, uint64(n))
+	case shapeMap:
+		d.entries(r, at, length)
+	}
+	d.depth--
+}
+
+func (d *Decoder) entries(r *Reading, at unsafe.Pointer, length uint64) {
+	if r.key.shape.least == 0 && length > 1 {
+		d.Corrupt("a map has %d entries for one possible key", length)
+	}
+	n := d.Claim(length, r.key.shape.least+r.elem.shape.least)
+	if at == nil {
+		for i := 0; i < n && d.Err() == nil; i++ {
+			d.value(r.key, nil)
+			d.value(r.elem, nil)
+		}
+		return
+	}
+	p := r.plan
+	m := reflect.MakeMapWithSize(p.typ, n)
+	p.reflected(at).Set(m)
+	if n == 0 {
+		return
+	}
+	key, elem := p.key.alloc(), p.elem.alloc()
+	for i := 0; i < n && d.Err() == nil; i++ {
+		p.key.reflected(key).SetZero()
+		p.elem.reflected(elem).SetZero()
+		d.value(r.key, key)
+		d.value(r.elem, elem)
+		m.SetMapIndex(p.key.reflected(key), p.elem.reflected(elem))
+	}
+	if m.Len() != n {
+		d.Fail(fmt.Errorf("%w: two saved keys of a %v are now equal: add a migration", ErrMismatch, p.typ))
+	}
+}
+
+func (d *Decoder) interned(r *Reading, at unsafe.Pointer) {
+	number := d.Uint()
+	if number == 0 {
+		d.shared = append(d.shared, sharedValue{shape: r.shape, encoded: d.Bytes(d.Uint())})
+		number = uint64(len(d.shared))
+	}
+	if number > uint64(len(d.shared)) || d.shared[number-1].shape != r.shape {
+		d.Corrupt("it refers to shared value %d, which is missing or of another type", number)
+	}
+	if at == nil || d.Err() != nil {
+		return
+	}
+	shared := &d.shared[number-1]
+	if first := shared.decoded[r]; first != nil {
+		*as[unsafe.Pointer](at) = *as[unsafe.Pointer](first)
+		return
+	}
+	held, first := r.plan.elem.alloc(), r.plan.alloc()
+	section := Decoder{Reader: stream.Section(shared.encoded), zones: d.zones, depth: d.depth}
+	section.value(r.elem, held)
+	d.Fail(section.Close())
+	r.plan.interner.intern(first, held)
+	*as[unsafe.Pointer](at) = *as[unsafe.Pointer](first)
+	if shared.decoded == nil {
+		shared.decoded = map[*Reading]unsafe.Pointer{}
+	}
+	shared.decoded[r] = first
+}

@@ -1,0 +1,189 @@
+package value
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/fxamacker/cbor/v2"
+)
+
+// A shape describes one type in a save. It refers to others by their number in the Schema.
+type shape struct {
+	Kind   string       `cbor:"kind"`
+	Len    uint64       `cbor:"len,omitempty"`
+	Key    uint32       `cbor:"key,omitempty"`
+	Elem   uint32       `cbor:"elem,omitempty"`
+	Fields []shapeField `cbor:"fields,omitempty"`
+
+	least  uint64 // the fewest bytes that a value takes
+	fixed  bool   // every value takes exactly that many
+	height int    // of the parts stored inline; 0 until measured
+}
+
+type shapeField struct {
+	Name  string `cbor:"name"`
+	Shape uint32 `cbor:"shape"`
+}
+
+// The kinds of shape, besides numbers and bools, which go by their Go names.
+const (
+	shapeString = "string"
+	shapeArray  = "array"
+	shapeSlice  = "slice"
+	shapeMap    = "map"
+	shapeStruct = "struct"
+	shapeEntity = "entity"
+	shapeTime   = "time"
+	shapeShared = "shared"
+	shapeBinary = "binary"
+)
+
+var scalarWidths = map[string]uint64{
+	"bool": 1, "int8": 1, "uint8": 1, "int16": 2, "uint16": 2, "int32": 4, "uint32": 4, "float32": 4,
+	"int": 8, "uint": 8, "uintptr": 8, "int64": 8, "uint64": 8, "float64": 8, "complex64": 8, "complex128": 16,
+	shapeEntity: 8,
+}
+
+const (
+	timeSize  = 16
+	maxHeight = 100
+	maxSize   = 1 << 40
+)
+
+// A Schema describes the types in a save, so that it can be read after they have changed.
+type Schema struct {
+	shapes   []shape
+	numbers  map[*Plan]uint32
+	readings map[pairing]*Reading
+}
+
+// shapeKind returns the Kind of the shape that describes p.
+func (p *Plan) shapeKind() string {
+	switch {
+	case p.marshals:
+		return shapeBinary
+	case p.typ == entityType:
+		return shapeEntity
+	case p.kind == kindTime:
+		return shapeTime
+	case p.kind == kindInterned:
+		return shapeShared
+	case p.kind == kindOpaque:
+		return shapeStruct // only as the element of an empty array
+	default:
+		return p.typ.Kind().String()
+	}
+}
+
+// Add describes a type that is not opaque, and returns the number of its shape.
+func (s *Schema) Add(p *Plan) uint32 {
+	p = p.unwrapped()
+	if number, ok := s.numbers[p]; ok {
+		return number
+	}
+	if s.numbers == nil {
+		s.numbers = map[*Plan]uint32{}
+	}
+	number := uint32(len(s.shapes))
+	s.numbers[p], s.shapes = number, append(s.shapes, shape{})
+	described := shape{Kind: p.shapeKind()}
+	if !p.marshals {
+		if p.kind == kindArray {
+			described.Len = uint64(p.typ.Len())
+		}
+		if p.key != nil {
+			described.Key = s.Add(p.key)
+		}
+		if p.elem != nil {
+			described.Elem = s.Add(p.elem)
+		}
+		for _, f := range p.fields {
+			described.Fields = append(described.Fields, shapeField{f.name, s.Add(f.plan)})
+		}
+	}
+	s.shapes[number] = described
+	return number
+}
+
+// Marshal returns the schema as a CBOR array of shapes.
+func (s *Schema) Marshal() ([]byte, error) {
+	data, err := cbor.Marshal(append([]shape{}, s.shapes...))
+	if err == nil {
+		// Find out now, not at load, if a type exceeds the reader's limits.
+		_, err = ParseSchema(data)
+	}
+	return data, err
+}
+
+// ParseSchema is the inverse of Marshal. It refuses shapes that no Go type has.
+func ParseSchema(data []byte) (*Schema, error) {
+	s := &Schema{readings: map[pairing]*Reading{}}
+	if err := cbor.Unmarshal(data, &s.shapes); err != nil {
+		return nil, err
+	}
+	for i := range s.shapes {
+		if _, err := s.measure(uint32(i), 1); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+var errTooDeep = fmt.Errorf("a type is nested more than %d deep", maxHeight)
+
+// measure checks a shape and fills in its sizes.
+func (s *Schema) measure(number uint32, depth int) (*shape, error) {
+	if uint64(number) >= uint64(len(s.shapes)) {
+		return nil, fmt.Errorf("there is no shape %d", number)
+	}
+	sh := &s.shapes[number]
+	if sh.height > 0 {
+		return sh, nil
+	}
+	if depth > maxHeight {
+		return nil, errTooDeep
+	}
+	var inline []shapeField
+	copies := uint64(1)
+	switch sh.Kind {
+	case shapeStruct:
+		inline, sh.fixed = sh.Fields, true
+	case shapeArray:
+		inline, sh.fixed, copies = []shapeField{{Shape: sh.Elem}}, true, sh.Len
+	case shapeShared:
+		inline, sh.least, copies = []shapeField{{Shape: sh.Elem}}, 1, 0
+	case shapeSlice, shapeMap:
+		if uint64(max(sh.Key, sh.Elem)) >= uint64(len(s.shapes)) {
+			return nil, fmt.Errorf("there is no shape %d", max(sh.Key, sh.Elem))
+		}
+		sh.least = 1
+	case shapeString, shapeBinary:
+		sh.least = 1
+	case shapeTime:
+		sh.least = timeSize + 2
+	default:
+		if sh.least, sh.fixed = scalarWidths[sh.Kind], true; sh.least == 0 {
+			return nil, fmt.Errorf("%q is not a kind of shape", sh.Kind)
+		}
+	}
+	height, names := 0, map[string]bool{}
+	for _, f := range inline {
+		part, err := s.measure(f.Shape, depth+1)
+		switch {
+		case err != nil:
+			return nil, err
+		case names[f.Name]:
+			return nil, fmt.Errorf("a struct has two fields named %q", f.Name)
+		case part.height >= maxHeight:
+			return nil, errTooDeep
+		case part.least > 0 && copies > (maxSize-sh.least)/part.least:
+			return nil, errors.New("a type is larger than a terabyte")
+		}
+		names[f.Name] = true
+		sh.least += copies * part.least
+		sh.fixed = sh.fixed && (part.fixed || copies == 0)
+		height = max(height, part.height)
+	}
+	sh.height = height + 1
+	return sh, nil
+}
