@@ -1,0 +1,104 @@
+package executor
+
+import (
+	"slices"
+	"time"
+)
+
+const (
+	// jobOverhead is about what it costs to hand a job to another core.
+	jobOverhead = 150 * time.Nanosecond
+	// Sharing less than leastGain never pays and sharing more than sureGain always does.
+	// In between it depends on caches and on whether helpers are awake, so a trial decides.
+	leastGain = 8 * time.Microsecond
+	sureGain  = 300 * time.Microsecond
+	// unknownCost makes work that has never been timed worth sharing.
+	unknownCost = 2 * sureGain
+	// clockShare is the work that pays for one timing, which thus adds about half a percent.
+	clockShare = 10 * time.Microsecond
+	// maxUntimed is prime, so that samples do not fall in step with periodic work.
+	maxUntimed = 61
+)
+
+var epoch = time.Now()
+
+// Now reads the monotonic clock alone, which takes half as long as time.Now.
+func Now() time.Duration { return time.Since(epoch) }
+
+// Cost estimates the time of a job from samples. The zero value knows nothing.
+type Cost struct {
+	perJob  time.Duration
+	untimed int32 // runs until the next sample
+	known   bool
+}
+
+func (c *Cost) due() bool {
+	c.untimed--
+	return c.untimed < 0
+}
+
+// record takes a sample and reports whether it could change any gain.
+func (c *Cost) record(elapsed time.Duration, jobs int) bool {
+	before, sample := c.perJob, elapsed/time.Duration(jobs)
+	if c.known {
+		sample = (3*before + sample) / 4
+	}
+	c.perJob, c.known = sample, true
+	c.untimed = int32(min(clockShare/(sample*time.Duration(jobs)+1), maxUntimed-1))
+	return max(before, sample) > jobOverhead
+}
+
+func (c *Cost) gain(jobs int) time.Duration {
+	return max(c.perJob-jobOverhead, 0) * time.Duration(jobs)
+}
+
+const (
+	trialRuns   = 8 // timed runs of each way
+	trialWarmUp = 4 // untimed runs of the challenger, to fill caches and wake helpers
+	shortReign  = 64
+	longReign   = 2048
+)
+
+// A trial chooses between sharing and not, by now and then timing both. The way in
+// use runs for its reign, the last runs of which are timed; then the other gets a few.
+// The zero value starts by sharing.
+type trial struct {
+	alone      bool
+	run, reign int
+	times      [2 * trialRuns]time.Duration
+	timed      int
+}
+
+func (t *trial) next() (share, timed bool) {
+	t.reign = max(t.reign, shortReign)
+	t.run++
+	if t.run <= t.reign {
+		return !t.alone, t.run > t.reign-trialRuns
+	}
+	return t.alone, t.run > t.reign+trialWarmUp
+}
+
+func (t *trial) record(start time.Duration) { t.add(Now() - start) }
+
+func (t *trial) add(elapsed time.Duration) {
+	t.times[t.timed] = elapsed
+	if t.timed++; t.timed < len(t.times) {
+		return
+	}
+	holder, challenger := typical(t.times[:trialRuns]), typical(t.times[trialRuns:])
+	if challenger < holder-holder/32 {
+		t.alone, t.reign = !t.alone, shortReign
+	} else {
+		t.reign = min(2*t.reign, longReign)
+	}
+	t.run, t.timed = 0, 0
+}
+
+// typical sums the times but for the two longest, which may have been interrupted.
+func typical(times []time.Duration) (sum time.Duration) {
+	slices.Sort(times)
+	for _, t := range times[:len(times)-2] {
+		sum += t
+	}
+	return sum
+}

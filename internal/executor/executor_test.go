@@ -1,0 +1,282 @@
+package executor
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m, goleak.IgnoreCurrent()) }
+
+// A probe counts its calls in plain variables, so that the race detector checks the executor's ordering.
+type probe struct {
+	jobs         int
+	ran          []int
+	begins, ends int
+	onBegin      func(worker int)
+	onRun        func(worker, job int)
+	onEnd        func()
+}
+
+func (p *probe) Begin(worker int) int {
+	p.begins++
+	p.ran = append(p.ran[:0], make([]int, p.jobs)...)
+	if p.onBegin != nil {
+		p.onBegin(worker)
+	}
+	return p.jobs
+}
+
+func (p *probe) Run(worker, job int) {
+	p.ran[job]++
+	if p.onRun != nil {
+		p.onRun(worker, job)
+	}
+}
+
+func (p *probe) End() {
+	p.ends++
+	if p.onEnd != nil {
+		p.onEnd()
+	}
+}
+
+func (p *probe) ranEachOnce() bool {
+	return !slices.ContainsFunc(p.ran, func(n int) bool { return n != 1 })
+}
+
+func independent(probes ...*probe) *Plan {
+	var steps []Step
+	for _, p := range probes {
+		steps = append(steps, Step{Task: p})
+	}
+	return NewPlan(steps)
+}
+
+func eachConfig(t *testing.T, test func(t *testing.T, e *Executor)) {
+	full := NewPool(0)
+	small := NewPool(1)
+	defer small.Close()
+	for name, c := range map[string]Config{
+		"alone": {Workers: 1}, "two": {Workers: 2}, "eager": {Workers: 2, Eager: true},
+		"many": {Workers: 70, Eager: true}, "shuffled": {Workers: 4, Shuffle: true, Seed: 3},
+		"no helpers": {Workers: 4, Eager: true, Pool: full}, "small pool": {Workers: 4, Eager: true, Pool: small},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := New(c)
+			defer e.Close()
+			test(t, e)
+		})
+	}
+}
+
+// onOwnGoroutine runs f where a Goexit does no harm.
+func onOwnGoroutine(f func()) {
+	var wg sync.WaitGroup
+	wg.Go(f)
+	wg.Wait()
+}
+
+func TestRandomPlansRunEveryJobOnceAndInOrder(t *testing.T) {
+	eachConfig(t, func(t *testing.T, e *Executor) {
+		for seed := range uint64(20) {
+			r := rand.New(rand.NewPCG(seed, 0))
+			probes := make([]*probe, r.IntN(90))
+			steps := make([]Step, len(probes))
+			for i := range probes {
+				probes[i] = randomProbe(t, e, r, probes[:i], &steps[i])
+			}
+			plan := NewPlan(steps)
+			for run := 1; run <= 8; run++ {
+				for _, p := range probes {
+					p.jobs = []int{0, 1, 1, 1, 2, 9}[r.IntN(6)]
+				}
+				onOwnGoroutine(func() { e.Run(plan) })
+				for i, p := range probes {
+					if p.begins != run || p.ends != run || !p.ranEachOnce() {
+						t.Fatalf("seed %d, run %d, task %d: %+v", seed, run, i, p)
+					}
+				}
+			}
+		}
+	})
+}
+
+func randomProbe(t *testing.T, e *Executor, r *rand.Rand, earlier []*probe, step *Step) *probe {
+	p := new(probe)
+	step.Task, step.Pinned = p, r.IntN(8) == 0
+	for i := range earlier {
+		if r.IntN(len(earlier)) < 1 {
+			step.After = append(step.After, i)
+		}
+	}
+	quirk := r.IntN(30)
+	p.onBegin = func(int) {
+		for _, i := range step.After {
+			if earlier[i].ends != p.begins {
+				t.Errorf("a task began before task %d had ended", i)
+			}
+		}
+		if quirk == 0 {
+			p.ran = nil
+			runtime.Goexit()
+		}
+	}
+	p.onRun = func(worker, job int) {
+		if step.Pinned && worker != 0 {
+			t.Errorf("a pinned task ran on worker %d", worker)
+		}
+		switch quirk {
+		case 1:
+			runtime.Goexit()
+		case 2, 3:
+			inner := &probe{ran: make([]int, job+2)}
+			if quirk == 3 {
+				inner.onRun = func(int, int) { runtime.Goexit() }
+			}
+			defer func() {
+				if !inner.ranEachOnce() {
+					t.Errorf("a loop ran its pieces %v times", inner.ran)
+				}
+			}()
+			e.Loop(worker, len(inner.ran), inner, new(Cost))
+		case 4, 5, 6:
+			runtime.Gosched()
+		}
+	}
+	if quirk == 7 {
+		p.onEnd = runtime.Goexit
+	}
+	return p
+}
+
+// meeting returns a function that blocks until n goroutines have called it.
+func meeting(t *testing.T, n int32) func(int, int) {
+	var arrived atomic.Int32
+	all := make(chan struct{})
+	return func(int, int) {
+		if arrived.Add(1) == n {
+			close(all)
+		}
+		select {
+		case <-all:
+		case <-time.After(10 * time.Second):
+			t.Error("jobs that could overlap did not")
+		}
+	}
+}
+
+func TestNewWorkReachesEveryWorker(t *testing.T) {
+	e := New(Config{Workers: 4})
+	defer e.Close()
+	for range 100 {
+		meet := meeting(t, 4)
+		e.Run(independent(&probe{jobs: 1, onRun: meet}, &probe{jobs: 2, onRun: meet}, &probe{jobs: 1, onRun: meet}))
+		e.Loop(0, 4, &probe{ran: make([]int, 4), onRun: meeting(t, 4)}, new(Cost))
+	}
+}
+
+func TestATaskStartsWhenItsOwnPredecessorsEnd(t *testing.T) {
+	e := New(Config{Workers: 2})
+	defer e.Close()
+	meet := meeting(t, 2)
+	e.Run(NewPlan([]Step{
+		{Task: &probe{jobs: 1, onRun: meet}},
+		{Task: &probe{jobs: 1}},
+		{Task: &probe{jobs: 1, onRun: meet}, After: []int{1}},
+	}))
+}
+
+func TestASleepingCallerWakesForAPinnedTask(t *testing.T) {
+	e := New(Config{Workers: 2})
+	defer e.Close()
+	meet, pinned := meeting(t, 2), &probe{jobs: 3}
+	e.Run(NewPlan([]Step{
+		{Task: &probe{jobs: 1, onRun: meet}},
+		{Task: &probe{jobs: 1, onRun: func(int, int) { meet(0, 0); time.Sleep(5 * time.Millisecond) }}},
+		{Task: pinned, After: []int{1}, Pinned: true},
+	}))
+	if pinned.ends != 1 {
+		t.Error("the pinned task did not run")
+	}
+}
+
+func TestCheapWorkStaysOnTheCallerUntilItGrows(t *testing.T) {
+	e := New(Config{Workers: 2})
+	defer e.Close()
+	first, split := &probe{jobs: 1}, &probe{jobs: 2}
+	plan := independent(first, split)
+	for runs := 0; runs == 0 || plan.shared; runs++ {
+		if e.Run(plan); runs > 100_000 {
+			t.Fatal("three empty jobs are still being shared")
+		}
+	}
+	plan.nodes[1].cost = Cost{perJob: time.Microsecond, known: true}
+	split.jobs = 1000
+	if e.Run(plan); !plan.shared || !split.ranEachOnce() {
+		t.Error("a task that grew a lot was not shared in the same run")
+	}
+}
+
+func TestATrialSettlesOnTheFasterWayAndFollowsAChange(t *testing.T) {
+	var tr trial
+	for _, sharingWins := range []bool{false, true, false} {
+		const runs = 30_000
+		right := 0
+		for range runs {
+			share, timed := tr.next()
+			elapsed := 50 * time.Microsecond
+			if share == sharingWins {
+				right++
+				elapsed = 40 * time.Microsecond
+			}
+			if timed {
+				tr.add(elapsed)
+			}
+		}
+		if right < runs*9/10 {
+			t.Errorf("with sharing winning %t, only %d of %d runs went the faster way", sharingWins, right, runs)
+		}
+	}
+}
+
+func TestShufflesRepeatAndMirror(t *testing.T) {
+	order := func(seed uint64) (ran []string) {
+		var probes []*probe
+		for i := range 5 {
+			probes = append(probes, &probe{jobs: 3, onRun: func(_, job int) { ran = append(ran, fmt.Sprint(i, job)) }})
+		}
+		New(Config{Workers: 1, Shuffle: true, Seed: seed}).Run(independent(probes...))
+		return ran
+	}
+	mirror := order(5)
+	slices.Reverse(mirror)
+	if got := order(4); !slices.Equal(got, order(4)) || !slices.Equal(got, mirror) || slices.Equal(got, order(6)) {
+		t.Errorf("seed 4 gives %v, seed 5 backwards %v, seed 6 %v", got, mirror, order(6))
+	}
+}
+
+func TestClosingAPoolInUseLeavesTheWorkToTheCaller(t *testing.T) {
+	pool := NewPool(3)
+	e := New(Config{Workers: 4, Pool: pool, Eager: true})
+	defer e.Close()
+	task := &probe{jobs: 8}
+	plan := independent(task)
+	var closing sync.WaitGroup
+	for run := range 200 {
+		if run == 50 {
+			closing.Go(pool.Close)
+		}
+		if e.Run(plan); !task.ranEachOnce() {
+			t.Fatalf("run %d: %v", run, task.ran)
+		}
+	}
+	closing.Wait()
+}

@@ -1,0 +1,157 @@
+package executor
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/weft-ecs/weft/internal/graph"
+)
+
+// A Step places a task in a plan.
+type Step struct {
+	Task   Task
+	After  []int // earlier steps that must have ended, ascending
+	Pinned bool  // runs on the caller
+}
+
+// A Plan is a graph of tasks, with what has been learnt of their costs. It belongs to one executor.
+type Plan struct {
+	nodes []node
+
+	// The caller's own.
+	at        int  // the first node that has not been run in order
+	shared    bool // the nodes from at on are open to all workers
+	stale     bool // shareable is out of date
+	shareable time.Duration
+	trial     trial
+	roots     []uint64
+
+	ready, readyPinned bitset
+	_                  cacheLinePad
+	left               atomic.Int32 // shared nodes that are not known to have ended
+	_                  cacheLinePad
+}
+
+type phase uint8
+
+const (
+	waiting phase = iota
+	begun
+	ending
+)
+
+// A node belongs to one worker at a time, but for waits and the lanes of its batch.
+type node struct {
+	task       Task
+	jobs, next int
+	phase      phase
+	pinned     bool
+	waits      atomic.Int32
+	cost       Cost
+	batch      *batch
+	preds      []int
+	succs      []int
+}
+
+// NewPlan returns the plan of the steps.
+func NewPlan(steps []Step) *Plan {
+	p := &Plan{
+		nodes:       make([]node, len(steps)),
+		ready:       newBitset(len(steps)),
+		readyPinned: newBitset(len(steps)),
+	}
+	p.roots = make([]uint64, len(p.ready))
+	preds := make([][]int, len(steps))
+	for i, step := range steps {
+		preds[i] = step.After
+	}
+	for i, succs := range graph.Successors(preds) {
+		n := &p.nodes[i]
+		n.task, n.pinned, n.preds, n.succs = steps[i].Task, steps[i].Pinned, preds[i], succs
+		n.cost.perJob = unknownCost
+	}
+	return p
+}
+
+func (n *node) begin(worker int) {
+	n.phase, n.jobs, n.next = begun, 0, 0
+	n.jobs = n.task.Begin(worker)
+}
+
+// finish runs the jobs that are left and ends the task. It reports whether the
+// estimate of its cost has changed in a way that matters.
+func (n *node) finish(worker int) (changed bool) {
+	if n.next < n.jobs {
+		var start time.Duration
+		timed := n.cost.due()
+		if timed {
+			start = Now()
+		}
+		for n.next < n.jobs {
+			n.next++
+			n.task.Run(worker, n.next-1)
+		}
+		if timed {
+			changed = n.cost.record(Now()-start, n.jobs)
+		}
+	}
+	if n.phase != ending {
+		n.phase = ending
+		n.task.End()
+	}
+	n.phase = waiting
+	return changed
+}
+
+// gain estimates the time that helpers could take off the caller's hands.
+func (p *Plan) gain() time.Duration {
+	if p.stale {
+		p.survey()
+	}
+	return p.shareable
+}
+
+func (p *Plan) survey() {
+	var all, longest time.Duration
+	for i := range p.nodes {
+		n := &p.nodes[i]
+		work := n.cost.gain(n.jobs)
+		all += work
+		if n.pinned {
+			longest = max(longest, work)
+		} else if n.jobs > 0 {
+			longest = max(longest, n.cost.gain(1))
+		}
+	}
+	p.shareable, p.stale = all-longest, false
+}
+
+// publish marks as ready the nodes after p.at that wait for none from p.at on, and
+// returns how many of them a helper may take.
+func (p *Plan) publish() (ready int) {
+	p.left.Store(int32(len(p.nodes) - p.at))
+	clear(p.roots)
+	for i := p.at + 1; i < len(p.nodes); i++ {
+		n := &p.nodes[i]
+		preds := n.preds
+		for len(preds) > 0 && preds[0] < p.at {
+			preds = preds[1:]
+		}
+		switch {
+		case len(preds) > 0:
+			n.waits.Store(int32(len(preds)))
+		case n.pinned:
+			p.readyPinned.set(i)
+		default:
+			p.roots[i/wordBits] |= 1 << (i % wordBits)
+			ready++
+		}
+	}
+	// Only now, with every count in place: a helper may still be looking at this plan.
+	for i, word := range p.roots {
+		if word != 0 {
+			p.ready[i].Or(word)
+		}
+	}
+	return ready
+}

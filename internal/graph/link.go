@@ -1,0 +1,67 @@
+package graph
+
+import (
+	"iter"
+	"math/big"
+	"slices"
+)
+
+// A Linker finds the fewest edges that keep ordered and conflicting nodes in the
+// order in which they are added. K identifies something that nodes read or write.
+// The zero value is ready.
+type Linker[K comparable] struct {
+	users     map[K]*users
+	ancestors []*big.Int // bit sets
+}
+
+// users holds the nodes that touch one key, as bit sets.
+type users struct{ all, writers big.Int }
+
+// Add appends a node and returns its predecessors, ascending. The node follows
+// those in after, and each earlier node for which conflicts is true. Add asks only
+// about nodes that share a key with this one, which one of the two writes, and
+// leaves out every edge that other edges imply.
+func (l *Linker[K]) Add(touches iter.Seq2[K, bool], after []int, conflicts func(earlier int) bool) (preds []int) {
+	node := len(l.ancestors)
+	var ordered, candidates big.Int
+	for _, p := range after {
+		ordered.SetBit(&ordered, p, 1)
+	}
+	candidates.Set(&ordered)
+	for key, writes := range touches {
+		u := l.usersOf(key)
+		if writes {
+			candidates.Or(&candidates, &u.all)
+			u.writers.SetBit(&u.writers, node, 1)
+		} else {
+			candidates.Or(&candidates, &u.writers)
+		}
+		u.all.SetBit(&u.all, node, 1)
+	}
+	candidates.SetBit(&candidates, node, 0)
+
+	// Latest first: an edge can only be implied by way of a later node.
+	ancestors := new(big.Int)
+	for candidates.Sign() != 0 {
+		p := candidates.BitLen() - 1
+		candidates.SetBit(&candidates, p, 0)
+		if ordered.Bit(p) == 1 || conflicts(p) {
+			preds = append(preds, p)
+			ancestors.Or(ancestors, l.ancestors[p]).SetBit(ancestors, p, 1)
+			candidates.AndNot(&candidates, ancestors)
+		}
+	}
+	l.ancestors = append(l.ancestors, ancestors)
+	slices.Reverse(preds)
+	return preds
+}
+
+func (l *Linker[K]) usersOf(key K) *users {
+	if l.users == nil {
+		l.users = map[K]*users{}
+	}
+	if l.users[key] == nil {
+		l.users[key] = new(users)
+	}
+	return l.users[key]
+}
