@@ -1,0 +1,95 @@
+package storage
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+)
+
+func compareComponents(a, b *Component) int {
+	if a == b {
+		return 0
+	}
+	return strings.Compare(a.Name, b.Name)
+}
+
+// compareTables orders archetypes by their components' names, the same in every process.
+func compareTables(a, b *Table) int {
+	return slices.CompareFunc(a.Components, b.Components, compareComponents)
+}
+
+// Archetype returns the table for the table components among some distinct components.
+// The result is good until Dropped changes.
+func (s *Store) Archetype(components []*Component) *Table {
+	var few [16]*Component
+	sorted := few[:0]
+	for _, c := range components {
+		if c.set == nil {
+			sorted = append(sorted, c)
+		}
+	}
+	slices.SortFunc(sorted, compareComponents)
+
+	var short [64]byte
+	key := appendKey(short[:0], sorted)
+	t := s.byKey[string(key)]
+	if t == nil {
+		t = newTable(slices.Clone(sorted))
+		t.number = len(s.tables)
+		s.tables = append(s.tables, t)
+		s.byKey[string(key)] = t
+		s.layout++
+	}
+	return t
+}
+
+func appendKey(key []byte, sorted []*Component) []byte {
+	for _, c := range sorted {
+		key = binary.AppendUvarint(key, uint64(c.number))
+	}
+	return key
+}
+
+// Dropped counts the times that the store has dropped archetypes.
+func (s *Store) Dropped() uint64 { return s.dropped }
+
+// Archetypes returns all archetypes, empty ones too, in the order of their components' names.
+func (s *Store) Archetypes() []*Table {
+	return slices.SortedFunc(slices.Values(s.tables), compareTables)
+}
+
+// neighbour returns the archetype that differs from t in c alone.
+func (s *Store) neighbour(t *Table, c *Component) *Table {
+	if other := t.edges.Get(c.number); other != nil {
+		return other
+	}
+	components := slices.Clone(t.Components)
+	if i := slices.Index(components, c); i >= 0 {
+		components = slices.Delete(components, i, i+1)
+	} else {
+		components = append(components, c)
+	}
+	other := s.Archetype(components)
+	t.edges.Put(c.number, other)
+	other.edges.Put(c.number, t)
+	return other
+}
+
+func (t *Table) has(c *Component) bool { return slices.Contains(t.Components, c) }
+
+// dropEmptyArchetypes forgets the archetypes without rows, and every cached edge.
+func (s *Store) dropEmptyArchetypes() {
+	all := s.tables
+	s.tables, s.byKey = nil, map[string]*Table{}
+	for _, t := range all {
+		s.freeIdle(t)
+		t.edges = WordMap[Table]{}
+		if t.rows > 0 {
+			t.number = len(s.tables)
+			s.tables = append(s.tables, t)
+			s.byKey[string(appendKey(nil, t.Components))] = t
+		}
+	}
+	s.dropped++
+	s.layout++
+}

@@ -1,0 +1,187 @@
+package storage
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/weft-ecs/weft/internal/entity"
+)
+
+// Tick is a point in a world's logical time. Zero is before everything.
+type Tick uint64
+
+// Ticks are the times at which a tracked value was added and last changed.
+type Ticks struct{ Added, Changed Tick }
+
+// Traits choose how a component is stored.
+type Traits struct{ Sparse, Tracked, Toggled bool }
+
+// Component is the storage of one component type.
+type Component struct {
+	values column
+	set    *Table  // the sparse set, or nil for a table component
+	pages  []*page // sparse: the place in set, by slot index
+	ticks  *column // Ticks by row, if tracked
+	off    *column // a byte by row, 1 where disabled, if toggled
+	// latest bounds from above the Changed ticks of each chunk, if tracked.
+	// Jobs that share a chunk raise it at the same time.
+	latest   []atomic.Uint64
+	columns  []*column // values, ticks and off, as far as they exist
+	number   uintptr   // from 1; no order may depend on it
+	reserved bool
+	onRemove func(ids []entity.ID)
+
+	// Name is unique in the store, and orders components.
+	Name string
+}
+
+// NewComponent adds a component to the store.
+func (s *Store) NewComponent(name string, kind *Kind, traits Traits) *Component {
+	c := &Component{Name: name, number: uintptr(len(s.components) + 1), values: *newColumn(kind)}
+	c.columns = []*column{&c.values}
+	if traits.Tracked {
+		c.ticks = newColumn(KindOf[Ticks]())
+		c.columns = append(c.columns, c.ticks)
+	}
+	if traits.Toggled {
+		c.off = newColumn(KindOf[byte]())
+		c.columns = append(c.columns, c.off)
+	}
+	if traits.Sparse {
+		c.set = newTable([]*Component{c})
+		c.set.owner = c
+		s.sparse = append(s.sparse, c)
+	}
+	s.components = append(s.components, c)
+	return c
+}
+
+// Kind returns the kind of the component's values.
+func (c *Component) Kind() *Kind { return &c.values.Kind }
+
+// Traits returns how the component is stored.
+func (c *Component) Traits() Traits { return Traits{c.set != nil, c.ticks != nil, c.off != nil} }
+
+// Set returns the table of a sparse component, or nil.
+func (c *Component) Set() *Table { return c.set }
+
+// Cell returns the value at a place that has one.
+func (c *Component) Cell(at Place) Cell { return Cell{c.values.at(at)} }
+
+// WatchRemovals has the store call f just before entities lose c, by removal or despawn.
+func (s *Store) WatchRemovals(c *Component, f func(ids []entity.ID)) {
+	if c.onRemove == nil && c.set == nil {
+		s.watched = append(s.watched, c)
+	}
+	c.onRemove = f
+}
+
+// PlaceOf returns where id's value of c is, or 0 if id is dead or has none.
+func (s *Store) PlaceOf(c *Component, id entity.ID) Place {
+	at := s.home(id)
+	if c.set != nil && at != 0 {
+		return c.indexed(id)
+	}
+	if c.values.base(at) == nil {
+		return 0
+	}
+	return at
+}
+
+// Find returns id's value of c, whose type is T, or nil if id is dead or has none.
+func Find[T any](s *Store, c *Component, id entity.ID) *T {
+	// A closure that is called once may be inlined at ten times a function's budget.
+	return func() *T {
+		if index := id.Index(); uint(index) < uint(len(s.slots)) {
+			if slot := s.slots[index]; slot.generation == id.Generation() {
+				at := slot.place
+				if c.set != nil {
+					at = c.indexed(id)
+				}
+				if base := c.values.base(at); base != nil {
+					// SAFETY: the chunk has the column, and an entity's row is within its chunk.
+					var zero T
+					return (*T)(unsafe.Add(base, uintptr(at.row())*unsafe.Sizeof(zero)))
+				}
+			}
+		}
+		return nil
+	}()
+}
+
+// Ticks returns the ticks at a place of a tracked component.
+func (c *Component) Ticks(at Place) *Ticks { return (*Ticks)(c.ticks.at(at)) } // SAFETY: the column's type.
+
+// MarkChanged records that the value at a place changed, if c is tracked.
+func (c *Component) MarkChanged(at Place, now Tick) {
+	if c.ticks != nil {
+		ticks := c.Ticks(at)
+		ticks.Changed = max(ticks.Changed, now)
+		c.raise(at, now)
+	}
+}
+
+// raise makes the bound of at's chunk cover a tick.
+func (c *Component) raise(at Place, tick Tick) {
+	latest := &c.latest[at.chunk()]
+	for old := latest.Load(); old < uint64(tick) && !latest.CompareAndSwap(old, uint64(tick)); {
+		old = latest.Load()
+	}
+}
+
+// touchedSince reports whether a row of at's chunk may have changed after a tick.
+func (c *Component) touchedSince(at Place, since Tick) bool {
+	return Tick(c.latest[at.chunk()].Load()) > since
+}
+
+// Enabled reports whether the value at a place is enabled, as all are that are not toggled.
+func (c *Component) Enabled(at Place) bool {
+	return c.off == nil || *(*byte)(c.off.at(at)) == 0 // SAFETY: the column's type.
+}
+
+// SetEnabled flips the value at a place of a toggled component. A flip is a change.
+// Each row has a byte of its own, so jobs that share a chunk need no atomics.
+func (c *Component) SetEnabled(at Place, on bool, now Tick) {
+	if off := (*byte)(c.off.at(at)); (*off == 0) != on { // SAFETY: the column's type.
+		*off ^= 1
+		c.MarkChanged(at, now)
+	}
+}
+
+// begin sets the ticks and flags of n rows that have just gained c.
+func (c *Component) begin(at Place, n int, now Tick) {
+	// SAFETY: the columns' types; the rows are in one chunk.
+	if c.ticks != nil {
+		ticks := unsafe.Slice(c.Ticks(at), n)
+		for i := range ticks {
+			ticks[i] = Ticks{now, now}
+		}
+		c.raise(at, now)
+	}
+	if c.off != nil {
+		clear(unsafe.Slice((*byte)(c.off.at(at)), n))
+	}
+}
+
+// attach gives a chunk buffers for c.
+func (c *Component) attach(chunk *Chunk) {
+	number := int(chunk.first.chunk())
+	for _, col := range c.columns {
+		col.byChunk = extended(col.byChunk, number+1)
+		col.byChunk[number] = col.take(cap(chunk.ids))
+	}
+	if c.ticks != nil {
+		c.latest = extended(c.latest, number+1)
+		c.latest[number].Store(0)
+	}
+}
+
+// detach takes c's buffers from a chunk, with whatever rows it has.
+func (c *Component) detach(chunk *Chunk) {
+	for _, col := range c.columns {
+		buffer := &col.byChunk[chunk.first.chunk()]
+		col.release(*buffer, len(chunk.ids))
+		col.give(*buffer, cap(chunk.ids))
+		*buffer = nil
+	}
+}

@@ -1,0 +1,201 @@
+package storage
+
+import (
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/weft-ecs/weft/internal/entity"
+)
+
+// slackChunks is what a reserve adds for chunks that are partly filled, growing or idle.
+const slackChunks = 8
+
+// reserve is what has been reserved, in rows and in chunks.
+type reserve struct {
+	entities, sparseRows int
+	chunks               int
+}
+
+// ReserveEntities makes room for n more entities.
+func (s *Store) ReserveEntities(n int) {
+	s.roomForSlots(max(0, n-len(s.free)))
+	s.free = roomFor(s.free, cap(s.slots))
+	s.reserve.entities = n
+	s.reserveChunks(0)
+}
+
+// Reserve makes room for n more values of c.
+func (s *Store) Reserve(c *Component, n int) {
+	if c.set != nil {
+		s.reserve.sparseRows += n
+		s.roomForSlots(max(0, n-len(s.free)))
+	}
+	c.reserved = true
+	for _, col := range c.columns {
+		col.reserve(n)
+	}
+	full := c.values.fullRows()
+	s.reserveChunks((n + full - 1) / full)
+}
+
+// reserveChunks brings what all reserves share up to date: ids, chunks, and the tables indexed by chunk or slot.
+func (s *Store) reserveChunks(atLeast int) {
+	rows := s.reserve.entities + s.reserve.sparseRows
+	s.idPool.reserve(rows)
+	s.reserve.chunks = max(s.reserve.chunks, atLeast)
+	for len(s.spareChunks) < s.reserve.chunks+rows/MaxRows+slackChunks {
+		s.addSpareChunk()
+	}
+	s.spareChunks = roomFor(s.spareChunks, len(s.chunks))
+	for _, c := range s.components {
+		if !c.reserved {
+			continue
+		}
+		for _, col := range c.columns {
+			col.byChunk = roomFor(col.byChunk, len(s.chunks))
+		}
+		if c.ticks != nil {
+			c.latest = roomFor(c.latest, len(s.chunks))
+		}
+		for index := 0; c.set != nil && index < cap(s.slots); index += len(emptyPage) {
+			if id := entity.ID(index); !c.hasPage(id) {
+				c.makePage(id)
+			}
+		}
+	}
+}
+
+// reserve makes spare buffers for n values.
+func (p *pool) reserve(n int) {
+	if p.size == 0 || n == 0 {
+		return
+	}
+	rows := min(p.fullRows(), 1<<bits.Len(uint(max(n, smallRows)-1)))
+	level := bits.TrailingZeros(uint(rows))
+	want := (n+rows-1)/rows + min(slackChunks, 2+n/rows)
+	for p.spare == nil || len(p.spare[level]) < want {
+		p.give(p.typed.alloc(rows), rows)
+	}
+	for smaller := range level {
+		p.spare[smaller] = roomFor(p.spare[smaller], slackChunks)
+	}
+}
+
+// Shrink frees the memory that no row uses, reserves too, and drops empty archetypes.
+// Ids, values and the order of rows stay as they are.
+func (s *Store) Shrink() {
+	s.dropEmptyArchetypes()
+	tables := slices.Clone(s.tables)
+	for _, c := range s.sparse {
+		s.freeIdle(c.set)
+		tables = append(tables, c.set)
+		c.dropEmptyPages()
+	}
+	for _, t := range tables {
+		// A small buffer may be a piece of a large one, which it would keep alive.
+		for chunk := t.first; chunk != nil; chunk = chunk.next {
+			if len(chunk.ids) < MaxRows {
+				s.dropSpareBuffers(t.Components)
+				s.resize(chunk, t.capacityFor(len(chunk.ids)))
+			}
+		}
+	}
+	s.dropSpareBuffers(s.components)
+	for _, c := range s.components {
+		c.reserved = false
+	}
+	s.reserve = reserve{}
+	s.slots, s.free = slices.Clone(s.slots), slices.Clone(s.free)
+}
+
+func (s *Store) dropSpareBuffers(components []*Component) {
+	s.idPool.spare = nil
+	for _, c := range components {
+		for _, col := range c.columns {
+			col.spare = nil
+		}
+	}
+}
+
+func (c *Component) dropEmptyPages() {
+	for i, p := range c.pages {
+		if *p == emptyPage {
+			c.pages[i] = &emptyPage
+		}
+	}
+}
+
+// Usage is the memory of a table or a component.
+type Usage struct{ Rows, Chunks, Bytes int }
+
+// capacity returns the number of t's chunks and the rows that they have room for.
+func (t *Table) capacity() (chunks, rows int) {
+	for chunk := t.first; chunk != nil; chunk = chunk.next {
+		chunks, rows = chunks+1, rows+cap(chunk.ids)
+	}
+	if t.idle != nil {
+		rows += cap(t.idle.ids)
+	}
+	return chunks, rows
+}
+
+const idBytes = int(unsafe.Sizeof(entity.None))
+
+// Usage returns the memory of t's ids and columns.
+func (t *Table) Usage() Usage {
+	chunks, rows := t.capacity()
+	width := idBytes
+	for _, col := range t.columns {
+		width += int(col.size)
+	}
+	return Usage{t.rows, chunks, rows * width}
+}
+
+// Usages returns the memory of each component: its columns, spare ones too, and a sparse set's ids and index.
+func (s *Store) Usages() map[*Component]Usage {
+	usages := make(map[*Component]Usage, len(s.components))
+	count := func(t *Table) {
+		chunks, rows := t.capacity()
+		for _, c := range t.Components {
+			u := usages[c]
+			u.Rows, u.Chunks = u.Rows+t.rows, u.Chunks+chunks
+			for _, col := range c.columns {
+				u.Bytes += rows * int(col.size)
+			}
+			if t.owner != nil {
+				u.Bytes += rows * idBytes
+			}
+			usages[c] = u
+		}
+	}
+	for _, t := range s.tables {
+		count(t)
+	}
+	for _, c := range s.components {
+		if c.set != nil {
+			count(c.set)
+		}
+		u := usages[c]
+		for _, col := range c.columns {
+			u.Bytes += col.spareRows() * int(col.size)
+		}
+		for _, p := range c.pages {
+			if p != &emptyPage {
+				u.Bytes += int(unsafe.Sizeof(*p))
+			}
+		}
+		usages[c] = u
+	}
+	return usages
+}
+
+// EntityBytes returns the memory of the slots and of the archetypes' ids.
+func (s *Store) EntityBytes() int {
+	rows := s.idPool.spareRows()
+	for _, t := range s.tables {
+		_, capacity := t.capacity()
+		rows += capacity
+	}
+	return rows*idBytes + cap(s.slots)*int(unsafe.Sizeof(slot{})) + cap(s.free)*4
+}

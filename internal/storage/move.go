@@ -1,0 +1,232 @@
+package storage
+
+import "github.com/weft-ecs/weft/internal/entity"
+
+// Insert gives id a row with c, unless it has one, and marks it changed.
+// The caller must set the value. The cell is zero if id is dead.
+func (s *Store) Insert(c *Component, id entity.ID) (cell Cell, added bool) {
+	at := s.home(id)
+	switch {
+	case at == 0:
+		return Cell{}, false
+	case c.set != nil:
+		at, added = s.insertSparse(c, id)
+	case c.values.base(at) == nil:
+		from := s.chunks[at.chunk()].table
+		at, added = s.move(id, at, from, s.neighbour(from, c), from.columns), true
+	}
+	if len(c.columns) > 1 {
+		if added {
+			c.begin(at, 1, s.Clock)
+		} else {
+			c.MarkChanged(at, s.Clock)
+		}
+	}
+	return c.Cell(at), added
+}
+
+// Remove takes c from id, if it has it, and reports whether id is alive.
+func (s *Store) Remove(c *Component, id entity.ID) bool {
+	at := s.home(id)
+	switch {
+	case at == 0:
+		return false
+	case c.set != nil:
+		if held := c.indexed(id); held != 0 {
+			s.removeSparse(c, id, held)
+		}
+	case c.values.base(at) != nil:
+		if c.onRemove != nil {
+			c.onRemove(s.idAt(at))
+		}
+		from := s.chunks[at.chunk()].table
+		to := s.neighbour(from, c)
+		s.move(id, at, from, to, to.columns)
+	}
+	return true
+}
+
+// move takes id's row to another archetype, with the columns that both have.
+func (s *Store) move(id entity.ID, at Place, from, to *Table, shared []*column) Place {
+	if !to.hasRoom() {
+		s.makeRoom(to, 1)
+	}
+	moved := to.push(id)
+	copyRow(shared, moved, at)
+	s.slots[id.Index()].place = moved
+	if from.tracked != nil || s.hidden.count != 0 {
+		s.carrySummaries(from, moved)
+	}
+	s.vacate(from, at)
+	return moved
+}
+
+// carrySummaries is landed for a row from another archetype, whose new component has no ticks yet.
+func (s *Store) carrySummaries(from *Table, at Place) {
+	for _, c := range from.tracked {
+		if c.ticks.base(at) != nil {
+			c.raise(at, c.Ticks(at).Changed)
+		}
+	}
+	if s.hidden.has(s.idAt(at)[0]) {
+		s.chunks[at.chunk()].hides = s.hidden.epoch
+	}
+}
+
+// Fill sets the values of n rows of one chunk.
+func (c *Component) Fill(at Place, values Values, n int) { c.values.fill(c.values.at(at), values, n) }
+
+// start sets the values, ticks and flags of n rows that have just gained c.
+func (s *Store) start(c *Component, at Place, values Values, n int) {
+	c.Fill(at, values, n)
+	c.begin(at, n, s.Clock)
+}
+
+func (s *Store) replace(c *Component, at Place, value Cell) {
+	c.values.Assign(c.Cell(at), value)
+	c.MarkChanged(at, s.Clock)
+}
+
+// AddBatch gives each of some live entities its value of c.
+func (s *Store) AddBatch(c *Component, ids []entity.ID, values Values) {
+	if c.set != nil {
+		s.addSparseBatch(c, ids, values)
+		return
+	}
+	for i := 0; i < len(ids); {
+		if at := s.home(ids[i]); c.values.base(at) != nil {
+			s.replace(c, at, values.At(i))
+			i++
+		} else {
+			first, n := s.moveSome(c, ids[i:], true)
+			s.start(c, first, values.From(i), n)
+			i += n
+		}
+	}
+}
+
+// RemoveBatch takes c from some live entities.
+func (s *Store) RemoveBatch(c *Component, ids []entity.ID) {
+	if c.set != nil {
+		s.removeSparseBatch(c, ids)
+		return
+	}
+	for len(ids) > 0 {
+		n := 1
+		if c.values.base(s.home(ids[0])) != nil {
+			_, n = s.moveSome(c, ids, false)
+		}
+		ids = ids[n:]
+	}
+}
+
+// moveSome adds or removes c for the first n of ids, at least one, whose new rows are consecutive.
+func (s *Store) moveSome(c *Component, ids []entity.ID, add bool) (first Place, n int) {
+	at := s.home(ids[0])
+	from := s.chunks[at.chunk()].table
+	to := s.neighbour(from, c)
+	if chunk := s.wholeChunk(at, ids); chunk != nil && len(chunk.ids) == to.fullRows && from.fullRows == to.fullRows {
+		s.handOver(chunk, to, c, add)
+		return chunk.first, len(chunk.ids)
+	}
+	shared := to.columns
+	if add {
+		shared = from.columns
+	}
+	if !add && c.onRemove != nil {
+		c.onRemove(s.idAt(at))
+	} else if n = s.groupSize(ids, from); n >= minGroup {
+		return s.moveGroup(ids[:n], from, to)
+	}
+	return s.move(ids[0], at, from, to, shared), 1
+}
+
+// handOver gives a full chunk to another archetype. No row moves and no slot changes.
+func (s *Store) handOver(chunk *Chunk, to *Table, c *Component, add bool) {
+	if add {
+		c.attach(chunk)
+	} else {
+		if c.onRemove != nil {
+			c.onRemove(chunk.ids)
+		}
+		c.detach(chunk)
+	}
+	s.unlink(chunk)
+	var before *Chunk
+	if to.last != nil && len(to.last.ids) < to.fullRows {
+		before = to.last
+	}
+	s.link(to, chunk, before)
+}
+
+// Groups of scattered rows move ids first and then column by column, which lets the
+// processor wait for many cache misses at once. The rows end up as after single moves.
+const (
+	minGroup = 4
+	maxGroup = 512
+)
+
+// groupSize returns how many of ids, from the first on, are in one archetype and can move together.
+// A group includes no chunk's row 0, so whether a chunk is handed over never depends on the grouping.
+func (s *Store) groupSize(ids []entity.ID, from *Table) int {
+	ids = ids[:min(len(ids), maxGroup, len(from.last.ids))]
+	for i, id := range ids {
+		if at := s.slots[id.Index()].place; at.row() == 0 || s.chunks[at.chunk()].table != from {
+			return i
+		}
+	}
+	return len(ids)
+}
+
+// moveGroup moves ids, or as many as fit into one chunk and come before a repeat.
+func (s *Store) moveGroup(ids []entity.ID, from, to *Table) (first Place, n int) {
+	target, last := s.makeRoom(to, len(ids)), from.last
+	room := target.ids[len(target.ids):cap(target.ids)]
+	first, tail := target.end(), last.first+Place(len(last.ids)-1)
+
+	var buffer [maxGroup]Place
+	for _, id := range ids[:min(len(ids), len(room))] {
+		at := s.slots[id.Index()].place
+		if at.chunk() == first.chunk() {
+			break
+		}
+		filler := last.ids[tail.row()-n]
+		s.chunks[at.chunk()].ids[at.row()] = filler
+		s.slots[filler.Index()].place = at
+		s.slots[id.Index()].place = first + Place(n)
+		room[n], buffer[n] = id, at
+		n++
+	}
+	holes := buffer[:n]
+	to.extend(n)
+
+	for _, col := range from.columns {
+		col.moveGroup(holes, first, tail, col.base(first) != nil)
+	}
+	if from.tracked != nil || s.hidden.count != 0 {
+		for i, hole := range holes {
+			s.carrySummaries(from, first+Place(i))
+			s.landed(hole)
+		}
+	}
+	s.truncate(from, n)
+	return first, n
+}
+
+// moveGroup copies hole i to row first+i, if keep is set, and fills it from row tail-i.
+func (c *column) moveGroup(holes []Place, first, tail Place, keep bool) {
+	for i, hole := range holes {
+		at, filler := c.at(hole), c.at(tail-Place(i))
+		// SAFETY: as in Kind.copyOne, which is too large to be inlined here.
+		switch {
+		case c.rawSize == 16 && keep:
+			*(*[16]byte)(c.at(first + Place(i))) = *(*[16]byte)(at)
+			*(*[16]byte)(at) = *(*[16]byte)(filler)
+		case keep:
+			c.copyOne(c.at(first+Place(i)), at)
+			fallthrough
+		default:
+			c.copyOne(at, filler)
+		}
+	}
+}

@@ -1,0 +1,324 @@
+package storage
+
+import (
+	"strings"
+	"unsafe"
+
+	"github.com/weft-ecs/weft/internal/entity"
+)
+
+const (
+	// joinRows is how many scattered rows are resolved at a time, term by term.
+	joinRows = 256
+	// minAligned is the shortest stretch of rows that is worth handing out as one span of a join.
+	minAligned = 16
+)
+
+// unitSpans makes each row a span of its own.
+var unitSpans = func() (spans [MaxRows]Span) {
+	for i := range spans {
+		spans[i] = Span{uint16(i), uint16(i + 1)}
+	}
+	return spans
+}()
+
+// sieve is the state of a walk whose rows need testing or joining. It takes the driver's
+// rows a piece at a time, cuts a segment from the piece, and narrows that down to spans.
+type sieve struct {
+	listed []entity.ID // what is left of an explicit list of entities
+	piece  []entity.ID // what is left of the current piece
+	driver *Chunk      // the piece's, or nil for a list
+	next   Place       // of piece[0] in driver
+
+	// The segment is Walk.ids. Where its rows lie side by side in a table, these hold the first one's place.
+	first   Place           // in driver
+	home    Place           // in its archetype
+	bases   [MaxTerms]Place // in each term's table
+	aligned bool            // whether they do for every term
+
+	pending   []Span // of the segment, not yet handed out
+	buffers   [2][]Span
+	abandoned bool
+}
+
+func (w *Walk) nextSifted() bool {
+	w.checkAbandoned()
+	w.settle(MaxRows)
+	for {
+		for len(w.pending) == 0 {
+			if len(w.piece) == 0 && !w.nextPiece() {
+				w.end()
+				return false
+			}
+			w.cutSegment()
+			w.sift()
+		}
+		if w.resolve(); len(w.Spans) > 0 {
+			if w.watching {
+				w.remember()
+			}
+			return true
+		}
+	}
+}
+
+func (w *Walk) nextPiece() bool {
+	if len(w.listed) > 0 {
+		n := min(len(w.listed), MaxRows)
+		w.driver, w.piece, w.listed = nil, w.listed[:n], w.listed[n:]
+		return true
+	}
+	if w.rest.chunk == nil {
+		return false
+	}
+	recent := w.tickFilter(w.rest.chunk.table.owner)
+	for {
+		if r := &w.rest; recent != nil && r.row == 0 {
+			// Most chunks are untouched in a query for changes, so they get a loop of their own.
+			for c := r.chunk; c != nil && c.next != nil && r.rows > len(c.ids) && !recent.touchedSince(c.first, w.since); c = c.next {
+				r.chunk, r.rows = c.next, r.rows-len(c.ids)
+			}
+		}
+		chunk, lo, hi := w.rest.next(MaxRows)
+		if chunk == nil {
+			return false
+		}
+		if recent == nil || recent.touchedSince(chunk.first, w.since) {
+			w.driver, w.piece, w.next = chunk, chunk.ids[lo:hi], chunk.first+Place(lo)
+			return true
+		}
+	}
+}
+
+// tickFilter returns a component in the driver's chunks whose ticks every match must pass, or nil.
+func (w *Walk) tickFilter(owner *Component) *Component {
+	for i := range w.sel.rowTests {
+		t := &w.sel.rowTests[i]
+		if (t.Test == Added || t.Test == Changed) && (t.Component == owner || owner == nil && t.Component.set == nil) {
+			return t.Component
+		}
+	}
+	return nil
+}
+
+// cutSegment takes the longest stretch of the piece that lines up in every term's table,
+// or, if that is short, a stretch to be joined row by row.
+func (w *Walk) cutSegment() {
+	s, n := w.sel.store, len(w.piece)
+	w.first, w.home = w.next, 0
+	if w.driver != nil && w.driver.table.owner == nil {
+		w.home = w.first
+	}
+	home := w.home
+	for i := range w.terms {
+		switch c := w.terms[i].Component; {
+		case c.set == nil && home != 0:
+			w.bases[i] = home
+		case c.set == nil:
+			home = s.home(w.piece[0])
+			w.bases[i], n = home, s.linedUp(home, w.piece[:n])
+		case w.drives(c):
+			w.bases[i] = w.first
+		case c.set.rows == 0:
+			w.bases[i] = 0
+		default:
+			w.bases[i] = c.indexed(w.piece[0])
+			n = s.linedUp(w.bases[i], w.piece[:n])
+		}
+	}
+	if w.aligned = n >= minAligned || n == len(w.piece); w.aligned {
+		w.home = home
+	} else {
+		n = min(len(w.piece), joinRows)
+	}
+	w.ids, w.piece, w.next = w.piece[:n], w.piece[n:], w.next+Place(n)
+}
+
+func (w *Walk) drives(c *Component) bool { return w.driver != nil && w.driver.table.owner == c }
+
+// linedUp returns how many of ids lie in the rows from a place on.
+func (s *Store) linedUp(at Place, ids []entity.ID) int {
+	if at == 0 {
+		return 0
+	}
+	there := s.chunks[at.chunk()].ids[at.row():]
+	n := min(len(ids), len(there))
+	if n > 0 && ids[n-1] == there[n-1] && sameIDs(ids[:n], there[:n]) {
+		return n
+	}
+	for i := range n {
+		if ids[i] != there[i] {
+			return i
+		}
+	}
+	return n
+}
+
+// base returns the place of the segment's first row in c's table, if its rows lie side by side there.
+func (w *Walk) base(c *Component) (at Place, ok bool) {
+	switch {
+	case c.set == nil:
+		return w.home, w.home != 0
+	case w.drives(c):
+		return w.first, true
+	case c.set.rows == 0:
+		return 0, true
+	}
+	for i := 0; w.aligned && i < len(w.terms); i++ {
+		if w.terms[i].Component == c {
+			return w.bases[i], true
+		}
+	}
+	return 0, false
+}
+
+// sift sets pending to the segment's matching rows.
+func (w *Walk) sift() {
+	sel, s := w.sel, w.sel.store
+	w.whole[0] = Span{0, uint16(len(w.ids))}
+	w.pending = w.whole[:]
+
+	matches := func(home Place) bool { return sel.numbers.Has(uint32(s.chunks[home.chunk()].table.number)) }
+	switch {
+	case !sel.filtersTables:
+	case w.home == 0:
+		w.keep(func(row int) bool { return matches(s.slots[w.ids[row].Index()].place) })
+	case !matches(w.home):
+		w.pending = nil
+	}
+	if s.hidden.count != 0 && !sel.includeHidden && (w.home == 0 || s.chunks[w.home.chunk()].hides == s.hidden.epoch) {
+		w.keep(func(row int) bool { return !s.hidden.has(w.ids[row]) })
+	}
+	for i := 0; i < len(sel.rowTests) && len(w.pending) > 0; i++ {
+		if t := &sel.rowTests[i]; !t.joined || t.Component.set.rows == 0 || w.terms == nil {
+			w.test(&t.Condition)
+		}
+	}
+	if w.aligned && sel.optionalFlags && w.anyOptionalOff() {
+		w.aligned = false
+	}
+	if !w.aligned {
+		w.explode()
+	}
+}
+
+// keep narrows pending down to the rows that pass.
+func (w *Walk) keep(pass func(row int) bool) {
+	// The closure lets the compiler inline this loop, and pass into it, at each call.
+	func() {
+		out := w.spareSpans()
+		for _, span := range w.pending {
+			for row := int(span.Lo); row < int(span.Hi); row++ {
+				lo := row
+				for row < int(span.Hi) && pass(row) {
+					row++
+				}
+				if row > lo {
+					out = append(out, Span{uint16(lo), uint16(row)})
+				}
+			}
+		}
+		w.setPending(out)
+	}()
+}
+
+// spareSpans returns an empty buffer that pending does not use.
+func (w *Walk) spareSpans() []Span {
+	if need := len(w.ids); cap(w.buffers[0]) < need {
+		w.buffers[0] = make([]Span, min(2*need, MaxRows))
+	}
+	return w.buffers[0][:0]
+}
+
+// setPending adopts the buffer from spareSpans.
+func (w *Walk) setPending(spans []Span) {
+	w.pending, w.buffers[0], w.buffers[1] = spans, w.buffers[1], spans
+}
+
+// test narrows pending down to the rows that meet a condition.
+func (w *Walk) test(cond *Condition) {
+	s, c, ids, since := w.sel.store, cond.Component, w.ids, w.since
+	if w.ruledOut(cond) {
+		w.pending = nil
+		return
+	}
+	if c == nil {
+		w.keep(func(row int) bool { return s.holds(cond, ids[row], since) })
+		return
+	}
+	base, sideBySide := w.base(c)
+	switch {
+	case !sideBySide && c.set != nil && cond.Test <= Lacks:
+		want := cond.Test == Has
+		w.keep(func(row int) bool { return (c.indexed(ids[row]) != 0) == want })
+	case !sideBySide:
+		w.keep(func(row int) bool { return s.holds(cond, ids[row], since) })
+	case c.values.base(base) == nil || cond.Test == Has: // ruledOut has decided for all rows
+	case cond.Test <= NotOn:
+		if cond.Test == NotOn || w.anyOff(c, base) {
+			off, want := unsafe.Slice((*byte)(c.off.at(base)), len(ids)), cond.Test == On // SAFETY: the segment's rows.
+			w.keep(func(row int) bool { return (off[row] == 0) == want })
+		}
+	case cond.Test == Added:
+		ticks := unsafe.Slice(c.Ticks(base), len(ids)) // SAFETY: the segment's rows.
+		w.keep(func(row int) bool { return ticks[row].Added > since })
+	default:
+		ticks := unsafe.Slice(c.Ticks(base), len(ids)) // SAFETY: the segment's rows.
+		w.keep(func(row int) bool { return ticks[row].Changed > since })
+	}
+}
+
+// ruledOut reports whether the segment's chunks show that none of its rows meets a condition.
+func (w *Walk) ruledOut(cond *Condition) bool {
+	c := cond.Component
+	if c == nil {
+		for i := range cond.Parts {
+			if w.ruledOut(&cond.Parts[i]) == (cond.Test == AllOf) {
+				return cond.Test == AllOf
+			}
+		}
+		return cond.Test == AnyOf
+	}
+	base, sideBySide := w.base(c)
+	switch {
+	case !sideBySide:
+		return false
+	case c.values.base(base) == nil:
+		return cond.Test != Lacks && cond.Test != NotOn
+	case cond.Test >= Added:
+		return !c.touchedSince(base, w.since)
+	}
+	return cond.Test == Lacks
+}
+
+// anyOff reports whether c is disabled in a pending row. Its rows lie side by side from base on.
+func (w *Walk) anyOff(c *Component, base Place) bool {
+	for _, span := range w.pending {
+		if strings.IndexByte(bytesOf(c.off.at(base+Place(span.Lo)), uintptr(span.Hi-span.Lo)), 1) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *Walk) anyOptionalOff() bool {
+	for i, t := range w.terms {
+		if c := t.Component; t.Optional && c.off != nil && c.off.base(w.bases[i]) != nil && w.anyOff(c, w.bases[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// explode makes each pending row a span of its own.
+func (w *Walk) explode() {
+	if len(w.pending) == 1 {
+		w.pending = unitSpans[w.pending[0].Lo:w.pending[0].Hi]
+		return
+	}
+	out := w.spareSpans()
+	for _, span := range w.pending {
+		out = append(out, unitSpans[span.Lo:span.Hi]...)
+	}
+	w.setPending(out)
+}

@@ -1,0 +1,242 @@
+package storage
+
+import (
+	"math"
+
+	"github.com/weft-ecs/weft/internal/entity"
+)
+
+// MaxEntities is the number of entity slots that a store can have.
+const MaxEntities = math.MaxInt32
+
+// slot is the state of one entity index. A free slot has no place and the generation
+// of its next entity; a retired one has neither.
+type slot struct {
+	generation uint32
+	place      Place
+}
+
+// Store holds the entities and components of one world.
+type Store struct {
+	slots []slot
+	free  []uint32 // slot indexes; the last is used next
+	alive int
+
+	chunks      []*Chunk // by number
+	spareChunks []*Chunk
+	idPool      pool
+
+	tables  []*Table // the archetypes, in no order that may show
+	byKey   map[string]*Table
+	layout  uint64 // changes when an archetype appears, or a table fills or empties
+	dropped uint64
+
+	components []*Component
+	sparse     []*Component
+	watched    []*Component // table components with onRemove
+	hidden     hiddenSet
+	reserve    reserve
+
+	// Clock is the tick that structural changes record.
+	Clock Tick
+	// OnDespawn, if set, is called just before entities die.
+	OnDespawn func(ids []entity.ID)
+}
+
+// Init prepares a zero Store.
+func (s *Store) Init() {
+	s.chunks = make([]*Chunk, 1)
+	s.idPool.Kind = *KindOf[entity.ID]()
+	s.byKey = map[string]*Table{}
+	s.layout, s.Clock, s.hidden.epoch = 1, 1, 1
+}
+
+// Len returns the number of live entities.
+func (s *Store) Len() int { return s.alive }
+
+// Components returns all components, in no order that may show.
+func (s *Store) Components() []*Component { return s.components }
+
+// home returns id's place in its archetype, or 0 if it is dead.
+func (s *Store) home(id entity.ID) Place {
+	if index := uint(uint32(id)); index < uint(len(s.slots)) && s.slots[index].generation == uint32(id>>32) {
+		return s.slots[index].place
+	}
+	return 0
+}
+
+// Alive reports whether id is a live entity.
+func (s *Store) Alive(id entity.ID) bool { return s.home(id) != 0 }
+
+// AlivePrefix returns the number of live entities that ids begins with.
+func (s *Store) AlivePrefix(ids []entity.ID) int {
+	for i, id := range ids {
+		if s.home(id) == 0 {
+			return i
+		}
+	}
+	return len(ids)
+}
+
+// ComponentsOf appends the components of a live entity, in no order that may show.
+func (s *Store) ComponentsOf(out []*Component, id entity.ID) []*Component {
+	out = append(out, s.chunks[s.home(id).chunk()].table.Components...)
+	for _, c := range s.sparse {
+		if c.indexed(id) != 0 {
+			out = append(out, c)
+		}
+	}
+	return out
+}
+
+// Spawn makes an entity in an archetype. The caller must set its values.
+func (s *Store) Spawn(t *Table) (entity.ID, Place) {
+	var index uint32
+	if n := len(s.free) - 1; n >= 0 {
+		index, s.free = s.free[n], s.free[:n]
+	} else {
+		index = s.addSlots(1)
+	}
+	if !t.hasRoom() {
+		s.makeRoom(t, 1)
+	}
+	slot := &s.slots[index]
+	id := entity.New(index, slot.generation)
+	at := t.push(id)
+	slot.place = at
+	s.alive++
+	for _, c := range t.marked {
+		c.begin(at, 1, s.Clock)
+	}
+	return id, at
+}
+
+// SpawnRows makes entities in one chunk of an archetype, for as much of out as fits there.
+// It returns their first place and their number. The caller must set their values.
+func (s *Store) SpawnRows(t *Table, out []entity.ID) (Place, int) {
+	if fresh := len(out) - len(s.free); fresh > 0 {
+		s.roomForSlots(fresh) // for the whole batch, so that the slots grow once
+	}
+	chunk := s.makeRoom(t, len(out))
+	first := chunk.end()
+	ids := chunk.ids[len(chunk.ids):cap(chunk.ids)]
+	ids = ids[:min(len(ids), len(out))]
+
+	reused := min(len(ids), len(s.free))
+	free, slots := s.free[len(s.free)-reused:], s.slots
+	for i := range free {
+		index := free[len(free)-1-i]
+		slots[index].place = first + Place(i)
+		ids[i] = entity.New(index, slots[index].generation)
+	}
+	s.free = s.free[:len(s.free)-reused]
+	for i, index := reused, s.addSlots(len(ids)-reused); i < len(ids); i, index = i+1, index+1 {
+		s.slots[index].place = first + Place(i)
+		ids[i] = entity.New(index, 1)
+	}
+
+	copy(out, ids)
+	t.extend(len(ids))
+	s.alive += len(ids)
+	for _, c := range t.marked {
+		c.begin(first, len(ids), s.Clock)
+	}
+	return first, len(ids)
+}
+
+func (s *Store) roomForSlots(more int) {
+	if more > MaxEntities-len(s.slots) {
+		panic("weft: the world is full: it can hold 2,147,483,647 entities; despawn some, or divide them among worlds")
+	}
+	s.slots = roomFor(s.slots, len(s.slots)+more)
+}
+
+// addSlots appends n slots and returns the index of the first.
+func (s *Store) addSlots(n int) uint32 {
+	s.roomForSlots(n)
+	first := len(s.slots)
+	s.slots = s.slots[:first+n]
+	for i := first; i < len(s.slots); i++ {
+		s.slots[i] = slot{generation: 1}
+	}
+	return uint32(first)
+}
+
+// freeSlot ends a live entity whose rows are gone.
+// A slot whose generations have run out is never used again, so that no stale id comes back to life.
+func (s *Store) freeSlot(id entity.ID) {
+	next := slot{}
+	if id.Generation() < entity.MaxGeneration {
+		next.generation = id.Generation() + 1
+		s.free = append(s.free, id.Index())
+	}
+	s.slots[id.Index()] = next
+}
+
+// Despawn removes an entity and reports whether it was alive.
+func (s *Store) Despawn(id entity.ID) bool {
+	at := s.home(id)
+	if at == 0 {
+		return false
+	}
+	if s.watched != nil || s.OnDespawn != nil || s.hidden.count != 0 {
+		s.dying(at, s.idAt(at))
+	}
+	for _, c := range s.sparse {
+		if held := c.indexed(id); held != 0 {
+			s.removeSparse(c, id, held)
+		}
+	}
+	s.vacate(s.chunks[at.chunk()].table, at)
+	s.freeSlot(id)
+	s.alive--
+	return true
+}
+
+// dying tells the watchers that some entities of at's chunk are about to die.
+func (s *Store) dying(at Place, ids []entity.ID) {
+	for _, c := range s.watched {
+		if c.values.base(at) != nil {
+			c.onRemove(ids)
+		}
+	}
+	if s.OnDespawn != nil {
+		s.OnDespawn(ids)
+	}
+	for i := 0; i < len(ids) && s.hidden.count != 0; i++ {
+		s.hidden.remove(ids[i])
+	}
+}
+
+// DespawnPrefix despawns ids up to the first that is dead by then, and returns how many that were.
+func (s *Store) DespawnPrefix(ids []entity.ID) (done int) {
+	for done < len(ids) {
+		at := s.home(ids[done])
+		if at == 0 {
+			break
+		}
+		if chunk := s.wholeChunk(at, ids[done:]); chunk != nil {
+			done += len(chunk.ids)
+			s.despawnChunk(chunk)
+		} else {
+			s.Despawn(ids[done])
+			done++
+		}
+	}
+	return done
+}
+
+func (s *Store) despawnChunk(chunk *Chunk) {
+	s.dying(chunk.first, chunk.ids)
+	for _, c := range s.sparse {
+		s.removeSparseBatch(c, chunk.ids)
+	}
+	for _, id := range chunk.ids {
+		s.freeSlot(id)
+	}
+	s.alive -= len(chunk.ids)
+	s.dropChunk(chunk)
+}
+
+// SetNextGeneration lets tests age a free slot.
+func (s *Store) SetNextGeneration(index, generation uint32) { s.slots[index].generation = generation }

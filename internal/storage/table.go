@@ -1,0 +1,285 @@
+package storage
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/weft-ecs/weft/internal/entity"
+)
+
+// smallRows is the capacity of a table's first chunk, which an emptied table may keep.
+const smallRows = 4
+
+// Chunk is a run of rows of one table. Its components' columns are found by its number.
+type Chunk struct {
+	ids        []entity.ID // its capacity is that of every column
+	next, prev *Chunk
+	table      *Table
+	first      Place  // of row 0
+	hides      uint32 // equals hiddenSet.epoch if a row may be of a disabled entity
+}
+
+// end returns the place after the last row of a chunk that is not full.
+func (c *Chunk) end() Place { return c.first + Place(len(c.ids)) }
+
+// Table is an archetype or a sparse set: chunks in order, none empty and all full but the last.
+type Table struct {
+	first, last *Chunk
+	rows        int
+	columns     []*column  // those that take memory
+	owner       *Component // of a sparse set
+	pointers    bool       // whether a column holds pointers
+	tracked     []*Component
+	marked      []*Component // tracked or toggled
+	idle        *Chunk       // empty and kept, so that a row that comes and goes costs no chunk
+	fullRows    int
+	number      int            // position in Store.tables; no order may depend on it
+	edges       WordMap[Table] // by component: the archetype with it added or removed
+
+	// Components are sorted by name.
+	Components []*Component
+}
+
+func newTable(components []*Component) *Table {
+	t := &Table{Components: components, fullRows: MaxRows}
+	for _, c := range components {
+		t.fullRows = min(t.fullRows, c.values.fullRows())
+		t.pointers = t.pointers || c.values.pointers
+		for _, col := range c.columns {
+			if col.size > 0 {
+				t.columns = append(t.columns, col)
+			}
+		}
+		if c.ticks != nil {
+			t.tracked = append(t.tracked, c)
+		}
+		if len(c.columns) > 1 {
+			t.marked = append(t.marked, c)
+		}
+	}
+	return t
+}
+
+// Len returns the number of rows.
+func (t *Table) Len() int { return t.rows }
+
+func (t *Table) hasRoom() bool { return t.last != nil && len(t.last.ids) < cap(t.last.ids) }
+
+// push appends a row to a table that has room. The caller sets its values.
+func (t *Table) push(id entity.ID) Place {
+	last := t.last
+	n := len(last.ids)
+	last.ids = last.ids[:n+1]
+	last.ids[n] = id
+	t.rows++
+	return last.first + Place(n)
+}
+
+// extend appends n rows, whose ids the caller has put past the end of the last chunk.
+func (t *Table) extend(n int) {
+	t.last.ids = t.last.ids[:len(t.last.ids)+n]
+	t.rows += n
+}
+
+// makeRoom returns t's last chunk, with room for want rows or as many as it can ever take.
+// The caller must add a row to it.
+func (s *Store) makeRoom(t *Table, want int) *Chunk {
+	if t.last == nil || len(t.last.ids) == t.fullRows {
+		chunk := t.idle
+		if t.idle = nil; chunk == nil {
+			if t.last != nil {
+				want = t.fullRows
+			}
+			chunk = s.newChunk(t, t.capacityFor(want))
+		}
+		s.link(t, chunk, nil)
+	}
+	last := t.last
+	if capacity := cap(last.ids); capacity < t.fullRows && capacity-len(last.ids) < want {
+		s.resize(last, t.capacityFor(len(last.ids)+want))
+	}
+	return last
+}
+
+// capacityFor returns the size of the smallest chunk that holds rows, or else of a full one.
+func (t *Table) capacityFor(rows int) int {
+	return 1 << bits.Len(uint(min(max(rows, smallRows), t.fullRows)-1))
+}
+
+func (s *Store) newChunk(t *Table, capacity int) *Chunk {
+	if len(s.spareChunks) == 0 {
+		s.addSpareChunk()
+	}
+	chunk := s.spareChunks[len(s.spareChunks)-1]
+	s.spareChunks = s.spareChunks[:len(s.spareChunks)-1]
+	chunk.table, chunk.hides, chunk.ids = t, 0, s.takeIDs(capacity)
+	for _, c := range t.Components {
+		c.attach(chunk)
+	}
+	return chunk
+}
+
+func (s *Store) addSpareChunk() {
+	if len(s.chunks) == maxChunks {
+		panic("weft: the world is full: it holds 4,194,303 chunks; despawn entities, or divide them among worlds")
+	}
+	chunk := &Chunk{first: Place(len(s.chunks)) << rowBits}
+	s.chunks = append(s.chunks, chunk)
+	s.spareChunks = append(s.spareChunks, chunk)
+}
+
+func (s *Store) takeIDs(capacity int) []entity.ID {
+	return unsafe.Slice((*entity.ID)(s.idPool.take(capacity)), capacity)[:0] // SAFETY: the pool's type.
+}
+
+func (s *Store) giveIDs(ids []entity.ID) {
+	s.idPool.give(unsafe.Pointer(unsafe.SliceData(ids)), cap(ids)) // SAFETY: ids came from takeIDs.
+}
+
+// freeChunk gives the buffers of an unlinked chunk back.
+func (s *Store) freeChunk(chunk *Chunk) {
+	for _, c := range chunk.table.Components {
+		c.detach(chunk)
+	}
+	s.giveIDs(chunk.ids)
+	chunk.table, chunk.ids = nil, nil
+	s.spareChunks = append(s.spareChunks, chunk)
+}
+
+// resize moves a chunk's rows to buffers of another capacity.
+func (s *Store) resize(chunk *Chunk, capacity int) {
+	old, n := chunk.ids, len(chunk.ids)
+	for _, col := range chunk.table.columns {
+		buffer := &col.byChunk[chunk.first.chunk()]
+		fresh := col.take(capacity)
+		col.typed.copy(fresh, *buffer, n)
+		col.release(*buffer, n)
+		col.give(*buffer, cap(old))
+		*buffer = fresh
+	}
+	chunk.ids = append(s.takeIDs(capacity), old...)
+	s.giveIDs(old)
+}
+
+// link puts a chunk into t before another one, or last if that is nil.
+func (s *Store) link(t *Table, chunk, before *Chunk) {
+	if t.first == nil {
+		s.layout++
+	}
+	chunk.table, chunk.next = t, before
+	if before == nil {
+		chunk.prev, t.last = t.last, chunk
+	} else {
+		chunk.prev, before.prev = before.prev, chunk
+	}
+	if chunk.prev == nil {
+		t.first = chunk
+	} else {
+		chunk.prev.next = chunk
+	}
+	t.rows += len(chunk.ids)
+}
+
+func (s *Store) unlink(chunk *Chunk) {
+	t := chunk.table
+	if chunk.prev == nil {
+		t.first = chunk.next
+	} else {
+		chunk.prev.next = chunk.next
+	}
+	if chunk.next == nil {
+		t.last = chunk.prev
+	} else {
+		chunk.next.prev = chunk.prev
+	}
+	chunk.prev, chunk.next = nil, nil
+	t.rows -= len(chunk.ids)
+	if t.first == nil {
+		s.layout++
+		s.freeIdle(t)
+	}
+}
+
+func (s *Store) freeIdle(t *Table) {
+	if t.idle != nil {
+		s.freeChunk(t.idle)
+		t.idle = nil
+	}
+}
+
+// dropChunk removes a chunk and its rows from its table.
+func (s *Store) dropChunk(chunk *Chunk) {
+	s.unlink(chunk)
+	s.freeChunk(chunk)
+}
+
+// truncate removes the last n rows, which are all in t's last chunk.
+func (s *Store) truncate(t *Table, n int) {
+	last := t.last
+	last.ids = last.ids[:len(last.ids)-n]
+	t.rows -= n
+	if t.pointers {
+		for _, col := range t.columns {
+			col.release(col.at(last.end()), n)
+		}
+	}
+	if len(last.ids) == 0 {
+		s.unlink(last)
+		if t.idle == nil && (t.first != nil || cap(last.ids) <= smallRows) {
+			t.idle = last
+		} else {
+			s.freeChunk(last)
+		}
+	}
+}
+
+// vacate removes the row at a place, and moves t's last row there.
+func (s *Store) vacate(t *Table, at Place) {
+	last := t.last
+	n := len(last.ids) - 1
+	if tail := last.first + Place(n); tail != at {
+		moved := last.ids[n]
+		s.chunks[at.chunk()].ids[at.row()] = moved
+		if t.owner == nil {
+			s.slots[moved.Index()].place = at
+		} else {
+			*t.owner.entry(moved) = at
+		}
+		copyRow(t.columns, at, tail)
+		if t.tracked != nil || s.hidden.count != 0 {
+			s.landed(at)
+		}
+	}
+	if n == 0 || t.pointers {
+		s.truncate(t, 1)
+		return
+	}
+	last.ids = last.ids[:n]
+	t.rows--
+}
+
+// landed makes the summaries of at's chunk cover the row that has just moved there.
+func (s *Store) landed(at Place) {
+	chunk := s.chunks[at.chunk()]
+	for _, c := range chunk.table.tracked {
+		c.raise(at, c.Ticks(at).Changed)
+	}
+	if s.hidden.has(chunk.ids[at.row()]) {
+		chunk.hides = s.hidden.epoch
+	}
+}
+
+// idAt returns the id at a place, as a slice of one.
+func (s *Store) idAt(at Place) []entity.ID { return s.chunks[at.chunk()].ids[at.row():][:1] }
+
+// wholeChunk returns at's chunk if ids begins with exactly its rows, and otherwise nil.
+func (s *Store) wholeChunk(at Place, ids []entity.ID) *Chunk {
+	if at.row() != 0 {
+		return nil
+	}
+	chunk := s.chunks[at.chunk()]
+	if n := len(chunk.ids); n <= smallRows || n > len(ids) || !sameIDs(ids[:n], chunk.ids) {
+		return nil
+	}
+	return chunk
+}

@@ -1,0 +1,206 @@
+package storage
+
+import (
+	"unsafe"
+
+	"github.com/weft-ecs/weft/internal/entity"
+)
+
+// Span is the rows Lo to Hi-1 of a batch. Each term's values for them lie side by side.
+type Span struct{ Lo, Hi uint16 }
+
+// Run is one term's values for one span. An absent term has neither address nor stride.
+type Run = Values
+
+// termRuns holds where one term's values start, for each span of a batch.
+type termRuns struct {
+	starts []unsafe.Pointer
+	stride uintptr
+}
+
+// Walk visits the matches of a selector, one batch of spans at a time. A chunk that matches
+// whole is a batch of one span; scattered rows are spans of one row.
+type Walk struct {
+	// Spans are the current batch.
+	Spans []Span
+	ids   []entity.ID
+	runs  [MaxTerms]termRuns
+
+	sel   *Selector
+	terms []Term // those to resolve
+	rest  Range
+	plain bool
+	whole [1]Span
+
+	since Tick
+	owner *Walks
+	level int
+
+	sieve
+	watch
+}
+
+// Walks is a stack of walks and their buffers, for one goroutine at a time. The zero value is ready.
+type Walks struct {
+	// Depth is the number of walks that have begun and not ended.
+	Depth int
+	stack []*Walk
+}
+
+// Begin starts a walk over a range. Added and Changed conditions compare with since.
+func (ws *Walks) Begin(sel *Selector, r Range, since Tick) *Walk {
+	if ws.Depth == len(ws.stack) {
+		ws.grow()
+	}
+	w := ws.stack[ws.Depth]
+	ws.Depth++
+	w.sel, w.terms, w.rest, w.since = sel, sel.terms, r, since
+	if w.plain = sel.plain && sel.store.hidden.count == 0; !w.plain {
+		w.reset()
+	}
+	return w
+}
+
+func (ws *Walks) grow() {
+	w := &Walk{owner: ws, level: len(ws.stack)}
+	first := make([]unsafe.Pointer, MaxTerms)
+	for i := range w.runs {
+		w.runs[i].starts = first[i : i+1 : i+1]
+	}
+	ws.stack = append(ws.stack, w)
+}
+
+// Unwind ends the walks from a level up, which a panic has cut short. What they wrote is marked changed.
+func (ws *Walks) Unwind(level int) {
+	for ws.Depth > level {
+		ws.Depth--
+		w := ws.stack[ws.Depth]
+		if !w.plain {
+			w.guarded = 0
+			w.settle(MaxRows)
+		}
+		// Should the walk's loop still be running, it must not share a Walk with the next.
+		w.plain, w.abandoned = false, true
+		ws.stack = ws.stack[:ws.Depth]
+	}
+}
+
+// Release drops the buffers, which may point into chunks that are gone.
+func (ws *Walks) Release() { ws.stack = nil }
+
+func (w *Walk) reset() {
+	w.plain = false
+	w.piece, w.pending, w.listed = nil, nil, nil
+	w.now, w.guarded, w.watching, w.unsettled = 0, 0, false, false
+}
+
+// Over makes a walk that has just begun visit the matches among some live entities, in their order.
+func (w *Walk) Over(ids []entity.ID) {
+	if w.plain {
+		w.reset()
+	}
+	w.rest, w.listed = Range{}, ids
+}
+
+// Next moves to the next batch. When there is none, it ends the walk and returns false.
+func (w *Walk) Next() bool {
+	if !w.plain {
+		return w.nextSifted()
+	}
+	chunk, lo, hi := w.rest.next(MaxRows)
+	if chunk == nil {
+		w.end()
+		return false
+	}
+	w.ids = chunk.ids
+	w.whole[0] = Span{uint16(lo), uint16(hi)}
+	w.Spans = w.whole[:]
+	for i := range w.terms {
+		w.runs[i&(MaxTerms-1)].setWhole(&w.terms[i].Component.values, chunk.first+Place(lo))
+	}
+	return true
+}
+
+// setWhole resolves a batch of one span, which starts at a place.
+func (r *termRuns) setWhole(c *column, at Place) {
+	base := c.base(at)
+	if r.stride = c.size; base == nil {
+		r.stride = 0
+	}
+	r.starts[0] = unsafe.Add(base, uintptr(at&(MaxRows-1))*r.stride) // SAFETY: a row of the chunk, or nil plus nothing.
+}
+
+func (w *Walk) end() {
+	if w.owner.Depth != w.level+1 {
+		w.owner.Unwind(w.level + 1)
+	}
+	w.owner.Depth = w.level
+}
+
+// Stop ends a walk after it has visited row i of a span of the current batch.
+func (w *Walk) Stop(span Span, i int) {
+	if !w.plain {
+		w.checkAbandoned()
+		w.settle(int(span.Lo) + i + 1)
+	}
+	w.end()
+}
+
+func (w *Walk) checkAbandoned() {
+	if w.abandoned {
+		panic("weft: Recover was called while a query was still being iterated: call it after the outermost Each has been left")
+	}
+}
+
+// Run returns a term's values for span j of the batch.
+func (w *Walk) Run(term, j int) Run {
+	r := &w.runs[term]
+	// SAFETY: starts has an element for each span.
+	return Run{*(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(r.starts)), uintptr(j)*unsafe.Sizeof(uintptr(0)))), r.stride}
+}
+
+// At returns value i of a run of T, or nil if the term is absent.
+func At[T any](r Run, i int) *T {
+	return (*T)(unsafe.Add(r.p, uintptr(i)*r.stride)) // SAFETY: i is within the span; an absent term has stride 0 or one row.
+}
+
+// Slice returns the n values of a run of T, or nil if the term is absent.
+func Slice[T any](r Run, n int) []T {
+	if r.p == nil {
+		return nil
+	}
+	return unsafe.Slice((*T)(r.p), n) // SAFETY: n is the span's length.
+}
+
+// Rows returns the entities of a span of the batch. E must have the layout of an entity.ID.
+func Rows[E any](w *Walk, span Span) []E {
+	// SAFETY: spans lie within ids and are not empty.
+	return unsafe.Slice((*E)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.ids)), uintptr(span.Lo)*8)), span.Hi-span.Lo)
+}
+
+// Any ends a walk that has just begun, and reports whether it has a match.
+func (w *Walk) Any() bool {
+	w.terms = nil
+	found := w.Next()
+	if found {
+		w.end()
+	}
+	return found
+}
+
+// Count ends a walk that has just begun, and returns the number of its matches.
+func (w *Walk) Count() (n int) {
+	if w.plain && w.rest.rows == allRows {
+		for _, t := range w.sel.live {
+			n += t.rows
+		}
+		w.end()
+		return n
+	}
+	for w.terms = nil; w.Next(); {
+		for _, span := range w.Spans {
+			n += int(span.Hi - span.Lo)
+		}
+	}
+	return n
+}

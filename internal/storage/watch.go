@@ -1,0 +1,165 @@
+package storage
+
+import (
+	"fmt"
+	"hash/maphash"
+	"unsafe"
+)
+
+// watch is the state with which a walk notices what its callback wrote:
+// to mark tracked values changed, and to catch writes through read-only terms.
+type watch struct {
+	watching  bool
+	unsettled bool // the batch has been remembered and not yet compared
+	now       Tick
+	guarded   uint8           // a bit for each term that must not be written
+	system    string          // for the message
+	before    WordMap[Vector] // by component
+	sums      [MaxTerms][]uint64
+}
+
+// Watch has a walk that has just begun mark the tracked values that it changes with a tick.
+func (w *Walk) Watch(now Tick) {
+	if w.sel.tracksWrites {
+		w.now, w.watching = now, true
+	}
+}
+
+// Guard has a walk that has just begun panic if a term with a bit in terms is written.
+func (w *Walk) Guard(terms uint8, system string) {
+	if w.plain {
+		w.reset()
+	}
+	w.guarded, w.system, w.watching = terms, system, true
+}
+
+func (w *Walk) tracks(term int) bool {
+	return w.now != 0 && w.terms[term].Write && w.terms[term].Component.ticks != nil
+}
+
+// oldValues returns the buffer for a term's values as they were before the batch.
+func (w *Walk) oldValues(term int) *Vector {
+	c := w.terms[term].Component
+	key := uintptr(unsafe.Pointer(c)) // SAFETY: never turned back into a pointer; the vector's Kind keeps c alive.
+	old := w.before.Get(key)
+	if old == nil {
+		old = &Vector{Kind: c.Kind()}
+		w.before.Put(key, old)
+	}
+	return old
+}
+
+// remember records the batch's watched values.
+func (w *Walk) remember() {
+	w.unsettled = true
+	for i := range w.terms {
+		kind := w.terms[i].Component.Kind()
+		switch {
+		case w.guarded>>i&1 != 0:
+			w.sums[i] = w.sums[i][:0]
+			w.eachValue(i, MaxRows, func(_ int, p unsafe.Pointer) { w.sums[i] = append(w.sums[i], kind.fingerprint(p)) })
+		case w.tracks(i) && kind.Plan.Comparable():
+			old := w.oldValues(i)
+			old.Truncate(0)
+			for j, span := range w.Spans {
+				if run := w.Run(i, j); run.p != nil {
+					old.Append(run, int(span.Hi-span.Lo))
+				}
+			}
+		}
+	}
+}
+
+// eachValue calls f for a term's values in the batch's rows before end.
+func (w *Walk) eachValue(term, end int, f func(row int, p unsafe.Pointer)) {
+	for j, span := range w.Spans {
+		run := w.Run(term, j)
+		for row := int(span.Lo); run.p != nil && row < min(int(span.Hi), end); row++ {
+			f(row, run.At(row-int(span.Lo)).p)
+		}
+	}
+}
+
+var fingerprintSeed = maphash.MakeSeed()
+
+// fingerprint hashes a value's own bytes and all that its slices and maps hold.
+func (k *Kind) fingerprint(p unsafe.Pointer) uint64 {
+	if k.Plan.Comparable() {
+		return k.Plan.Digest(0, p)
+	}
+	return k.Plan.Digest(maphash.String(fingerprintSeed, bytesOf(p, k.size)), p)
+}
+
+// settle compares the batch's rows before end with what was remembered.
+func (w *Walk) settle(end int) {
+	if !w.unsettled {
+		return
+	}
+	w.unsettled = false
+	for i := range w.terms {
+		if w.tracks(i) {
+			w.markWrites(i, end)
+		}
+	}
+	for i := range w.terms {
+		if w.guarded>>i&1 != 0 {
+			w.checkUnwritten(i, end)
+		}
+	}
+}
+
+func (w *Walk) checkUnwritten(term, end int) {
+	kind, sums := w.terms[term].Component.Kind(), w.sums[term]
+	w.eachValue(term, end, func(row int, p unsafe.Pointer) {
+		if kind.fingerprint(p) != sums[0] {
+			panic(fmt.Errorf("weft: system %q wrote %v of entity %v through a Read term: use ecs.Write[%[2]v]() in the query",
+				w.system, kind.Type, w.ids[row]))
+		}
+		sums = sums[1:]
+	})
+}
+
+// markWrites marks the rows before end whose value of a term differs from the remembered one.
+// Values that cannot be compared all count as changed.
+func (w *Walk) markWrites(term, end int) {
+	c, old := w.terms[term].Component, w.oldValues(term)
+	seen := 0
+	for j, span := range w.Spans {
+		run, n := w.Run(term, j), min(int(span.Hi), end)-int(span.Lo)
+		if run.p == nil || n <= 0 {
+			continue
+		}
+		at := w.sel.store.PlaceOf(c, w.ids[span.Lo])
+		var was Values
+		if old.len > 0 {
+			was = old.Values().From(seen)
+		}
+		if c.Kind().markDifferences(unsafe.Slice(c.Ticks(at), n), run, was, w.now) { // SAFETY: the span's rows.
+			c.raise(at, w.now)
+		}
+		seen += n
+	}
+	old.Truncate(0)
+}
+
+// markDifferences stamps each row whose value is not what it was, and reports whether there was one.
+func (k *Kind) markDifferences(ticks []Ticks, is, was Values, now Tick) (found bool) {
+	plan := k.Plan
+	dense, compares := plan.Dense(), plan.Comparable()
+	if all := uintptr(len(ticks)) * k.size; k.size == 0 || dense && bytesOf(is.p, all) == bytesOf(was.p, all) {
+		return false
+	}
+	for i := range ticks {
+		a, b := is.At(i).p, was.At(i).p
+		switch {
+		case dense && k.size == 16:
+			if *(*[16]byte)(a) == *(*[16]byte)(b) { // SAFETY: the values' size.
+				continue
+			}
+		case compares && plan.Equal(a, b):
+			continue
+		}
+		ticks[i].Changed, found = max(ticks[i].Changed, now), true
+	}
+	return found
+}
