@@ -1,0 +1,413 @@
+// Code generated from internal/generate/arity_test.tmpl. DO NOT EDIT.
+
+package ecs_test
+
+import (
+	"cmp"
+	"slices"
+	"testing"
+
+	"github.com/weft-ecs/weft/commands"
+	"github.com/weft-ecs/weft/ecs"
+)
+
+type (
+	termA int
+	termB int
+	termC int
+	termD int
+	termE int
+	termF int
+	termG int
+	termH int
+)
+
+func TestArity1(t *testing.T) {
+	w, list := ecs.NewWorld(), new(commands.List)
+	must(t, ecs.Register[termB](w, ecs.Sparse()))
+	q := ecs.NewQuery1(w, ecs.Write[termA]())
+	const perEntity = 0 + 1
+
+	first := ecs.Spawn1(w, termA(0))
+	only, a, err := q.Single(w)
+	must(t, err)
+	expect(t, "the single match", only, first)
+	expect(t, "its values", int(*a)+1, perEntity)
+
+	es := make([]ecs.Entity, 3)
+	ecs.Spawn1(w, termA(0))
+	commands.Spawn1(list, termA(0))
+	commands.SpawnBatch1(list, es, termA(0))
+	must(t, list.Apply(w))
+	ecs.SpawnBatch1(w, es, termA(0))
+
+	sum := 0
+	q.Each(w, func(_ ecs.Entity, a *termA) { sum += int(*a) + 1 }) // inlined
+	expect(t, "the sum by Each", sum, 9*perEntity)
+
+	sum = 0
+	q.EachWhile(w, func(_ ecs.Entity, a *termA) bool { sum += int(*a) + 1; return sum < 4*perEntity }) // inlined
+	expect(t, "the sum by EachWhile", sum, 4*perEntity)
+
+	sum = 0
+	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA) { sum += int(*a) + 1 }) // inlined
+	expect(t, "the sum by EachOf", sum, 3*perEntity)
+
+	sum = 0
+	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
+	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA) { sum += int(*a) + 1 }) // inlined
+	expect(t, "the sum by EachSorted", sum, 9*perEntity)
+
+	sum = 0
+	q.Chunks(w, func(es []ecs.Entity, a []termA) { sum += len(es) * (int(a[len(es)-1]) + 1) }) // inlined
+	expect(t, "the sum by Chunks", sum, 9*perEntity)
+}
+
+func TestArity2(t *testing.T) {
+	w, list := ecs.NewWorld(), new(commands.List)
+	must(t, ecs.Register[termB](w, ecs.Sparse()))
+	q := ecs.NewQuery2(w, ecs.Write[termA](), ecs.Write[termB]())
+	const perEntity = 0 + 1 + 1
+
+	first := ecs.Spawn2(w, termA(0), termB(1))
+	only, a, b, err := q.Single(w)
+	must(t, err)
+	expect(t, "the single match", only, first)
+	expect(t, "its values", int(*a)+int(*b)+1, perEntity)
+
+	es := make([]ecs.Entity, 3)
+	ecs.Spawn2(w, termA(0), termB(1))
+	commands.Spawn2(list, termA(0), termB(1))
+	commands.SpawnBatch2(list, es, termA(0), termB(1))
+	must(t, list.Apply(w))
+	ecs.SpawnBatch2(w, es, termA(0), termB(1))
+
+	sum := 0
+	q.Each(w, func(_ ecs.Entity, a *termA, b *termB) { sum += int(*a) + int(*b) + 1 }) // inlined
+	expect(t, "the sum by Each", sum, 9*perEntity)
+
+	sum = 0
+	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB) bool { sum += int(*a) + int(*b) + 1; return sum < 4*perEntity }) // inlined
+	expect(t, "the sum by EachWhile", sum, 4*perEntity)
+
+	sum = 0
+	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB) { sum += int(*a) + int(*b) + 1 }) // inlined
+	expect(t, "the sum by EachOf", sum, 3*perEntity)
+
+	sum = 0
+	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
+	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB) { sum += int(*a) + int(*b) + 1 }) // inlined
+	expect(t, "the sum by EachSorted", sum, 9*perEntity)
+
+	sum = 0
+	q.Chunks(w, func(es []ecs.Entity, a []termA, b []termB) {
+		sum += len(es) * (int(a[len(es)-1]) + int(b[len(es)-1]) + 1)
+	}) // inlined
+	expect(t, "the sum by Chunks", sum, 9*perEntity)
+}
+
+func TestArity3(t *testing.T) {
+	w, list := ecs.NewWorld(), new(commands.List)
+	must(t, ecs.Register[termB](w, ecs.Sparse()))
+	q := ecs.NewQuery3(w, ecs.Write[termA](), ecs.Write[termB](), ecs.Write[termC]())
+	const perEntity = 0 + 1 + 2 + 1
+
+	first := ecs.Spawn3(w, termA(0), termB(1), termC(2))
+	only, a, b, c, err := q.Single(w)
+	must(t, err)
+	expect(t, "the single match", only, first)
+	expect(t, "its values", int(*a)+int(*b)+int(*c)+1, perEntity)
+
+	es := make([]ecs.Entity, 3)
+	ecs.Spawn3(w, termA(0), termB(1), termC(2))
+	commands.Spawn3(list, termA(0), termB(1), termC(2))
+	commands.SpawnBatch3(list, es, termA(0), termB(1), termC(2))
+	must(t, list.Apply(w))
+	ecs.SpawnBatch3(w, es, termA(0), termB(1), termC(2))
+
+	sum := 0
+	q.Each(w, func(_ ecs.Entity, a *termA, b *termB, c *termC) { sum += int(*a) + int(*b) + int(*c) + 1 }) // inlined
+	expect(t, "the sum by Each", sum, 9*perEntity)
+
+	sum = 0
+	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB, c *termC) bool {
+		sum += int(*a) + int(*b) + int(*c) + 1
+		return sum < 4*perEntity
+	}) // inlined
+	expect(t, "the sum by EachWhile", sum, 4*perEntity)
+
+	sum = 0
+	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB, c *termC) { sum += int(*a) + int(*b) + int(*c) + 1 }) // inlined
+	expect(t, "the sum by EachOf", sum, 3*perEntity)
+
+	sum = 0
+	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
+	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB, c *termC) { sum += int(*a) + int(*b) + int(*c) + 1 }) // inlined
+	expect(t, "the sum by EachSorted", sum, 9*perEntity)
+
+	sum = 0
+	q.Chunks(w, func(es []ecs.Entity, a []termA, b []termB, c []termC) {
+		sum += len(es) * (int(a[len(es)-1]) + int(b[len(es)-1]) + int(c[len(es)-1]) + 1)
+	}) // inlined
+	expect(t, "the sum by Chunks", sum, 9*perEntity)
+}
+
+func TestArity4(t *testing.T) {
+	w, list := ecs.NewWorld(), new(commands.List)
+	must(t, ecs.Register[termB](w, ecs.Sparse()))
+	q := ecs.NewQuery4(w, ecs.Write[termA](), ecs.Write[termB](), ecs.Write[termC](), ecs.Write[termD]())
+	const perEntity = 0 + 1 + 2 + 3 + 1
+
+	first := ecs.Spawn4(w, termA(0), termB(1), termC(2), termD(3))
+	only, a, b, c, d, err := q.Single(w)
+	must(t, err)
+	expect(t, "the single match", only, first)
+	expect(t, "its values", int(*a)+int(*b)+int(*c)+int(*d)+1, perEntity)
+
+	es := make([]ecs.Entity, 3)
+	ecs.Spawn4(w, termA(0), termB(1), termC(2), termD(3))
+	commands.Spawn4(list, termA(0), termB(1), termC(2), termD(3))
+	commands.SpawnBatch4(list, es, termA(0), termB(1), termC(2), termD(3))
+	must(t, list.Apply(w))
+	ecs.SpawnBatch4(w, es, termA(0), termB(1), termC(2), termD(3))
+
+	sum := 0
+	q.Each(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + 1
+	}) // inlined
+	expect(t, "the sum by Each", sum, 9*perEntity)
+
+	sum = 0
+	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD) bool {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + 1
+		return sum < 4*perEntity
+	}) // inlined
+	expect(t, "the sum by EachWhile", sum, 4*perEntity)
+
+	sum = 0
+	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + 1
+	}) // inlined
+	expect(t, "the sum by EachOf", sum, 3*perEntity)
+
+	sum = 0
+	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
+	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + 1
+	}) // inlined
+	expect(t, "the sum by EachSorted", sum, 9*perEntity)
+
+	sum = 0
+	q.Chunks(w, func(es []ecs.Entity, a []termA, b []termB, c []termC, d []termD) {
+		sum += len(es) * (int(a[len(es)-1]) + int(b[len(es)-1]) + int(c[len(es)-1]) + int(d[len(es)-1]) + 1)
+	}) // inlined
+	expect(t, "the sum by Chunks", sum, 9*perEntity)
+}
+
+func TestArity5(t *testing.T) {
+	w, list := ecs.NewWorld(), new(commands.List)
+	must(t, ecs.Register[termB](w, ecs.Sparse()))
+	q := ecs.NewQuery5(w, ecs.Write[termA](), ecs.Write[termB](), ecs.Write[termC](), ecs.Write[termD](), ecs.Write[termE]())
+	const perEntity = 0 + 1 + 2 + 3 + 4 + 1
+
+	first := ecs.Spawn5(w, termA(0), termB(1), termC(2), termD(3), termE(4))
+	only, a, b, c, d, e, err := q.Single(w)
+	must(t, err)
+	expect(t, "the single match", only, first)
+	expect(t, "its values", int(*a)+int(*b)+int(*c)+int(*d)+int(*e)+1, perEntity)
+
+	es := make([]ecs.Entity, 3)
+	ecs.Spawn5(w, termA(0), termB(1), termC(2), termD(3), termE(4))
+	commands.Spawn5(list, termA(0), termB(1), termC(2), termD(3), termE(4))
+	commands.SpawnBatch5(list, es, termA(0), termB(1), termC(2), termD(3), termE(4))
+	must(t, list.Apply(w))
+	ecs.SpawnBatch5(w, es, termA(0), termB(1), termC(2), termD(3), termE(4))
+
+	sum := 0
+	q.Each(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + 1
+	}) // inlined
+	expect(t, "the sum by Each", sum, 9*perEntity)
+
+	sum = 0
+	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE) bool {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + 1
+		return sum < 4*perEntity
+	}) // inlined
+	expect(t, "the sum by EachWhile", sum, 4*perEntity)
+
+	sum = 0
+	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + 1
+	}) // inlined
+	expect(t, "the sum by EachOf", sum, 3*perEntity)
+
+	sum = 0
+	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
+	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + 1
+	}) // inlined
+	expect(t, "the sum by EachSorted", sum, 9*perEntity)
+
+	sum = 0
+	q.Chunks(w, func(es []ecs.Entity, a []termA, b []termB, c []termC, d []termD, e []termE) {
+		sum += len(es) * (int(a[len(es)-1]) + int(b[len(es)-1]) + int(c[len(es)-1]) + int(d[len(es)-1]) + int(e[len(es)-1]) + 1)
+	}) // inlined
+	expect(t, "the sum by Chunks", sum, 9*perEntity)
+}
+
+func TestArity6(t *testing.T) {
+	w, list := ecs.NewWorld(), new(commands.List)
+	must(t, ecs.Register[termB](w, ecs.Sparse()))
+	q := ecs.NewQuery6(w, ecs.Write[termA](), ecs.Write[termB](), ecs.Write[termC](), ecs.Write[termD](), ecs.Write[termE](), ecs.Write[termF]())
+	const perEntity = 0 + 1 + 2 + 3 + 4 + 5 + 1
+
+	first := ecs.Spawn6(w, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5))
+	only, a, b, c, d, e, f, err := q.Single(w)
+	must(t, err)
+	expect(t, "the single match", only, first)
+	expect(t, "its values", int(*a)+int(*b)+int(*c)+int(*d)+int(*e)+int(*f)+1, perEntity)
+
+	es := make([]ecs.Entity, 3)
+	ecs.Spawn6(w, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5))
+	commands.Spawn6(list, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5))
+	commands.SpawnBatch6(list, es, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5))
+	must(t, list.Apply(w))
+	ecs.SpawnBatch6(w, es, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5))
+
+	sum := 0
+	q.Each(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + 1
+	}) // inlined
+	expect(t, "the sum by Each", sum, 9*perEntity)
+
+	sum = 0
+	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF) bool {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + 1
+		return sum < 4*perEntity
+	}) // inlined
+	expect(t, "the sum by EachWhile", sum, 4*perEntity)
+
+	sum = 0
+	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + 1
+	}) // inlined
+	expect(t, "the sum by EachOf", sum, 3*perEntity)
+
+	sum = 0
+	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
+	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + 1
+	}) // inlined
+	expect(t, "the sum by EachSorted", sum, 9*perEntity)
+
+	sum = 0
+	q.Chunks(w, func(es []ecs.Entity, a []termA, b []termB, c []termC, d []termD, e []termE, f []termF) {
+		sum += len(es) * (int(a[len(es)-1]) + int(b[len(es)-1]) + int(c[len(es)-1]) + int(d[len(es)-1]) + int(e[len(es)-1]) + int(f[len(es)-1]) + 1)
+	}) // inlined
+	expect(t, "the sum by Chunks", sum, 9*perEntity)
+}
+
+func TestArity7(t *testing.T) {
+	w, list := ecs.NewWorld(), new(commands.List)
+	must(t, ecs.Register[termB](w, ecs.Sparse()))
+	q := ecs.NewQuery7(w, ecs.Write[termA](), ecs.Write[termB](), ecs.Write[termC](), ecs.Write[termD](), ecs.Write[termE](), ecs.Write[termF](), ecs.Write[termG]())
+	const perEntity = 0 + 1 + 2 + 3 + 4 + 5 + 6 + 1
+
+	first := ecs.Spawn7(w, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5), termG(6))
+	only, a, b, c, d, e, f, g, err := q.Single(w)
+	must(t, err)
+	expect(t, "the single match", only, first)
+	expect(t, "its values", int(*a)+int(*b)+int(*c)+int(*d)+int(*e)+int(*f)+int(*g)+1, perEntity)
+
+	es := make([]ecs.Entity, 3)
+	ecs.Spawn7(w, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5), termG(6))
+	commands.Spawn7(list, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5), termG(6))
+	commands.SpawnBatch7(list, es, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5), termG(6))
+	must(t, list.Apply(w))
+	ecs.SpawnBatch7(w, es, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5), termG(6))
+
+	sum := 0
+	q.Each(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + 1
+	}) // inlined
+	expect(t, "the sum by Each", sum, 9*perEntity)
+
+	sum = 0
+	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG) bool {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + 1
+		return sum < 4*perEntity
+	}) // inlined
+	expect(t, "the sum by EachWhile", sum, 4*perEntity)
+
+	sum = 0
+	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + 1
+	}) // inlined
+	expect(t, "the sum by EachOf", sum, 3*perEntity)
+
+	sum = 0
+	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
+	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + 1
+	}) // inlined
+	expect(t, "the sum by EachSorted", sum, 9*perEntity)
+
+	sum = 0
+	q.Chunks(w, func(es []ecs.Entity, a []termA, b []termB, c []termC, d []termD, e []termE, f []termF, g []termG) {
+		sum += len(es) * (int(a[len(es)-1]) + int(b[len(es)-1]) + int(c[len(es)-1]) + int(d[len(es)-1]) + int(e[len(es)-1]) + int(f[len(es)-1]) + int(g[len(es)-1]) + 1)
+	}) // inlined
+	expect(t, "the sum by Chunks", sum, 9*perEntity)
+}
+
+func TestArity8(t *testing.T) {
+	w, list := ecs.NewWorld(), new(commands.List)
+	must(t, ecs.Register[termB](w, ecs.Sparse()))
+	q := ecs.NewQuery8(w, ecs.Write[termA](), ecs.Write[termB](), ecs.Write[termC](), ecs.Write[termD](), ecs.Write[termE](), ecs.Write[termF](), ecs.Write[termG](), ecs.Write[termH]())
+	const perEntity = 0 + 1 + 2 + 3 + 4 + 5 + 6 + 7 + 1
+
+	first := ecs.Spawn8(w, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5), termG(6), termH(7))
+	only, a, b, c, d, e, f, g, h, err := q.Single(w)
+	must(t, err)
+	expect(t, "the single match", only, first)
+	expect(t, "its values", int(*a)+int(*b)+int(*c)+int(*d)+int(*e)+int(*f)+int(*g)+int(*h)+1, perEntity)
+
+	es := make([]ecs.Entity, 3)
+	ecs.Spawn8(w, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5), termG(6), termH(7))
+	commands.Spawn8(list, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5), termG(6), termH(7))
+	commands.SpawnBatch8(list, es, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5), termG(6), termH(7))
+	must(t, list.Apply(w))
+	ecs.SpawnBatch8(w, es, termA(0), termB(1), termC(2), termD(3), termE(4), termF(5), termG(6), termH(7))
+
+	sum := 0
+	q.Each(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG, h *termH) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + int(*h) + 1
+	}) // inlined
+	expect(t, "the sum by Each", sum, 9*perEntity)
+
+	sum = 0
+	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG, h *termH) bool {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + int(*h) + 1
+		return sum < 4*perEntity
+	}) // inlined
+	expect(t, "the sum by EachWhile", sum, 4*perEntity)
+
+	sum = 0
+	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG, h *termH) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + int(*h) + 1
+	}) // inlined
+	expect(t, "the sum by EachOf", sum, 3*perEntity)
+
+	sum = 0
+	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
+	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG, h *termH) {
+		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + int(*h) + 1
+	}) // inlined
+	expect(t, "the sum by EachSorted", sum, 9*perEntity)
+
+	sum = 0
+	q.Chunks(w, func(es []ecs.Entity, a []termA, b []termB, c []termC, d []termD, e []termE, f []termF, g []termG, h []termH) {
+		sum += len(es) * (int(a[len(es)-1]) + int(b[len(es)-1]) + int(c[len(es)-1]) + int(d[len(es)-1]) + int(e[len(es)-1]) + int(f[len(es)-1]) + int(g[len(es)-1]) + int(h[len(es)-1]) + 1)
+	}) // inlined
+	expect(t, "the sum by Chunks", sum, 9*perEntity)
+}

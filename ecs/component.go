@@ -1,0 +1,68 @@
+package ecs
+
+import (
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// Add gives e the component v, or replaces the value that it has. It returns [ErrDead] if e is dead.
+func Add[T any](w *World, e Entity, v T) error { return core.Add(&w.core, e.id, v) }
+
+// Remove takes e's T, if it has one. It returns [ErrDead] if e is dead.
+func Remove[T any](w *World, e Entity) error { return core.Remove[T](&w.core, e.id) }
+
+// AddBatch is [Add] for each of es, only faster. If one is dead, it returns [ErrDead] and changes nothing.
+func AddBatch[T any](w *World, es []Entity, v T) error {
+	return core.AddBatch(&w.core, "AddBatch", storage.IDs(es), v)
+}
+
+// RemoveBatch is [Remove] for each of es, only faster. If one is dead, it returns [ErrDead] and changes nothing.
+func RemoveBatch[T any](w *World, es []Entity) error {
+	return core.RemoveBatch[T](&w.core, "RemoveBatch", storage.IDs(es))
+}
+
+// Get returns a copy of e's T, enabled or not, or false if e is dead or has none.
+// A system declares [Read] or [Write] of T for it.
+func Get[T any](scope Scope, e Entity) (T, bool) { return core.Get[T](scope, e.id) }
+
+// Mut returns e's T and marks it as changed, or returns nil if e is dead or has none.
+// The pointer is good until the next structural change. A system declares [Write] of T for it.
+func Mut[T any](scope Scope, e Entity) *T { return core.Mut[T](scope, e.id) }
+
+// Has reports whether e is alive and has a T, enabled or not.
+// A system may ask for any type that one of its queries, terms or filters names.
+func Has[T any](scope Scope, e Entity) bool { return core.Has[T](scope, e.id) }
+
+// Lookup is [Get] for loops: the type and the right to read it are checked once.
+type Lookup[T any] struct{ core core.Lookup[T] }
+
+// NewLookup returns a lookup that works for as long as its scope does. It allocates nothing.
+func NewLookup[T any](scope Scope) Lookup[T] { return Lookup[T]{core.NewLookup[T](scope)} }
+
+// Get returns a copy of e's T, or false if e is dead or has none.
+func (l Lookup[T]) Get(e Entity) (v T, ok bool) {
+	if p := l.core.Find(e.id); p != nil {
+		return *p, true
+	}
+	return v, false
+}
+
+// SetEnabled switches e's [Toggled] T on or off, without moving it. Queries treat a disabled component as absent.
+// It returns [ErrDead] or [ErrMissing] if there is nothing to switch.
+//
+// A system declares [Write] of T for it. A query with that term is enough for the entities that
+// the job's walk of it can reach, so a split system can switch its own rows.
+func SetEnabled[T any](scope Scope, e Entity, on bool) error {
+	return core.SetEnabled[T](scope, e.id, on)
+}
+
+// Enabled reports whether e has a T that is not disabled. A system declares [Read] or [Write] of T for it.
+func Enabled[T any](scope Scope, e Entity) bool { return core.Enabled[T](scope, e.id) }
+
+// SetEntityEnabled switches e on or off, without moving it. Only queries with [IncludeDisabled] visit a disabled entity;
+// all else works on it as before, and its children keep their own state. It returns [ErrDead] if e is dead.
+// This is a structural change.
+func (w *World) SetEntityEnabled(e Entity, on bool) error { return w.core.SetEntityEnabled(e.id, on) }
+
+// EntityEnabled reports whether e is alive and not disabled. A system declares nothing for it.
+func EntityEnabled(scope Scope, e Entity) bool { return core.ScopeOf(scope).EntityEnabled(e.id) }

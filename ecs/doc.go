@@ -1,0 +1,31 @@
+// Package ecs holds a world of entities and their components, and queries it.
+// It works on its own and starts no goroutine; package scheduler runs systems over it in parallel.
+//
+// Any Go value but an unnamed pointer can be a component.
+//
+// # From task to function
+//
+//   - Make a world: [NewWorld]. Choose how a type is stored: [Register].
+//   - Make and end entities: [Spawn1] to [Spawn8], [SpawnBatch1], [World.Despawn], [World.DespawnBatch].
+//   - Change what an entity has: [Add], [Remove], [AddBatch], [RemoveBatch].
+//   - Reach one entity: [Get], [Mut], [Has], [NewLookup].
+//   - Visit many: [NewQuery1] to [NewQuery8], with [Read], [Write], [Optional], [With], [Without] and [AnyOf].
+//   - Notice changes: [Added], [Changed], [NewRemovalReader], [OnAdd], [OnRemove]; for clients, [ChangesSince].
+//   - Switch things off: [SetEnabled], [World.SetEntityEnabled].
+//   - Link entities: [SetParent], [Children], [Relate], [Sources], [Targets].
+//   - Copy entities: [Clone], [NewPrefab], [Instantiate].
+//   - Hold other data: [SetResource], [NewEventWriter], [NewEventReader], [Share].
+//   - Control memory: [World.ReserveEntities], [Reserve], [World.Shrink].
+//   - Look inside: [World.Components], [World.Resources], [World.Memory].
+//
+// # Scopes
+//
+// Functions that take a [Scope] work both on a world and inside a system, which passes its job.
+// Functions that take a [World] change its structure or its set-up. Structure is frozen while
+// systems run and while a query is iterated; record changes with package commands then.
+//
+// # Errors and panics
+//
+// What data can cause, such as a dead entity, is an error that [errors.Is] recognises, and changes nothing.
+// A mistake in the program panics, with a message that gives the cure.
+package ecs

@@ -1,0 +1,55 @@
+package ecs
+
+import (
+	"iter"
+
+	"github.com/weft-ecs/weft/internal/core"
+)
+
+// EventWriter sends events of type T. It is an [Access]; systems that send do not conflict with each other.
+type EventWriter[T any] struct {
+	declaration
+	core *core.Writer
+}
+
+// NewEventWriter returns a writer, which systems may share.
+func NewEventWriter[T any](w *World) *EventWriter[T] {
+	writer := w.core.NewWriter(core.TypeFor[T])
+	return &EventWriter[T]{writer.Declaration(), writer}
+}
+
+// Send sends v to every reader of T. From a job, it is sent when the system succeeds,
+// in the order of a serial run. An event that no reader waits for is dropped.
+func (w *EventWriter[T]) Send(scope Scope, v T) { core.Send(w.core, scope, v) }
+
+// EventReader reads the events of type T that are sent after it is made. It is an [Access].
+//
+// It has a cursor for each system that declares it, which moves when that system succeeds, and one for the world.
+// Events wait for every cursor, up to the [EventLimit]. A system that comes after a sender sees its events in the same frame.
+type EventReader[T any] struct {
+	declaration
+	core *core.Reader
+}
+
+// NewEventReader returns a reader, which systems may share.
+func NewEventReader[T any](w *World) *EventReader[T] {
+	reader := w.core.NewReader(core.TypeFor[T], false)
+	return &EventReader[T]{reader.Declaration(), reader}
+}
+
+// NewRemovalReader returns a reader of the entities that lose their T, by removal or by being despawned.
+// T need not be tracked. A system that declares the reader conflicts with none for it.
+func NewRemovalReader[T any](w *World) *EventReader[Entity] {
+	reader := w.core.NewReader(core.TypeFor[T], true)
+	return &EventReader[Entity]{reader.Declaration(), reader}
+}
+
+// Read yields the events that the scope has not yet seen, oldest first. Those that the loop does not reach stay unread.
+// Each job of a split system sees all of them.
+func (r *EventReader[T]) Read(scope Scope) iter.Seq[T] {
+	return func(yield func(T) bool) { core.Read(r.core, scope, yield) }
+}
+
+// Missed returns how many events were dropped at the [EventLimit] before the scope could read them.
+// The number is the same just before and just after Read.
+func (r *EventReader[T]) Missed(scope Scope) int { return r.core.Missed(scope) }

@@ -1,0 +1,48 @@
+package ecs
+
+import (
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// OnAdd has fn called for each entity that gains a T, once the value is in place, until cancel is called.
+// Replacing a value does not count.
+//
+// Hooks run on the goroutine that makes the change, in the order in which they were added, and may use the world.
+// Their structural calls are queued and done when the entity's change is complete; a spawn returns its entity at once,
+// which gets its components then. Hooks that cause each other without end panic.
+func OnAdd[T any](w *World, fn func(Entity, *T)) (cancel func()) { return hook(w, true, fn) }
+
+// OnRemove has fn called for each entity that loses its T, also by being despawned, while the value is still in place.
+// All else is as for [OnAdd].
+func OnRemove[T any](w *World, fn func(Entity, *T)) (cancel func()) { return hook(w, false, fn) }
+
+// OnRelate is [OnAdd] for the links of a relation.
+func OnRelate[R any](w *World, fn func(source, target Entity, v *R)) (cancel func()) {
+	return linkHook(w, true, fn)
+}
+
+// OnUnrelate is [OnRemove] for the links of a relation, also those that end because an entity dies.
+func OnUnrelate[R any](w *World, fn func(source, target Entity, v *R)) (cancel func()) {
+	return linkHook(w, false, fn)
+}
+
+var errNilHook = core.Mistake("a hook is a nil function: pass the function to call")
+
+func hook[T any](w *World, onAdd bool, fn func(Entity, *T)) func() {
+	if fn == nil {
+		panic(errNilHook)
+	}
+	return w.core.AddHook(core.TypeFor[T], false, onAdd, func(id, _ core.ID, value storage.Cell) {
+		fn(Entity{id}, storage.As[T](value))
+	})
+}
+
+func linkHook[R any](w *World, onAdd bool, fn func(source, target Entity, v *R)) func() {
+	if fn == nil {
+		panic(errNilHook)
+	}
+	return w.core.AddHook(core.RelationFor[R], true, onAdd, func(source, target core.ID, value storage.Cell) {
+		fn(Entity{source}, Entity{target}, storage.As[R](value))
+	})
+}

@@ -1,0 +1,812 @@
+// Code generated from internal/generate/query.tmpl. DO NOT EDIT.
+
+package ecs
+
+import (
+	"iter"
+
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// Each loop stands in a closure that is called once, which the compiler inlines at ten times
+// the cost that it allows a function. The user's callback is then inlined into the loop, as
+// long as it is called in one place only. TestCallbacksAreInlined guards this.
+
+// Query0 visits the entities that pass its filters, and hands out no components.
+type Query0 struct{ query }
+
+// NewQuery0 makes a query. Keep it and use it again: it remembers which archetypes match.
+func NewQuery0(w *World, filters ...Filter) *Query0 {
+	return &Query0{newQuery(w, filters)}
+}
+
+// Each calls fn for each match.
+func (q *Query0) Each(scope Scope, fn func(Entity)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for _, span := range walk.Spans {
+				for _, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity)
+				}
+			}
+		}
+	}()
+}
+
+// EachWhile is Each, but stops when fn returns false.
+func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for _, span := range walk.Spans {
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					if !fn(entity) {
+						walk.Stop(span, i)
+						return
+					}
+				}
+			}
+		}
+	}()
+}
+
+// EachOf is Each for the matches among some entities, in their order, such as those from [Sources],
+// [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
+func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity)) {
+	func() {
+		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+			for _, span := range walk.Spans {
+				for _, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity)
+				}
+			}
+		}
+	}()
+}
+
+// Chunks calls fn for each run of matches that lie side by side, in the order of Each.
+// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+func (q *Query0) Chunks(scope Scope, fn func([]Entity)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for _, span := range walk.Spans {
+				entities := storage.Rows[Entity](walk, span)
+				fn(entities)
+			}
+		}
+	}()
+}
+
+// Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
+func (q *Query0) Single(scope Scope) (Entity, error) {
+	match, err := q.core.Single(scope)
+	return Entity{match.ID}, err
+}
+
+// Query1 visits the entities that have an A and pass its filters. [Query] says what all queries share.
+type Query1[A any] struct{ query }
+
+// NewQuery1 makes a query. Keep it and use it again: it remembers which archetypes match.
+func NewQuery1[A any](w *World, a Term[A], filters ...Filter) *Query1[A] {
+	return &Query1[A]{newQuery(w, filters, a.term)}
+}
+
+// Each calls fn for each match. The pointers are good until fn returns.
+func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as := walk.Run(0, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachWhile is Each, but stops when fn returns false.
+func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as := walk.Run(0, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					if !fn(entity, storage.At[A](as, i)) {
+						walk.Stop(span, i)
+						return
+					}
+				}
+			}
+		}
+	}()
+}
+
+// EachOf is Each for the matches among some entities, in their order, such as those from [Sources],
+// [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
+func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A)) {
+	func() {
+		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+			for j, span := range walk.Spans {
+				as := walk.Run(0, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachSorted is Each in the order that compare gives the values of the first term, as in [slices.SortFunc].
+// Matches that compare equal keep the order of Each. It sorts anew at each call.
+func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A)) {
+	func() {
+		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+			for j, span := range walk.Spans {
+				as := walk.Run(0, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i))
+				}
+			}
+		}
+	}()
+}
+
+// Chunks calls fn for each run of matches that lie side by side, in the order of Each.
+// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slice of an absent optional term is nil.
+func (q *Query1[A]) Chunks(scope Scope, fn func([]Entity, []A)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as := walk.Run(0, j)
+				entities := storage.Rows[Entity](walk, span)
+				fn(entities, storage.Slice[A](as, len(entities)))
+			}
+		}
+	}()
+}
+
+// Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
+// The pointers are good until the next structural change, and Write terms count as changed.
+func (q *Query1[A]) Single(scope Scope) (Entity, *A, error) {
+	match, err := q.core.Single(scope)
+	return Entity{match.ID}, storage.As[A](match.Cells[0]), err
+}
+
+// Query2 is [Query1] with 2 terms, which must be of different types.
+type Query2[A, B any] struct{ query }
+
+// NewQuery2 makes a query. Keep it and use it again: it remembers which archetypes match.
+func NewQuery2[A, B any](w *World, a Term[A], b Term[B], filters ...Filter) *Query2[A, B] {
+	return &Query2[A, B]{newQuery(w, filters, a.term, b.term)}
+}
+
+// Each calls fn for each match. The pointers are good until fn returns.
+func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs := walk.Run(0, j), walk.Run(1, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachWhile is Each, but stops when fn returns false.
+func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs := walk.Run(0, j), walk.Run(1, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					if !fn(entity, storage.At[A](as, i), storage.At[B](bs, i)) {
+						walk.Stop(span, i)
+						return
+					}
+				}
+			}
+		}
+	}()
+}
+
+// EachOf is Each for the matches among some entities, in their order, such as those from [Sources],
+// [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
+func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B)) {
+	func() {
+		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs := walk.Run(0, j), walk.Run(1, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachSorted is Each in the order that compare gives the values of the first term, as in [slices.SortFunc].
+// Matches that compare equal keep the order of Each. It sorts anew at each call.
+func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B)) {
+	func() {
+		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs := walk.Run(0, j), walk.Run(1, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i))
+				}
+			}
+		}
+	}()
+}
+
+// Chunks calls fn for each run of matches that lie side by side, in the order of Each.
+// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slice of an absent optional term is nil.
+func (q *Query2[A, B]) Chunks(scope Scope, fn func([]Entity, []A, []B)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs := walk.Run(0, j), walk.Run(1, j)
+				entities := storage.Rows[Entity](walk, span)
+				fn(entities, storage.Slice[A](as, len(entities)), storage.Slice[B](bs, len(entities)))
+			}
+		}
+	}()
+}
+
+// Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
+// The pointers are good until the next structural change, and Write terms count as changed.
+func (q *Query2[A, B]) Single(scope Scope) (Entity, *A, *B, error) {
+	match, err := q.core.Single(scope)
+	return Entity{match.ID}, storage.As[A](match.Cells[0]), storage.As[B](match.Cells[1]), err
+}
+
+// Query3 is [Query1] with 3 terms, which must be of different types.
+type Query3[A, B, C any] struct{ query }
+
+// NewQuery3 makes a query. Keep it and use it again: it remembers which archetypes match.
+func NewQuery3[A, B, C any](w *World, a Term[A], b Term[B], c Term[C], filters ...Filter) *Query3[A, B, C] {
+	return &Query3[A, B, C]{newQuery(w, filters, a.term, b.term, c.term)}
+}
+
+// Each calls fn for each match. The pointers are good until fn returns.
+func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachWhile is Each, but stops when fn returns false.
+func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) bool) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					if !fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i)) {
+						walk.Stop(span, i)
+						return
+					}
+				}
+			}
+		}
+	}()
+}
+
+// EachOf is Each for the matches among some entities, in their order, such as those from [Sources],
+// [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
+func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C)) {
+	func() {
+		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachSorted is Each in the order that compare gives the values of the first term, as in [slices.SortFunc].
+// Matches that compare equal keep the order of Each. It sorts anew at each call.
+func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C)) {
+	func() {
+		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i))
+				}
+			}
+		}
+	}()
+}
+
+// Chunks calls fn for each run of matches that lie side by side, in the order of Each.
+// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slice of an absent optional term is nil.
+func (q *Query3[A, B, C]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j)
+				entities := storage.Rows[Entity](walk, span)
+				fn(entities, storage.Slice[A](as, len(entities)), storage.Slice[B](bs, len(entities)), storage.Slice[C](cs, len(entities)))
+			}
+		}
+	}()
+}
+
+// Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
+// The pointers are good until the next structural change, and Write terms count as changed.
+func (q *Query3[A, B, C]) Single(scope Scope) (Entity, *A, *B, *C, error) {
+	match, err := q.core.Single(scope)
+	return Entity{match.ID}, storage.As[A](match.Cells[0]), storage.As[B](match.Cells[1]), storage.As[C](match.Cells[2]), err
+}
+
+// Query4 is [Query1] with 4 terms, which must be of different types.
+type Query4[A, B, C, D any] struct{ query }
+
+// NewQuery4 makes a query. Keep it and use it again: it remembers which archetypes match.
+func NewQuery4[A, B, C, D any](w *World, a Term[A], b Term[B], c Term[C], d Term[D], filters ...Filter) *Query4[A, B, C, D] {
+	return &Query4[A, B, C, D]{newQuery(w, filters, a.term, b.term, c.term, d.term)}
+}
+
+// Each calls fn for each match. The pointers are good until fn returns.
+func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachWhile is Each, but stops when fn returns false.
+func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D) bool) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					if !fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i)) {
+						walk.Stop(span, i)
+						return
+					}
+				}
+			}
+		}
+	}()
+}
+
+// EachOf is Each for the matches among some entities, in their order, such as those from [Sources],
+// [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
+func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D)) {
+	func() {
+		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachSorted is Each in the order that compare gives the values of the first term, as in [slices.SortFunc].
+// Matches that compare equal keep the order of Each. It sorts anew at each call.
+func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D)) {
+	func() {
+		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i))
+				}
+			}
+		}
+	}()
+}
+
+// Chunks calls fn for each run of matches that lie side by side, in the order of Each.
+// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slice of an absent optional term is nil.
+func (q *Query4[A, B, C, D]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j)
+				entities := storage.Rows[Entity](walk, span)
+				fn(entities, storage.Slice[A](as, len(entities)), storage.Slice[B](bs, len(entities)), storage.Slice[C](cs, len(entities)), storage.Slice[D](ds, len(entities)))
+			}
+		}
+	}()
+}
+
+// Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
+// The pointers are good until the next structural change, and Write terms count as changed.
+func (q *Query4[A, B, C, D]) Single(scope Scope) (Entity, *A, *B, *C, *D, error) {
+	match, err := q.core.Single(scope)
+	return Entity{match.ID}, storage.As[A](match.Cells[0]), storage.As[B](match.Cells[1]), storage.As[C](match.Cells[2]), storage.As[D](match.Cells[3]), err
+}
+
+// Query5 is [Query1] with 5 terms, which must be of different types.
+type Query5[A, B, C, D, E any] struct{ query }
+
+// NewQuery5 makes a query. Keep it and use it again: it remembers which archetypes match.
+func NewQuery5[A, B, C, D, E any](w *World, a Term[A], b Term[B], c Term[C], d Term[D], e Term[E], filters ...Filter) *Query5[A, B, C, D, E] {
+	return &Query5[A, B, C, D, E]{newQuery(w, filters, a.term, b.term, c.term, d.term, e.term)}
+}
+
+// Each calls fn for each match. The pointers are good until fn returns.
+func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachWhile is Each, but stops when fn returns false.
+func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E) bool) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					if !fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i)) {
+						walk.Stop(span, i)
+						return
+					}
+				}
+			}
+		}
+	}()
+}
+
+// EachOf is Each for the matches among some entities, in their order, such as those from [Sources],
+// [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
+func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E)) {
+	func() {
+		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachSorted is Each in the order that compare gives the values of the first term, as in [slices.SortFunc].
+// Matches that compare equal keep the order of Each. It sorts anew at each call.
+func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E)) {
+	func() {
+		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i))
+				}
+			}
+		}
+	}()
+}
+
+// Chunks calls fn for each run of matches that lie side by side, in the order of Each.
+// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slice of an absent optional term is nil.
+func (q *Query5[A, B, C, D, E]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j)
+				entities := storage.Rows[Entity](walk, span)
+				fn(entities, storage.Slice[A](as, len(entities)), storage.Slice[B](bs, len(entities)), storage.Slice[C](cs, len(entities)), storage.Slice[D](ds, len(entities)), storage.Slice[E](es, len(entities)))
+			}
+		}
+	}()
+}
+
+// Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
+// The pointers are good until the next structural change, and Write terms count as changed.
+func (q *Query5[A, B, C, D, E]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, error) {
+	match, err := q.core.Single(scope)
+	return Entity{match.ID}, storage.As[A](match.Cells[0]), storage.As[B](match.Cells[1]), storage.As[C](match.Cells[2]), storage.As[D](match.Cells[3]), storage.As[E](match.Cells[4]), err
+}
+
+// Query6 is [Query1] with 6 terms, which must be of different types.
+type Query6[A, B, C, D, E, F any] struct{ query }
+
+// NewQuery6 makes a query. Keep it and use it again: it remembers which archetypes match.
+func NewQuery6[A, B, C, D, E, F any](w *World, a Term[A], b Term[B], c Term[C], d Term[D], e Term[E], f Term[F], filters ...Filter) *Query6[A, B, C, D, E, F] {
+	return &Query6[A, B, C, D, E, F]{newQuery(w, filters, a.term, b.term, c.term, d.term, e.term, f.term)}
+}
+
+// Each calls fn for each match. The pointers are good until fn returns.
+func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachWhile is Each, but stops when fn returns false.
+func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F) bool) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					if !fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i)) {
+						walk.Stop(span, i)
+						return
+					}
+				}
+			}
+		}
+	}()
+}
+
+// EachOf is Each for the matches among some entities, in their order, such as those from [Sources],
+// [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
+func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F)) {
+	func() {
+		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachSorted is Each in the order that compare gives the values of the first term, as in [slices.SortFunc].
+// Matches that compare equal keep the order of Each. It sorts anew at each call.
+func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F)) {
+	func() {
+		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i))
+				}
+			}
+		}
+	}()
+}
+
+// Chunks calls fn for each run of matches that lie side by side, in the order of Each.
+// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slice of an absent optional term is nil.
+func (q *Query6[A, B, C, D, E, F]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j)
+				entities := storage.Rows[Entity](walk, span)
+				fn(entities, storage.Slice[A](as, len(entities)), storage.Slice[B](bs, len(entities)), storage.Slice[C](cs, len(entities)), storage.Slice[D](ds, len(entities)), storage.Slice[E](es, len(entities)), storage.Slice[F](fs, len(entities)))
+			}
+		}
+	}()
+}
+
+// Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
+// The pointers are good until the next structural change, and Write terms count as changed.
+func (q *Query6[A, B, C, D, E, F]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, *F, error) {
+	match, err := q.core.Single(scope)
+	return Entity{match.ID}, storage.As[A](match.Cells[0]), storage.As[B](match.Cells[1]), storage.As[C](match.Cells[2]), storage.As[D](match.Cells[3]), storage.As[E](match.Cells[4]), storage.As[F](match.Cells[5]), err
+}
+
+// Query7 is [Query1] with 7 terms, which must be of different types.
+type Query7[A, B, C, D, E, F, G any] struct{ query }
+
+// NewQuery7 makes a query. Keep it and use it again: it remembers which archetypes match.
+func NewQuery7[A, B, C, D, E, F, G any](w *World, a Term[A], b Term[B], c Term[C], d Term[D], e Term[E], f Term[F], g Term[G], filters ...Filter) *Query7[A, B, C, D, E, F, G] {
+	return &Query7[A, B, C, D, E, F, G]{newQuery(w, filters, a.term, b.term, c.term, d.term, e.term, f.term, g.term)}
+}
+
+// Each calls fn for each match. The pointers are good until fn returns.
+func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs, gs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachWhile is Each, but stops when fn returns false.
+func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G) bool) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs, gs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					if !fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i)) {
+						walk.Stop(span, i)
+						return
+					}
+				}
+			}
+		}
+	}()
+}
+
+// EachOf is Each for the matches among some entities, in their order, such as those from [Sources],
+// [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
+func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
+	func() {
+		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs, gs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachSorted is Each in the order that compare gives the values of the first term, as in [slices.SortFunc].
+// Matches that compare equal keep the order of Each. It sorts anew at each call.
+func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
+	func() {
+		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs, gs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i))
+				}
+			}
+		}
+	}()
+}
+
+// Chunks calls fn for each run of matches that lie side by side, in the order of Each.
+// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slice of an absent optional term is nil.
+func (q *Query7[A, B, C, D, E, F, G]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F, []G)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs, gs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j)
+				entities := storage.Rows[Entity](walk, span)
+				fn(entities, storage.Slice[A](as, len(entities)), storage.Slice[B](bs, len(entities)), storage.Slice[C](cs, len(entities)), storage.Slice[D](ds, len(entities)), storage.Slice[E](es, len(entities)), storage.Slice[F](fs, len(entities)), storage.Slice[G](gs, len(entities)))
+			}
+		}
+	}()
+}
+
+// Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
+// The pointers are good until the next structural change, and Write terms count as changed.
+func (q *Query7[A, B, C, D, E, F, G]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, *F, *G, error) {
+	match, err := q.core.Single(scope)
+	return Entity{match.ID}, storage.As[A](match.Cells[0]), storage.As[B](match.Cells[1]), storage.As[C](match.Cells[2]), storage.As[D](match.Cells[3]), storage.As[E](match.Cells[4]), storage.As[F](match.Cells[5]), storage.As[G](match.Cells[6]), err
+}
+
+// Query8 is [Query1] with 8 terms, which must be of different types.
+type Query8[A, B, C, D, E, F, G, H any] struct{ query }
+
+// NewQuery8 makes a query. Keep it and use it again: it remembers which archetypes match.
+func NewQuery8[A, B, C, D, E, F, G, H any](w *World, a Term[A], b Term[B], c Term[C], d Term[D], e Term[E], f Term[F], g Term[G], h Term[H], filters ...Filter) *Query8[A, B, C, D, E, F, G, H] {
+	return &Query8[A, B, C, D, E, F, G, H]{newQuery(w, filters, a.term, b.term, c.term, d.term, e.term, f.term, g.term, h.term)}
+}
+
+// Each calls fn for each match. The pointers are good until fn returns.
+func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs, gs, hs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j), walk.Run(7, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i), storage.At[H](hs, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachWhile is Each, but stops when fn returns false.
+func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H) bool) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs, gs, hs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j), walk.Run(7, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					if !fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i), storage.At[H](hs, i)) {
+						walk.Stop(span, i)
+						return
+					}
+				}
+			}
+		}
+	}()
+}
+
+// EachOf is Each for the matches among some entities, in their order, such as those from [Sources],
+// [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
+func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
+	func() {
+		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs, gs, hs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j), walk.Run(7, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i), storage.At[H](hs, i))
+				}
+			}
+		}
+	}()
+}
+
+// EachSorted is Each in the order that compare gives the values of the first term, as in [slices.SortFunc].
+// Matches that compare equal keep the order of Each. It sorts anew at each call.
+func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
+	func() {
+		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs, gs, hs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j), walk.Run(7, j)
+				for i, entity := range storage.Rows[Entity](walk, span) {
+					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i), storage.At[H](hs, i))
+				}
+			}
+		}
+	}()
+}
+
+// Chunks calls fn for each run of matches that lie side by side, in the order of Each.
+// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slice of an absent optional term is nil.
+func (q *Query8[A, B, C, D, E, F, G, H]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F, []G, []H)) {
+	func() {
+		for walk := q.core.Begin(scope); walk.Next(); {
+			for j, span := range walk.Spans {
+				as, bs, cs, ds, es, fs, gs, hs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j), walk.Run(7, j)
+				entities := storage.Rows[Entity](walk, span)
+				fn(entities, storage.Slice[A](as, len(entities)), storage.Slice[B](bs, len(entities)), storage.Slice[C](cs, len(entities)), storage.Slice[D](ds, len(entities)), storage.Slice[E](es, len(entities)), storage.Slice[F](fs, len(entities)), storage.Slice[G](gs, len(entities)), storage.Slice[H](hs, len(entities)))
+			}
+		}
+	}()
+}
+
+// Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
+// The pointers are good until the next structural change, and Write terms count as changed.
+func (q *Query8[A, B, C, D, E, F, G, H]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, *F, *G, *H, error) {
+	match, err := q.core.Single(scope)
+	return Entity{match.ID}, storage.As[A](match.Cells[0]), storage.As[B](match.Cells[1]), storage.As[C](match.Cells[2]), storage.As[D](match.Cells[3]), storage.As[E](match.Cells[4]), storage.As[F](match.Cells[5]), storage.As[G](match.Cells[6]), storage.As[H](match.Cells[7]), err
+}

@@ -1,0 +1,47 @@
+package ecs
+
+import (
+	"iter"
+
+	"github.com/weft-ecs/weft/internal/core"
+)
+
+// Relate links source to target with the value v, or replaces the value of that link. It returns [ErrDead] if either is dead.
+// An entity can have any number of links of one type, in both directions, and links make no archetypes.
+//
+// A first use here makes R a [Relation]. Register it yourself if a query or a system names it earlier.
+func Relate[R any](w *World, source, target Entity, v R) error {
+	return core.Relate(&w.core, source.id, target.id, v)
+}
+
+// Unrelate removes the link from source to target, if there is one. It returns [ErrDead] if either is dead.
+func Unrelate[R any](w *World, source, target Entity) error {
+	return core.Unrelate[R](&w.core, source.id, target.id)
+}
+
+// GetRelation returns a copy of the value of the link from source to target, or false if there is none.
+// It takes constant time. A system declares [Read] or [Write] of R for it.
+func GetRelation[R any](scope Scope, source, target Entity) (v R, ok bool) {
+	if p := core.FindRelation[R](scope, source.id, target.id, false); p != nil {
+		return *p, true
+	}
+	return v, false
+}
+
+// MutRelation returns the value of the link from source to target, or nil. The pointer is good until
+// the next structural change. A system declares [Write] of R for it.
+func MutRelation[R any](scope Scope, source, target Entity) *R {
+	return core.FindRelation[R](scope, source.id, target.id, true)
+}
+
+// Targets yields the entities that source is linked to by R, oldest link first, in time that follows their number.
+// It yields those of the moment when the loop starts, so the loop may change the world.
+// A system may ask for any relation that one of its terms or filters names.
+func Targets[R any](scope Scope, source Entity) iter.Seq[Entity] {
+	return func(yield func(Entity) bool) { core.Linked[Entity, R](scope, source.id, true, yield) }
+}
+
+// Sources is [Targets] in the other direction. Pass it to a query's EachOf to visit the entities with a given target.
+func Sources[R any](scope Scope, target Entity) iter.Seq[Entity] {
+	return func(yield func(Entity) bool) { core.Linked[Entity, R](scope, target.id, false, yield) }
+}

@@ -1,0 +1,68 @@
+package ecs
+
+import (
+	"iter"
+
+	"github.com/weft-ecs/weft/internal/core"
+)
+
+// Version names a past state of a world, so that a server can ask what each client has yet to learn.
+// Version 0 is the empty world, and can always be asked about.
+type Version uint64
+
+// NextVersion names the present state: 1 at the first call, then 2, and so on. Call it once after each frame
+// and give the result to all clients. From the first call on the world logs removals, which only further calls let it forget.
+// Restoring or loading forgets all versions; their numbers are not used again.
+func (w *World) NextVersion() Version { return Version(w.core.NextVersion()) }
+
+// KeepVersions sets how many versions before the latest can be asked about. The default is 256.
+func (w *World) KeepVersions(n int) { w.core.KeepVersions(n) }
+
+// Change is what happened to one entity's component.
+type Change uint8
+
+// The kinds of change.
+const (
+	// WasAdded means that the entity has gained the component, perhaps after losing an earlier one.
+	WasAdded = Change(core.WasAdded)
+	// WasChanged means that it had the component and that its value or an enable flag has changed.
+	WasChanged = Change(core.WasChanged)
+	// WasRemoved means that it had the component and has lost it, or has been despawned.
+	WasRemoved = Change(core.WasRemoved)
+)
+
+// String returns "added", "changed" or "removed".
+func (c Change) String() string {
+	switch c {
+	case WasAdded:
+		return "added"
+	case WasChanged:
+		return "changed"
+	case WasRemoved:
+		return "removed"
+	}
+	return "no change"
+}
+
+// ChangesSince yields each entity whose [Tracked] T is not what it was at a version, once, disabled or not:
+// first the removals, then the additions, then the changes. [Get] gives the values. For a [Relation] it
+// yields the sources whose links changed, and for [ChildOf] the entities whose parent did.
+//
+// It returns [ErrVersion] if the version is too old. A system declares [Read] or [Write] of T for it.
+func ChangesSince[T any](scope Scope, v Version) (iter.Seq2[Entity, Change], error) {
+	changes, err := core.ChangesSince[T](scope, uint64(v))
+	if err != nil {
+		return nil, err
+	}
+	return func(yield func(Entity, Change) bool) { core.EachChange(changes, yield) }, nil
+}
+
+// DespawnedSince yields the entities that have died since a version, also those that were spawned after it.
+// It returns [ErrVersion] if the version is too old. A system declares nothing for it.
+func DespawnedSince(scope Scope, v Version) (iter.Seq[Entity], error) {
+	changes, err := core.ScopeOf(scope).DespawnsSince(uint64(v))
+	if err != nil {
+		return nil, err
+	}
+	return func(yield func(Entity) bool) { core.EachDespawn(changes, yield) }, nil
+}

@@ -1,0 +1,63 @@
+package ecs
+
+import (
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// World holds entities, their components, resources and events. Make one with [NewWorld].
+//
+// One goroutine at a time may use it; a scheduler makes its systems' use of it safe.
+// Worlds share nothing, so each can have a goroutine of its own.
+type World struct {
+	handle
+	core core.World
+}
+
+type handle = core.Handle
+
+// Scope is where a call is made from: a *[World], or the *scheduler.Job of a running system.
+// A job can reach only what its system has declared, and while systems run the world itself is refused.
+type Scope interface{ core.Scoped }
+
+// NewWorld returns an empty world.
+func NewWorld() *World {
+	w := new(World)
+	w.core.Init()
+	w.handle = core.NewHandle(&w.core.Scope)
+	return w
+}
+
+// Alive reports whether e exists. Systems may call it.
+func (w *World) Alive(e Entity) bool { return w.core.Store.Alive(e.id) }
+
+// Len returns the number of entities, disabled ones too. Systems may call it.
+func (w *World) Len() int { return w.core.Store.Len() }
+
+// Spawn makes an entity without components, and returns it.
+func (w *World) Spawn() Entity { return Entity{core.Spawn0(&w.core)} }
+
+// Despawn ends e, and reports whether it was alive. Its descendants die first, children before
+// their parents; the sources of [DespawnWithTarget] relations to any of them die afterwards.
+func (w *World) Despawn(e Entity) bool { return w.core.Despawn(e.id) }
+
+// DespawnBatch despawns es in order, and returns how many of them it despawned.
+// It skips the dead and repeats.
+func (w *World) DespawnBatch(es []Entity) int {
+	return w.core.DespawnBatch("DespawnBatch", storage.IDs(es))
+}
+
+// Recover unfreezes the world after a panic from a query's callback has been recovered.
+// Call it once the outermost Each has been left. A scheduler does this for its systems.
+func (w *World) Recover() { w.core.Recover() }
+
+// ReserveEntities makes room for n more entities. Together with [Reserve] for their components,
+// spawning them into an archetype that exists then allocates nothing.
+func (w *World) ReserveEntities(n int) { w.core.ReserveEntities(n) }
+
+// Reserve makes room for n more values of T. For a [Sparse] component, call [World.ReserveEntities] first.
+func Reserve[T any](w *World, n int) { core.Reserve[T](&w.core, n) }
+
+// Shrink gives back the memory that a peak or a reserve has left unused, and drops empty archetypes.
+// It changes no id, value or order. 12 bytes remain for each entity of the peak, so that its id stays dead.
+func (w *World) Shrink() { w.core.Shrink() }

@@ -1,0 +1,302 @@
+package core
+
+import (
+	"reflect"
+	"sync/atomic"
+
+	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// op is the kind of a command.
+type op uint8
+
+const (
+	opSpawn op = iota + 1
+	opAdd
+	opRemove
+	opDespawn
+	opSetParent
+	opRelate
+	opUnrelate
+	opEnable
+	opDisable
+	opEnableEntity
+	opDisableEntity
+	opInstantiate
+	opClone
+	opSetResource
+	opRemoveResource
+	opFill // gives an entity that a hook has spawned its values
+	opCall // runs a function that a hook has queued
+)
+
+var opNames = [...]string{
+	opSpawn: "Spawn", opAdd: "Add", opRemove: "Remove", opDespawn: "Despawn", opSetParent: "SetParent",
+	opRelate: "Relate", opUnrelate: "Unrelate", opEnable: "SetEnabled", opDisable: "SetEnabled",
+	opEnableEntity: "SetEntityEnabled", opDisableEntity: "SetEntityEnabled", opInstantiate: "Instantiate",
+	opClone: "Clone", opSetResource: "SetResource", opRemoveResource: "RemoveResource", opFill: "Spawn", opCall: "a queued call",
+}
+
+// Buffer is a list of recorded commands. It belongs to no world. The zero value is ready.
+type Buffer struct {
+	// targets has an entity for each command. For a spawn that is its placeholder, which holds
+	// its position here, and after the spawn its id.
+	targets []ID
+	runs    []run
+	others  []ID  // the second entity of the commands that have one
+	extras  []any // the prefab or function of the commands that have one
+
+	// The last run, so that a like command joins it with one comparison.
+	lastKey  uintptr
+	lastLane *lane
+
+	lanes    storage.WordMap[lane]
+	allLanes []*lane
+
+	first ID   // the placeholder of position 0, or zero before the first spawn
+	owned bool // by a job
+
+	progress
+}
+
+// run is commands of one kind and type that follow each other.
+type run struct {
+	op    op
+	start int // in targets
+	lane  *lane
+}
+
+// lane holds a buffer's values of one type.
+type lane struct {
+	values storage.Vector
+	next   int // the first value not yet applied
+	// One of these is set: the lane is of a single type, or of the values of spawns.
+	typeRef   TypeRef
+	bundleRef func(*World) *Bundle
+
+	// What they gave in the last world.
+	world  *World
+	t      *Type
+	bundle *Bundle
+}
+
+func newTypeLane[T any]() *lane {
+	checkNotPointer(reflect.TypeFor[T]())
+	return &lane{values: storage.Vector{Kind: storage.KindOf[T]()}, typeRef: TypeFor[T]}
+}
+
+func newRelationLane[R any]() *lane {
+	l := newTypeLane[R]()
+	l.typeRef = RelationFor[R]
+	return l
+}
+
+func newBundleLane[V Bundled]() *lane {
+	for field := range reflect.TypeFor[V]().Fields() {
+		checkNotPointer(field.Type)
+	}
+	return &lane{values: storage.Vector{Kind: storage.KindOf[V]()}, bundleRef: bundleFor[V]}
+}
+
+// Lister is a commands.List.
+type Lister interface{ buffer() *Buffer }
+
+// Holder makes the type that embeds it a Lister, and exports nothing.
+type Holder struct{ b Buffer }
+
+func (h *Holder) buffer() *Buffer { return &h.b }
+
+// BufferOf returns the buffer of a list.
+func BufferOf(list Lister) *Buffer { return list.buffer() }
+
+// BufferIn returns the buffer of a holder.
+func BufferIn(h *Holder) *Buffer { return &h.b }
+
+// Len returns the number of commands.
+func (b *Buffer) Len() int { return len(b.targets) }
+
+// Own makes the buffer that of a job in the current run of its system.
+// Its placeholders then depend on nothing else.
+func (b *Buffer) Own(g *Grant, job int) {
+	const odd = 0x9E3779B97F4A7C15
+	tag := (g.keyHash ^ *g.runs) * odd
+	tag = (tag ^ tag>>32 ^ uint64(job)) * odd
+	b.first, b.owned = entity.FirstPlaceholder(tag>>29<<1), true
+}
+
+// Owned reports whether the buffer is a job's.
+func (b *Buffer) Owned() bool { return b.owned }
+
+// standaloneTags counts the tags of lists that belong to no job. Theirs are odd, and those of jobs even.
+var standaloneTags atomic.Uint64
+
+// placeholder returns the placeholder for the next command.
+func (b *Buffer) placeholder() ID {
+	if b.first == 0 || len(b.targets) >= entity.MaxSpawns {
+		b.takeTag()
+	}
+	return b.first + ID(len(b.targets))
+}
+
+func (b *Buffer) takeTag() {
+	if len(b.targets) >= entity.MaxSpawns {
+		panic(Mistake("a spawn must be among the first %d commands of a list: apply the list more often", entity.MaxSpawns))
+	}
+	b.first = entity.FirstPlaceholder(standaloneTags.Add(1)<<1 | 1)
+}
+
+// open starts a run. Type descriptors are further apart than there are ops, so their sum is unique.
+func (b *Buffer) open(o op, typeKey uintptr, l *lane) {
+	if b.applying {
+		panic(Mistake("a hook records into the list that is being applied: in a hook, call the world directly"))
+	}
+	b.runs = append(b.runs, run{o, len(b.targets), l})
+	b.lastKey, b.lastLane = typeKey+uintptr(o), l
+}
+
+// note records a command without a type.
+func (b *Buffer) note(o op, id ID) {
+	if b.lastKey != uintptr(o) {
+		b.open(o, 0, nil)
+	}
+	b.targets = append(b.targets, id)
+}
+
+// openLane starts a run of commands with a type.
+func (b *Buffer) openLane(o op, typeKey uintptr, newLane func() *lane) {
+	l := b.lanes.Get(typeKey)
+	if l == nil {
+		l = newLane()
+		b.lanes.Put(typeKey, l)
+		b.allLanes = append(b.allLanes, l)
+	}
+	b.open(o, typeKey, l)
+}
+
+// noteType records a command with a type and no value.
+func noteType[T any](b *Buffer, o op, id ID) {
+	if key := storage.TypeKey[T](); b.lastKey != key+uintptr(o) {
+		b.openLane(o, key, newTypeLane[T])
+	}
+	b.targets = append(b.targets, id)
+}
+
+// record records a command with a value, and returns that for the caller to set.
+func record[V any](b *Buffer, o op, id ID, newLane func() *lane) *V {
+	if key := storage.TypeKey[V](); b.lastKey != key+uintptr(o) {
+		b.openLane(o, key, newLane)
+	}
+	b.targets = append(b.targets, id)
+	return storage.Grow[V](&b.lastLane.values)
+}
+
+// RecordSpawn records a spawn, and returns its placeholder and its values for the caller to set.
+func RecordSpawn[V Bundled](b *Buffer) (ID, *V) {
+	id := b.placeholder()
+	if key := storage.TypeKey[V](); b.lastKey != key+uintptr(opSpawn) {
+		b.openLane(opSpawn, key, newBundleLane[V])
+	}
+	b.targets = append(b.targets, id)
+	return id, storage.Grow[V](&b.lastLane.values)
+}
+
+// RecordAdd records an add, and returns its value for the caller to set.
+func RecordAdd[T any](b *Buffer, id ID) *T {
+	if key := storage.TypeKey[T](); b.lastKey != key+uintptr(opAdd) {
+		b.openLane(opAdd, key, newTypeLane[T])
+	}
+	b.targets = append(b.targets, id)
+	return storage.Grow[T](&b.lastLane.values)
+}
+
+// RecordRemove records a removal.
+func RecordRemove[T any](b *Buffer, id ID) { noteType[T](b, opRemove, id) }
+
+// RecordSetEnabled records a flip of a toggled component.
+func RecordSetEnabled[T any](b *Buffer, id ID, on bool) {
+	noteType[T](b, pick(on, opEnable, opDisable), id)
+}
+
+// RecordRelate records a link.
+func RecordRelate[R any](b *Buffer, source, target ID, v R) {
+	*record[R](b, opRelate, source, newRelationLane[R]) = v
+	b.others = append(b.others, target)
+}
+
+// RecordUnrelate records the removal of a link.
+func RecordUnrelate[R any](b *Buffer, source, target ID) {
+	if key := storage.TypeKey[R](); b.lastKey != key+uintptr(opUnrelate) {
+		b.openLane(opUnrelate, key, newRelationLane[R])
+	}
+	b.targets = append(b.targets, source)
+	b.others = append(b.others, target)
+}
+
+// RecordSetResource records setting a resource.
+func RecordSetResource[T any](b *Buffer, v T) { *record[T](b, opSetResource, 0, newTypeLane[T]) = v }
+
+// RecordRemoveResource records removing a resource.
+func RecordRemoveResource[T any](b *Buffer) { noteType[T](b, opRemoveResource, 0) }
+
+// Despawn records a despawn.
+func (b *Buffer) Despawn(id ID) { b.note(opDespawn, id) }
+
+// SetParent records a change of parent.
+func (b *Buffer) SetParent(child, parent ID) {
+	b.note(opSetParent, child)
+	b.others = append(b.others, parent)
+}
+
+// SetEntityEnabled records a flip of a whole entity.
+func (b *Buffer) SetEntityEnabled(id ID, on bool) {
+	b.note(pick(on, opEnableEntity, opDisableEntity), id)
+}
+
+// Instantiate records a copy of a prefab, and returns the placeholder of its root.
+func (b *Buffer) Instantiate(p *Prefab) ID {
+	p.check()
+	id := b.placeholder()
+	b.note(opInstantiate, id)
+	b.extras = append(b.extras, p)
+	return id
+}
+
+// Clone records a copy of an entity, and returns its placeholder.
+func (b *Buffer) Clone(original ID) ID {
+	id := b.placeholder()
+	b.note(opClone, id)
+	b.others = append(b.others, original)
+	return id
+}
+
+// call records a function.
+func (b *Buffer) call(f func()) {
+	b.note(opCall, 0)
+	b.extras = append(b.extras, f)
+}
+
+func pick(first bool, a, b op) op {
+	if first {
+		return a
+	}
+	return b
+}
+
+// Discard empties the buffer and keeps its memory. Its placeholders are void from then on.
+func (b *Buffer) Discard() {
+	b.empty()
+	b.skipped = b.skipped[:0]
+}
+
+// empty is Discard, but keeps the report.
+func (b *Buffer) empty() {
+	for _, l := range b.allLanes {
+		l.values.Truncate(0)
+		l.next = 0
+	}
+	clear(b.extras)
+	b.targets, b.runs, b.others, b.extras = b.targets[:0], b.runs[:0], b.others[:0], b.extras[:0]
+	b.lastKey, b.first = 0, 0
+	b.position, b.refused, b.applying = position{}, nil, false
+}

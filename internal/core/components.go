@@ -1,0 +1,198 @@
+package core
+
+import (
+	"reflect"
+
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// Add gives an entity a T, or replaces the one it has.
+func Add[T any](w *World, id ID, v T) error {
+	t := w.types.Get(storage.TypeKey[T]())
+	if !w.thawed() || t == nil || t.Component == nil || t.onAdd != nil {
+		return AddBatch(w, "Add", []ID{id}, v)
+	}
+	cell, _ := w.Store.Insert(t.Component, id)
+	if cell.IsZero() {
+		return notAlive(callOf("Add", t.Kind.Type), id)
+	}
+	*storage.As[T](cell) = v
+	return nil
+}
+
+// Remove takes an entity's T, if it has one.
+func Remove[T any](w *World, id ID) error {
+	t := w.types.Get(storage.TypeKey[T]())
+	if !w.thawed() || t == nil || t.Component == nil || t.onRemove != nil {
+		return RemoveBatch[T](w, "Remove", []ID{id})
+	}
+	if !w.Store.Remove(t.Component, id) {
+		return notAlive(callOf("Remove", t.Kind.Type), id)
+	}
+	return nil
+}
+
+// admit checks a structural call on some entities. It returns the queue if a hook made the call.
+func (w *World) admit(call string, t reflect.Type, ids ...ID) (queue *Buffer, err error) {
+	if !w.thawed() {
+		queue = w.mustQueue(call, t)
+	}
+	if t != nil {
+		checkNotPointer(t)
+	}
+	if n := w.Store.AlivePrefix(ids); n < len(ids) {
+		return nil, notAlive(callOf(call, t), ids[n])
+	}
+	return queue, nil
+}
+
+// AddBatch is Add for many entities. If one is dead, nothing changes.
+func AddBatch[T any](w *World, call string, ids []ID, v T) error {
+	queue, err := w.admit(call, reflect.TypeFor[T](), ids...)
+	if err != nil {
+		return err
+	}
+	t := TypeFor[T](w)
+	if w.ComponentOf(t); queue != nil {
+		for _, id := range ids {
+			*RecordAdd[T](queue, id) = v
+		}
+		return nil
+	}
+	storage.Push(&t.staging, v)
+	defer t.staging.Truncate(t.staging.Len() - 1)
+	w.addAll(t, ids, storage.Repeat(t.staging.At(t.staging.Len()-1)))
+	return nil
+}
+
+// addAll gives live entities their values. A hook may despawn some of them before their turn.
+func (w *World) addAll(t *Type, ids []ID, values storage.Values) {
+	if t.onAdd == nil {
+		w.Store.AddBatch(t.Component, ids, values)
+		return
+	}
+	for i, id := range ids {
+		cell, added := w.Store.Insert(t.Component, id)
+		if !cell.IsZero() {
+			t.Kind.Assign(cell, values.At(i))
+		}
+		if added {
+			w.operate(func() { w.fire(t.onAdd, id, 0, cell) })
+		}
+	}
+}
+
+// RemoveBatch is Remove for many entities. If one is dead, nothing changes.
+func RemoveBatch[T any](w *World, call string, ids []ID) error {
+	queue, err := w.admit(call, reflect.TypeFor[T](), ids...)
+	if err != nil {
+		return err
+	}
+	t := w.types.Get(storage.TypeKey[T]())
+	if t != nil {
+		t.checkHoldsValues()
+	}
+	if queue != nil {
+		for _, id := range ids {
+			RecordRemove[T](queue, id)
+		}
+	} else if t != nil && t.Component != nil {
+		w.removeAll(t, ids)
+	}
+	return nil
+}
+
+// removeAll takes a component from live entities. A hook may despawn some of them before their turn.
+func (w *World) removeAll(t *Type, ids []ID) {
+	c := t.Component
+	if t.onRemove == nil {
+		w.Store.RemoveBatch(c, ids)
+		return
+	}
+	for _, id := range ids {
+		if at := w.Store.PlaceOf(c, id); at != 0 {
+			w.operate(func() {
+				w.fire(t.onRemove, id, 0, c.Cell(at))
+				w.Store.Remove(c, id)
+			})
+		}
+	}
+}
+
+// component returns T's storage, or nil if it has none. It panics unless the scope has a right to T.
+func component[T any](s *Scope, need rights) *storage.Component {
+	t := known[T](s, need)
+	if t == nil {
+		return nil
+	}
+	t.checkHoldsValues()
+	return t.Component
+}
+
+// Get returns a copy of an entity's T.
+func Get[T any](scoped Scoped, id ID) (v T, ok bool) {
+	s := ScopeOf(scoped)
+	t := s.world.types.Get(storage.TypeKey[T]())
+	if t == nil || t.Component == nil || !s.may(t, mayRead) {
+		component[T](s, mayRead)
+		return v, false
+	}
+	if p := storage.Find[T](&s.world.Store, t.Component, id); p != nil {
+		return *p, true
+	}
+	return v, false
+}
+
+// Mut returns an entity's T, marked as changed, or nil.
+func Mut[T any](scoped Scoped, id ID) *T {
+	s := ScopeOf(scoped)
+	t := s.world.types.Get(storage.TypeKey[T]())
+	if t == nil || t.Component == nil || !s.may(t, mayWrite) {
+		component[T](s, mayWrite)
+		return nil
+	}
+	p := storage.Find[T](&s.world.Store, t.Component, id)
+	if p != nil && t.Options.Tracked {
+		t.Component.MarkChanged(s.world.Store.PlaceOf(t.Component, id), s.now())
+	}
+	return p
+}
+
+// Has reports whether an entity has a T, or is the source of a relation T.
+func Has[T any](scoped Scoped, id ID) bool {
+	s := ScopeOf(scoped)
+	t := known[T](s, mayAsk)
+	if t == nil && isHierarchyMarker[T]() {
+		return s.Parent(id) != 0
+	}
+	return t != nil && t.Presence != nil && s.world.Store.PlaceOf(t.Presence, id) != 0
+}
+
+// Lookup is Get with the type and the right to read it checked in advance.
+type Lookup[T any] struct {
+	scope     *Scope
+	store     *storage.Store
+	component *storage.Component
+}
+
+// NewLookup returns a lookup that is good for as long as its scope is.
+func NewLookup[T any](scoped Scoped) Lookup[T] {
+	s := ScopeOf(scoped)
+	c := component[T](s, mayRead)
+	if c == nil && s.forked() {
+		c = new(storage.Component) // nothing can gain a T while the loop runs
+	} else if c == nil {
+		c = s.world.ComponentOf(TypeFor[T](s.world))
+	}
+	return Lookup[T]{s, &s.world.Store, c}
+}
+
+// Find returns an entity's T, which the caller must not change, or nil.
+func (l Lookup[T]) Find(id ID) *T {
+	return func() *T {
+		if l.scope.closed() {
+			panic(l.scope.closedMistake())
+		}
+		return storage.Find[T](l.store, l.component, id)
+	}()
+}

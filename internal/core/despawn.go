@@ -1,0 +1,134 @@
+package core
+
+// Despawn removes an entity with all that depends on it, and reports whether it was alive.
+func (w *World) Despawn(id ID) bool {
+	if w.thawed() && (len(w.entangled) == 0 || !w.isEntangled(id)) {
+		return w.Store.Despawn(id)
+	}
+	return w.DespawnBatch("Despawn", []ID{id}) == 1
+}
+
+// DespawnBatch despawns some entities, and returns how many distinct ones were alive.
+func (w *World) DespawnBatch(call string, ids []ID) int {
+	if !w.thawed() {
+		queue := w.mustQueue(call, nil)
+		for _, id := range ids {
+			if w.Store.Alive(id) {
+				queue.Despawn(id)
+			}
+		}
+		return w.countAlive(ids)
+	}
+	if len(w.entangled) == 0 {
+		return w.despawnAll(ids, nil)
+	}
+	alive := w.countAlive(ids) // some may die with others, before their turn
+	w.despawnAll(ids, nil)
+	return alive
+}
+
+func (w *World) countAlive(ids []ID) (n int) {
+	for _, id := range ids {
+		if w.Store.Alive(id) && !w.marks.Has(id.Index()) {
+			w.marks.Add(id.Index())
+			n++
+		}
+	}
+	for _, id := range ids {
+		if w.marks.Has(id.Index()) {
+			w.marks.Remove(id.Index())
+		}
+	}
+	return n
+}
+
+// despawnAll despawns ids in order and returns how many were alive at their turn.
+// It reports the others to a buffer, if one is given.
+func (w *World) despawnAll(ids []ID, report *Buffer) (despawned int) {
+	for len(ids) > 0 {
+		plain := ids[:w.plainPrefix(ids)]
+		ids = ids[len(plain):]
+		for len(plain) > 0 {
+			n := w.Store.DespawnPrefix(plain)
+			if despawned += n; n < len(plain) {
+				if report != nil {
+					report.skipDead(plain[n], opDespawn, nil)
+				}
+				n++
+			}
+			plain = plain[n:]
+		}
+		if len(ids) > 0 {
+			w.operate(func() { w.despawnEntangled(ids[0]) })
+			ids, despawned = ids[1:], despawned+1
+		}
+	}
+	return despawned
+}
+
+// plainPrefix returns how many of ids, from the first on, are dead or can die without consequence.
+func (w *World) plainPrefix(ids []ID) int {
+	if len(w.entangled) > 0 {
+		for i, id := range ids {
+			if w.isEntangled(id) {
+				return i
+			}
+		}
+	}
+	return len(ids)
+}
+
+func (w *World) isEntangled(id ID) bool {
+	for _, c := range w.entangled {
+		if w.Store.PlaceOf(c, id) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// findEntangled must be called when hooks, relations or the hierarchy come or go.
+func (w *World) findEntangled() {
+	w.entangled = w.entangled[:0]
+	for _, t := range w.hooks.onRemove {
+		w.entangled = append(w.entangled, t.Component)
+	}
+	for _, r := range w.relations {
+		w.entangled = append(w.entangled, r.Ends[outgoing], r.Ends[incoming])
+	}
+	if h := w.hierarchy; h != nil {
+		w.entangled = append(w.entangled, h.Siblings, h.Families)
+	}
+}
+
+// despawnEntangled despawns an entity after its descendants, and then the sources that die with them.
+// It does not recurse, so depth is no limit.
+func (w *World) despawnEntangled(first ID) {
+	roots := append(w.scratch.ids.take(), first)
+	for i := 0; i < len(roots); i++ {
+		for root, id := roots[i], roots[i]; w.Store.Alive(root); {
+			for child := w.hierarchy.firstChild(id); child != 0; child = w.hierarchy.firstChild(id) {
+				id = child
+			}
+			parent := w.hierarchy.parent(id)
+			roots = w.despawnLeaf(id, roots)
+			id = parent
+		}
+	}
+	w.scratch.ids.give(roots)
+}
+
+// despawnLeaf despawns an entity without children, and appends the sources that must die with it.
+func (w *World) despawnLeaf(id ID, doomed []ID) []ID {
+	for _, t := range w.hooks.onRemove {
+		if at := w.Store.PlaceOf(t.Component, id); at != 0 {
+			w.fire(t.onRemove, id, 0, t.Component.Cell(at))
+		}
+	}
+	for _, r := range w.relations {
+		doomed = r.sever(id, doomed)
+	}
+	w.hierarchy.detach(id)
+	w.Store.Despawn(id)
+	return doomed
+}

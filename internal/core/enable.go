@@ -1,0 +1,84 @@
+package core
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// SetEnabled flips an entity's toggled T.
+func SetEnabled[T any](scoped Scoped, id ID, on bool) error {
+	s := ScopeOf(scoped)
+	t := s.world.types.Get(storage.TypeKey[T]())
+	if t == nil || !s.may(t, mayWrite) && !s.writesRow(t, id) {
+		s.check(t, reflect.TypeFor[T](), mayWrite)
+		t = &Type{Kind: storage.KindOf[T]()} // unknown, and so not toggled
+	}
+	if !t.Options.Toggled {
+		t.checkToggled("SetEnabled")
+	}
+	return s.world.setEnabled(t, id, on, s.now())
+}
+
+// writesRow reports whether a declared query lets the scope write an entity's t.
+func (s *Scope) writesRow(t *Type, id ID) bool {
+	if s.mask != allRights {
+		return false
+	}
+	for _, c := range s.grant.claims {
+		if c.t == t && c.write && c.query != nil {
+			var rows *storage.Range
+			if c.query == s.grant.split {
+				rows = &s.part
+			}
+			if c.query.selector.Covers(rows, id) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (w *World) setEnabled(t *Type, id ID, on bool, now storage.Tick) error {
+	if c := t.Component; c != nil {
+		if at := w.Store.PlaceOf(c, id); at != 0 {
+			c.SetEnabled(at, on, now)
+			return nil
+		}
+	}
+	call := callOf("SetEnabled", t.Kind.Type)
+	if !w.Store.Alive(id) {
+		return notAlive(call, id)
+	}
+	return fmt.Errorf("weft: %s: %v: %w", call, id, ErrMissing)
+}
+
+// Enabled reports whether an entity has a T that is not disabled.
+func Enabled[T any](scoped Scoped, id ID) bool {
+	s := ScopeOf(scoped)
+	c := component[T](s, mayRead)
+	if c == nil {
+		return false
+	}
+	at := s.world.Store.PlaceOf(c, id)
+	return at != 0 && c.Enabled(at)
+}
+
+// SetEntityEnabled flips a whole entity. Every query reads that flag, so it counts as structure.
+func (w *World) SetEntityEnabled(id ID, on bool) error {
+	if w.thawed() && w.Store.SetHidden(id, !on) {
+		return nil
+	}
+	queue, err := w.admit("SetEntityEnabled", nil, id)
+	if err == nil {
+		queue.SetEntityEnabled(id, on)
+	}
+	return err
+}
+
+// EntityEnabled reports whether an entity is alive and not disabled.
+func (s *Scope) EntityEnabled(id ID) bool {
+	s.checkOpen()
+	return s.world.Store.Alive(id) && !s.world.Store.Hidden(id)
+}

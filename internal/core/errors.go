@@ -1,0 +1,60 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+)
+
+// The errors that data can cause. Package ecs documents them.
+var (
+	ErrDead        = errors.New("entity is not alive")
+	ErrPlaceholder = errors.New("a placeholder stands for an entity only in the list that made it, until that is applied")
+	ErrCycle       = errors.New("an entity cannot be its own ancestor")
+	ErrMissing     = errors.New("entity lacks the component")
+	ErrNoMatch     = errors.New("weft: no entity matches the query")
+	ErrManyMatches = errors.New("weft: more than one entity matches the query")
+	ErrVersion     = errors.New("version is not in the world's history")
+)
+
+// mistake is the panic for an error in the calling program.
+type mistake struct{ error }
+
+// Mistake returns the value to panic with for an error in the calling program.
+// The message must give the cure.
+func Mistake(format string, args ...any) error {
+	return mistake{fmt.Errorf("weft: "+format, args...)}
+}
+
+// catchMistake, deferred, turns a panic with a Mistake into an error.
+func catchMistake(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case mistake:
+		*err = r.error
+	default:
+		panic(r)
+	}
+}
+
+// notAlive returns the error for a call on an entity that is not alive.
+func notAlive(call string, id ID) error {
+	if id.IsPlaceholder() {
+		return fmt.Errorf("weft: %s: %v: %w: %w", call, id, ErrDead, ErrPlaceholder)
+	}
+	return fmt.Errorf("weft: %s: %v: %w", call, id, ErrDead)
+}
+
+// callOf names a generic call for a message, as in "Add[main.Position]".
+func callOf(name string, t reflect.Type) string {
+	if t == nil {
+		return name
+	}
+	return name + "[" + t.String() + "]"
+}
+
+func checkCount(call string, n int) {
+	if n < 0 {
+		panic(Mistake("%s was given %d: pass a count of zero or more", call, n))
+	}
+}

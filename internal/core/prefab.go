@@ -1,0 +1,242 @@
+package core
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// Prefab is a copy of an entity and its descendants, kept outside the world. It never changes.
+type Prefab struct {
+	world   *World
+	members []member   // parents before children; the root first
+	numbers map[ID]int // of the members, by the entities that they were copied from
+}
+
+type member struct {
+	parent     int
+	hidden     bool
+	components []*storage.Component
+	values     []savedValue // by name
+	links      []savedValue
+}
+
+// savedValue is a component, or the value of a link.
+type savedValue struct {
+	t        *Type
+	value    storage.Vector // of one
+	disabled bool
+	target   ID
+}
+
+func (p *Prefab) check() {
+	if p == nil || p.world == nil {
+		panic(Mistake("the prefab is nil or a zero value: make it with ecs.NewPrefab"))
+	}
+}
+
+// NewPrefab copies an entity and its descendants.
+func (w *World) NewPrefab(call string, root ID) (*Prefab, error) {
+	w.CheckOutsideStage(call)
+	if !w.Store.Alive(root) {
+		return nil, notAlive(call, root)
+	}
+	ids := w.hierarchy.appendDescendants([]ID{root}, root)
+	p := &Prefab{world: w, members: make([]member, len(ids)), numbers: make(map[ID]int, len(ids))}
+	for i, id := range ids {
+		p.numbers[id] = i
+		p.members[i].parent = p.numbers[w.hierarchy.parent(id)]
+		if err := p.members[i].capture(w, id); err != nil {
+			return nil, fmt.Errorf("weft: %s: %v: %w", call, id, err)
+		}
+	}
+	return p, nil
+}
+
+// typesOf returns the types of a live entity's components, by name.
+func (w *World) typesOf(id ID) (types []*Type) {
+	for _, c := range w.Store.ComponentsOf(nil, id) {
+		if t := w.named[c.Name]; t != nil && t.Component == c {
+			types = append(types, t)
+		}
+	}
+	slices.SortFunc(types, compareTypes)
+	return types
+}
+
+func (m *member) capture(w *World, id ID) error {
+	m.hidden = w.Store.Hidden(id)
+	for _, t := range w.typesOf(id) {
+		if t.Options.Omit {
+			continue
+		}
+		at := w.Store.PlaceOf(t.Component, id)
+		saved, err := save(t, t.Component.Cell(at))
+		if err != nil {
+			return err
+		}
+		saved.disabled = !t.Component.Enabled(at)
+		m.values, m.components = append(m.values, saved), append(m.components, t.Component)
+	}
+	for _, r := range w.relations {
+		for n := r.first(outgoing, id); n != 0 && !r.Type.Options.Omit; n = r.link(n).Next[outgoing] {
+			saved, err := save(r.Type, r.value(n))
+			if err != nil {
+				return err
+			}
+			saved.target = r.link(n).Entities[incoming]
+			m.links = append(m.links, saved)
+		}
+	}
+	return nil
+}
+
+func save(t *Type, value storage.Cell) (savedValue, error) {
+	saved := savedValue{t: t, value: storage.Vector{Kind: t.Kind}}
+	if err := t.CheckCopyable(); err != nil {
+		return saved, err
+	}
+	saved.value.Append(storage.Repeat(value), 1)
+	return saved, t.Unshare(saved.value.At(0))
+}
+
+// Clone copies an entity and its descendants. The copy has the same parent.
+func (w *World) Clone(original ID) (ID, error) {
+	if !w.thawed() {
+		w.mustQueue("Clone", nil)
+	}
+	p, err := w.NewPrefab("Clone", original)
+	if err != nil {
+		return 0, err
+	}
+	return w.instantiate(p, w.hierarchy.parent(original)), nil
+}
+
+// Instantiate spawns a copy of a prefab, and returns its root.
+func (w *World) Instantiate(p *Prefab) ID {
+	if p.check(); p.world != w {
+		panic(Mistake("the prefab belongs to another world: make one with this world"))
+	}
+	return w.instantiate(p, 0)
+}
+
+func (w *World) instantiate(p *Prefab, parent ID) ID {
+	if !w.thawed() {
+		queue := w.mustQueue("Instantiate", nil)
+		root, _ := w.Store.Spawn(w.Store.Archetype(nil))
+		queue.call(func() { w.build(p, root, parent) })
+		return root
+	}
+	root, _ := w.Store.Spawn(w.Store.Archetype(p.members[0].components))
+	w.build(p, root, parent)
+	return root
+}
+
+// copying is the state of one build, kept in the world so that its function is no garbage.
+type copying struct {
+	prefab *Prefab
+	copies []ID
+	mapID  func(ID) ID
+}
+
+func (c *copying) copyOf(id ID) ID {
+	if n, inside := c.prefab.numbers[id]; inside {
+		return c.copies[n]
+	}
+	return id
+}
+
+// restore sets a cell to a copy of a saved value, whose references into the family lead to the copies.
+func (c *copying) restore(cell storage.Cell, saved *savedValue) {
+	t := saved.t
+	t.Kind.Assign(cell, saved.value.At(0))
+	if err := t.Unshare(cell); err != nil {
+		panic(Mistake("%v could be copied into a prefab, but not out of it: make its binary marshalling repeatable: %w", t.Kind.Type, err))
+	}
+	if t.Kind.Plan.HasEntities() {
+		t.Kind.MapEntities(cell, c.mapID)
+	}
+}
+
+// build makes root, which has just been spawned, and new entities into a copy of a prefab.
+// Hooks fire when the whole family stands.
+func (w *World) build(p *Prefab, root, parent ID) {
+	if !w.Store.Alive(root) {
+		return
+	}
+	copies := append(w.scratch.ids.take(), root)
+	for i := 1; i < len(p.members); i++ {
+		id, _ := w.Store.Spawn(w.Store.Archetype(p.members[i].components))
+		copies = append(copies, id)
+	}
+	c := &w.copying
+	if c.prefab, c.copies = p, copies; c.mapID == nil {
+		c.mapID = c.copyOf
+	}
+	if w.Store.Alive(parent) {
+		w.hierarchy.attach(root, parent)
+	}
+	for i, id := range copies {
+		if i > 0 {
+			w.Hierarchy().attach(id, copies[p.members[i].parent])
+		}
+		w.populate(id, &p.members[i])
+	}
+	if w.hooks.onAdd > 0 {
+		w.operate(func() {
+			for i, id := range copies {
+				w.announceCopy(id, &p.members[i])
+			}
+		})
+	}
+	c.prefab = nil
+	w.scratch.ids.give(copies)
+}
+
+func (w *World) populate(id ID, m *member) {
+	for i := range m.values {
+		saved := &m.values[i]
+		cell, _ := w.Store.Insert(saved.t.Component, id)
+		if w.copying.restore(cell, saved); saved.disabled {
+			saved.t.Component.SetEnabled(w.Store.PlaceOf(saved.t.Component, id), false, w.Store.Clock)
+		}
+	}
+	for i := range m.links {
+		saved := &m.links[i]
+		if target := w.copying.copyOf(saved.target); w.Store.Alive(target) {
+			cell, _ := saved.t.Relation.insert(id, target)
+			w.copying.restore(cell, saved)
+		}
+	}
+	w.Store.SetHidden(id, m.hidden)
+}
+
+func (w *World) announceCopy(id ID, m *member) {
+	for _, saved := range m.values {
+		c := saved.t.Component
+		w.fire(saved.t.onAdd, id, 0, c.Cell(w.Store.PlaceOf(c, id)))
+	}
+	for _, saved := range m.links {
+		r, target := saved.t.Relation, w.copying.copyOf(saved.target)
+		if n := r.find(id, target); n != 0 {
+			w.fire(saved.t.onAdd, id, target, r.value(n))
+		}
+	}
+}
+
+// Template makes the type that embeds it hold a prefab, and exports nothing.
+type Template struct{ p *Prefab }
+
+// TemplateOf returns the template that holds p.
+func TemplateOf(p *Prefab) Template { return Template{p} }
+
+func (t Template) prefab() *Prefab { return t.p }
+
+// PrefabOf returns the prefab in an ecs.Prefab, or nil for nil.
+func PrefabOf[P interface{ prefab() *Prefab }](holder *P) *Prefab {
+	if holder == nil {
+		return nil
+	}
+	return (*holder).prefab()
+}

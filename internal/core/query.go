@@ -1,0 +1,229 @@
+package core
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// Query is a selector with what scopes need to check and time its walks.
+type Query struct {
+	world    *World
+	selector *storage.Selector
+	mentions mentions // the terms first
+	writes   bool
+	// hasCursor says that it filters by ticks; timed, that it does or writes a tracked component.
+	hasCursor, timed bool
+
+	// The cursor for walks on the world, and the world's timeline when it was set.
+	cursor   storage.Tick
+	timeline uint64
+}
+
+// NewQuery compiles a query.
+func (w *World) NewQuery(terms []Term, filters []Filter) *Query {
+	w.CheckOutsideStage("NewQuery")
+	q := &Query{world: w}
+	compiled := make([]storage.Term, len(terms))
+	for i, term := range terms {
+		compiled[i] = q.addTerm(term)
+	}
+
+	var conditions []storage.Condition
+	includeHidden := false
+	for _, f := range filters {
+		if f.kind == IncludeDisabled {
+			includeHidden = true
+		} else {
+			conditions = append(conditions, f.conditions(w, &q.mentions)...)
+		}
+	}
+	for i, term := range terms {
+		// A Disabled filter on a term's own component asks for the rows that the term would leave out.
+		wantsDisabled := func(f Filter) bool { return f.kind == Disabled && f.ref(w) == q.mentions[i].t }
+		if !term.optional && !slices.ContainsFunc(filters, wantsDisabled) {
+			conditions = append(conditions, NewFilter(With, term.ref).conditions(w, new(mentions))...)
+		}
+	}
+	for _, m := range q.mentions {
+		q.hasCursor = q.hasCursor || m.ticked
+		q.timed = q.timed || m.ticked || m.write && m.t.Options.Tracked
+		q.writes = q.writes || m.write
+	}
+	q.selector = w.Store.NewSelector(compiled, conditions, includeHidden)
+	return q
+}
+
+func (q *Query) addTerm(term Term) storage.Term {
+	if term.ref == nil {
+		panic(Mistake("a query's term is a zero value: make it with ecs.Read or ecs.Write"))
+	}
+	t := term.ref(q.world)
+	if slices.ContainsFunc(q.mentions, func(m mention) bool { return m.t == t }) {
+		panic(Mistake("a query has two terms of type %v: keep one; a Write term can be read too", t.Kind.Type))
+	}
+	q.mentions = append(q.mentions, mention{t: t, read: true, write: term.write})
+	return storage.Term{Component: q.world.ComponentOf(t), Write: term.write, Optional: term.optional}
+}
+
+// Declaration returns the query as something that a system can declare.
+func (q *Query) Declaration() Declaration { return Declaration{q.declare, q} }
+
+func (q *Query) declare(g *Grant) error {
+	if err := g.CheckWorld(q.world, "the query over "+q.String()); err != nil || g.use(q) != nil {
+		return err
+	}
+	use := queryUse{query: q}
+	if q.hasCursor {
+		subject := "changes"
+		for _, m := range q.mentions {
+			if m.ticked {
+				subject += "/" + m.t.Name
+			}
+		}
+		use.cursor = g.newCursor(subject)
+	}
+	g.queries = append(g.queries, use)
+	g.mention(q.mentions, q)
+	return nil
+}
+
+// String lists the types that the query names.
+func (q *Query) String() string {
+	var names []string
+	for _, m := range q.mentions {
+		names = append(names, m.t.Kind.Type.String())
+	}
+	return fmt.Sprintf("(%s)", strings.Join(names, ", "))
+}
+
+// admit returns the scope's entry for q, which is nil if it needs none, and the rows that it may visit.
+func (q *Query) admit(s *Scope) (*queryUse, storage.Range) {
+	if g := s.grant; g != nil && (s.mask == allRights || s.forked() && !q.writes) {
+		if use := g.use(q); use != nil {
+			if q == g.split {
+				return use, s.part
+			}
+			return use, q.selector.All()
+		}
+	}
+	if q.world != s.world || s.free == 0 || q.writes && s.forked() {
+		q.refuse(s)
+	}
+	return nil, q.selector.All()
+}
+
+func (q *Query) refuse(s *Scope) {
+	s.checkOpen()
+	if q.world != s.world {
+		panic(Mistake("the query over %v belongs to another world: make one with this world", q))
+	}
+	if q.writes {
+		s.checkNotForked("iterates a query that writes " + q.String())
+	}
+	panic(Mistake("system %q iterates the query over %v without declaring it: add that query to its Uses", s.grant.name, q))
+}
+
+// pass is one use of a query: which rows, and what time it is.
+type pass struct {
+	scope      *Scope
+	use        *queryUse
+	rows       storage.Range
+	since, now storage.Tick
+}
+
+// peek admits a use of the query that leaves its cursor alone.
+func (q *Query) peek(scoped Scoped) pass {
+	p := pass{scope: ScopeOf(scoped)}
+	p.use, p.rows = q.admit(p.scope)
+	p.now = p.scope.now()
+	switch {
+	case !q.hasCursor:
+	case p.use != nil:
+		p.since = storage.Tick(*p.scope.grant.cursors[p.use.cursor].at)
+	case q.timeline == q.world.timeline:
+		p.since = q.cursor
+	}
+	return p
+}
+
+// visit admits a use of the query that sees the changes so far.
+// What the pass itself writes has the cursor's tick, so the query does not see it later.
+func (q *Query) visit(scoped Scoped) pass {
+	p := q.peek(scoped)
+	if q.hasCursor && !p.scope.forked() {
+		if p.use != nil {
+			p.scope.moved[p.use.cursor] = uint64(p.now)
+		} else {
+			q.cursor, q.timeline = p.now, q.world.timeline
+		}
+		p.scope.advance()
+	}
+	return p
+}
+
+// look starts a walk whose values nobody writes.
+func (q *Query) look(p *pass) *storage.Walk {
+	return p.scope.scratch.walks.Begin(q.selector, p.rows, p.since)
+}
+
+// walk starts a walk for a user's callback.
+func (q *Query) walk(p *pass) *storage.Walk {
+	walk := q.look(p)
+	walk.Watch(p.now)
+	if q.world.checked && p.use != nil && p.use.guarded != 0 {
+		walk.Guard(p.use.guarded, p.scope.grant.name)
+	}
+	return walk
+}
+
+// Begin starts a walk over the matches that a scope may visit.
+func (q *Query) Begin(scoped Scoped) *storage.Walk {
+	if q.timed || q.world.checked {
+		p := q.visit(scoped)
+		return q.walk(&p)
+	}
+	s := ScopeOf(scoped)
+	_, rows := q.admit(s)
+	return s.scratch.walks.Begin(q.selector, rows, 0)
+}
+
+// Count returns the number of matches that a scope may visit.
+func (q *Query) Count(scoped Scoped) int {
+	p := q.peek(scoped)
+	return q.look(&p).Count()
+}
+
+// Match is an entity and the values of a query's terms.
+type Match struct {
+	ID    ID
+	Cells [storage.MaxTerms]storage.Cell
+}
+
+// Single returns the only match. The caller keeps its values, so the written ones count as changed.
+func (q *Query) Single(scoped Scoped) (Match, error) {
+	p, terms := q.visit(scoped), q.selector.Terms()
+	var m Match
+	for walk := q.look(&p); walk.Next(); {
+		span := walk.Spans[0]
+		if m.ID != 0 || len(walk.Spans) > 1 || span.Hi-span.Lo > 1 {
+			walk.Stop(span, 0)
+			return Match{}, ErrManyMatches
+		}
+		m.ID = storage.Rows[ID](walk, span)[0]
+		for i := range terms {
+			m.Cells[i] = walk.Run(i, 0).At(0)
+		}
+	}
+	if m.ID == 0 {
+		return m, ErrNoMatch
+	}
+	for i, term := range terms {
+		if term.Write && !m.Cells[i].IsZero() {
+			term.Component.MarkChanged(q.world.Store.PlaceOf(term.Component, m.ID), p.now)
+		}
+	}
+	return m, nil
+}

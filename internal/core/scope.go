@@ -1,0 +1,209 @@
+package core
+
+import (
+	"reflect"
+
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// Scoped is a world or a job. Only types that embed a Handle have its method.
+type Scoped interface{ scope() *Scope }
+
+// Handle makes the type that embeds it Scoped, and exports nothing.
+type Handle struct{ s *Scope }
+
+// NewHandle returns the handle of a scope.
+func NewHandle(s *Scope) Handle { return Handle{s} }
+
+func (h Handle) scope() *Scope { return h.s }
+
+// ScopeOf returns the scope of a world or a job.
+func ScopeOf(scoped Scoped) *Scope {
+	if scoped != nil {
+		if s := scoped.scope(); s != nil {
+			return s
+		}
+	}
+	panic(errNoScope)
+}
+
+var errNoScope = Mistake("the scope is nil or a zero value: pass a world from ecs.NewWorld, or the job that Run was given")
+
+// rights are what a scope may do with a type.
+type rights uint8
+
+const (
+	mayAsk rights = 1 << iota // whether an entity has it
+	mayRead
+	mayWrite
+	mayReadResource
+	mayWriteResource
+	readRights = mayAsk | mayRead | mayReadResource
+	allRights  = readRights | mayWrite | mayWriteResource
+)
+
+// Scope is where a call is made from: the world, or one job of a system.
+// It is closed if it has neither free rights nor a mask.
+type Scope struct {
+	world   *World
+	free    rights // on every type: for the world and exclusive systems
+	mask    rights // limits byType
+	byType  []rights
+	grant   *Grant // nil for the world
+	scratch *Scratch
+
+	part     storage.Range    // of the split query
+	tick     storage.Tick     // for this job's writes
+	moved    []uint64         // by the grant's cursor: where to, or 0
+	outboxes []storage.Vector // by the grant's sent channel
+	level    int              // of the scratch's walks, when the scope opened
+}
+
+// World returns the scope's world.
+func (s *Scope) World() *World { return s.world }
+
+// Open lets a job's scope be used, by one goroutine, until Close.
+func (s *Scope) Open(scratch *Scratch) {
+	s.mask = allRights
+	if s.grant.exclusive {
+		// Its walks are the world's, so that they freeze it.
+		s.free, scratch = allRights, &s.world.scratch
+	}
+	s.scratch, s.level = scratch, scratch.walks.Depth
+}
+
+// Close ends the walks that a panic has left open, and refuses further use.
+func (s *Scope) Close() {
+	s.mask, s.free = 0, 0
+	if s.scratch != nil && s.scratch.walks.Depth > s.level {
+		s.scratch.walks.Unwind(s.level)
+	}
+}
+
+// Fork opens child as a scope that may read what s may, on another goroutine, while s waits.
+func (s *Scope) Fork(child *Scope, scratch *Scratch) {
+	s.checkOpen()
+	*child = Scope{
+		world: s.world, grant: s.grant, byType: s.byType, part: s.part,
+		free: s.free & readRights, mask: readRights, scratch: scratch, level: scratch.walks.Depth,
+	}
+}
+
+func (s *Scope) closed() bool { return s.free|s.mask == 0 }
+
+// forked reports whether an open scope is read-only.
+func (s *Scope) forked() bool { return s.mask == readRights }
+
+func (s *Scope) checkOpen() {
+	if s.closed() {
+		panic(s.closedMistake())
+	}
+}
+
+func (s *Scope) closedMistake() error {
+	if s.grant == nil {
+		return Mistake("the world was used as a scope while systems run: pass the system's job instead")
+	}
+	return Mistake("a job of system %q was used after it had ended: use the job that Run is given, and only until Run returns", s.grant.name)
+}
+
+// may reports whether the scope has a right to a type, which is nil if the world does not know it.
+func (s *Scope) may(t *Type, need rights) bool {
+	return s.free&need != 0 || t != nil && t.number < len(s.byType) && s.byType[t.number]&s.mask&need != 0
+}
+
+// known returns T's entry, or nil if it has none. It panics unless the scope has a right to T.
+func known[T any](s *Scope, need rights) *Type {
+	t := s.world.types.Get(storage.TypeKey[T]())
+	if t == nil || !s.may(t, need) {
+		s.check(t, reflect.TypeFor[T](), need)
+	}
+	return t
+}
+
+// check panics unless the scope has a right to a type.
+func (s *Scope) check(t *Type, goType reflect.Type, need rights) {
+	s.checkOpen()
+	checkNotPointer(goType)
+	if s.may(t, need) {
+		return
+	}
+	if need&readRights == 0 {
+		s.checkNotForked("writes " + goType.String())
+	}
+	verb, declaration := "reads", "ecs.Read"
+	switch need {
+	case mayAsk:
+		verb, declaration = "asks for", "ecs.With"
+	case mayWrite:
+		verb, declaration = "writes", "ecs.Write"
+	case mayReadResource:
+		verb, declaration = "reads resource", "ecs.ReadResource"
+	case mayWriteResource:
+		verb, declaration = "writes resource", "ecs.WriteResource"
+	}
+	if s.grant.split != nil && need&readRights == 0 {
+		panic(Mistake("system %q %s %v without declaring it, and is split: write through its Split query or job.Commands(), "+
+			"or drop Split and add %s[%[3]v]() to its Uses", s.grant.name, verb, goType, declaration))
+	}
+	panic(Mistake("system %q %s %v without declaring it: add %s[%[3]v]() to its Uses", s.grant.name, verb, goType, declaration))
+}
+
+func (s *Scope) checkNotForked(deed string) {
+	if s.forked() {
+		panic(Mistake("system %q %s inside a parallel loop, where it may only read: "+
+			"store the results by index and write them after the loop", s.grant.name, deed))
+	}
+}
+
+// now returns the tick of a write made through the scope.
+func (s *Scope) now() storage.Tick {
+	if s.free != 0 {
+		return s.world.Store.Clock
+	}
+	return s.tick
+}
+
+// advance makes later writes count as later than now.
+func (s *Scope) advance() {
+	if s.free != 0 {
+		s.world.Store.Clock++
+	} else if s.tick < s.grant.tick+ticksPerRun-1 {
+		s.tick++
+	}
+}
+
+// Scratch is the memory that scopes borrow, for one goroutine at a time. The zero value is ready.
+type Scratch struct {
+	walks  storage.Walks
+	lists  []*idList // by walk level
+	ids    spare[ID]
+	ranked spare[ranked]
+	groups []*grouping
+}
+
+// spare lends out slices. One that is not given back is only garbage.
+type spare[T any] [][]T
+
+func (s *spare[T]) take() []T {
+	n := len(*s) - 1
+	if n < 0 {
+		return nil
+	}
+	taken := (*s)[n]
+	(*s)[n], *s = nil, (*s)[:n]
+	return taken[:0]
+}
+
+func (s *spare[T]) give(used []T) { *s = append(*s, used) }
+
+// yieldAll calls yield for ids that came from the scratch, and gives them back.
+// Iterators collect first, so that their users may change the world as they go.
+func yieldAll[E any](scratch *Scratch, ids []ID, yield func(E) bool) {
+	for _, e := range storage.Wrapped[E](ids) {
+		if !yield(e) {
+			break
+		}
+	}
+	scratch.ids.give(ids)
+}

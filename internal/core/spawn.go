@@ -1,0 +1,141 @@
+package core
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// Bundled is a struct whose fields are the components of a spawn: one of Values0 to Values8.
+type Bundled interface{ types(*World) []*Type }
+
+// Bundle is a Bundled type, resolved in one world.
+type Bundle struct {
+	table   *storage.Table
+	dropped uint64 // the store's, when table was found
+	parts   []bundlePart
+	dense   bool // no part is sparse
+	staging storage.Vector
+}
+
+type bundlePart struct {
+	t      *Type
+	c      *storage.Component
+	offset uintptr
+}
+
+func bundleFor[V Bundled](w *World) *Bundle {
+	if b := w.bundles.Get(storage.TypeKey[V]()); b != nil {
+		return b
+	}
+	return newBundle[V](w)
+}
+
+func newBundle[V Bundled](w *World) *Bundle {
+	var zero V
+	b := &Bundle{dense: true, staging: storage.Vector{Kind: storage.KindOf[V]()}}
+	types := zero.types(w)
+	for i, t := range types {
+		if slices.Contains(types[:i], t) {
+			panic(Mistake("a spawn has two values of type %v: an entity has one of each; define a type for the second", t.Kind.Type))
+		}
+		b.parts = append(b.parts, bundlePart{t, w.ComponentOf(t), reflect.TypeFor[V]().Field(i).Offset})
+		b.dense = b.dense && !t.Options.Sparse
+	}
+	w.bundles.Put(storage.TypeKey[V](), b)
+	return b
+}
+
+func (b *Bundle) archetype(w *World) *storage.Table {
+	if b.table == nil || b.dropped != w.Store.Dropped() {
+		components := make([]*storage.Component, len(b.parts))
+		for i, part := range b.parts {
+			components[i] = part.c
+		}
+		b.table, b.dropped = w.Store.Archetype(components), w.Store.Dropped()
+	}
+	return b.table
+}
+
+func (b *Bundle) hooked() bool {
+	for i := range b.parts {
+		if b.parts[i].t.onAdd != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// quick reports whether a spawn needs no more than a row in b.table. The bundle may be nil.
+func (b *Bundle) quick(w *World) bool {
+	return w.thawed() && b != nil && b.dense && b.table != nil && b.dropped == w.Store.Dropped() && (w.hooks.onAdd == 0 || !b.hooked())
+}
+
+// spawnSlow is a single spawn that quick has turned down.
+func spawnSlow[V Bundled](w *World, values V) ID {
+	var out [1]ID
+	SpawnBatch(w, "Spawn", out[:], values)
+	return out[0]
+}
+
+// SpawnBatch fills out with new entities that have the same values.
+func SpawnBatch[V Bundled](w *World, call string, out []ID, values V) {
+	if !w.thawed() {
+		queue := w.mustQueue(call, nil)
+		bundleFor[V](w)
+		for i := range out {
+			out[i], _ = w.Store.Spawn(w.Store.Archetype(nil))
+			*record[V](queue, opFill, out[i], newBundleLane[V]) = values
+		}
+		return
+	}
+	b := bundleFor[V](w)
+	storage.Push(&b.staging, values)
+	defer b.staging.Truncate(b.staging.Len() - 1)
+	w.spawnAll(b, out, storage.Repeat(b.staging.At(b.staging.Len()-1)))
+}
+
+// spawnAll fills out with new entities, each with its value of a bundle.
+func (w *World) spawnAll(b *Bundle, out []ID, values storage.Values) {
+	hooked := w.hooks.onAdd > 0 && b.hooked()
+	for done := 0; done < len(out); {
+		ids, rest := out[done:], values.From(done)
+		var at storage.Place
+		n := 1
+		if hooked || len(ids) == 1 {
+			ids[0], at = w.Store.Spawn(b.archetype(w))
+		} else {
+			at, n = w.Store.SpawnRows(b.archetype(w), ids)
+		}
+		for i := range b.parts {
+			if part := &b.parts[i]; part.c.Set() == nil {
+				part.c.Fill(at, rest.Field(part.offset), n)
+			} else {
+				w.Store.AddBatch(part.c, ids[:n], rest.Field(part.offset))
+			}
+		}
+		if hooked {
+			w.announce(b, ids[0])
+		}
+		done += n
+	}
+}
+
+// fill gives an entity that a hook has spawned its values.
+func (w *World) fill(b *Bundle, id ID, values storage.Values) {
+	for _, part := range b.parts {
+		cell, _ := w.Store.Insert(part.c, id)
+		part.t.Kind.Assign(cell, values.Field(part.offset).At(0))
+	}
+	w.announce(b, id)
+}
+
+// announce fires the hooks of a new entity, in the order of its values.
+func (w *World) announce(b *Bundle, id ID) {
+	w.operate(func() {
+		for _, part := range b.parts {
+			w.fire(part.t.onAdd, id, 0, part.c.Cell(w.Store.PlaceOf(part.c, id)))
+		}
+	})
+}

@@ -1,0 +1,247 @@
+// Code generated from internal/generate/values.tmpl. DO NOT EDIT.
+
+package core
+
+import "github.com/weft-ecs/weft/internal/storage"
+
+// Values0 holds the values of one spawn.
+type Values0 struct {
+}
+
+func (Values0) types(*World) []*Type {
+	return []*Type{}
+}
+
+// Spawn0 makes an entity.
+func Spawn0(w *World) ID {
+	bundle := w.bundles.Get(storage.TypeKey[Values0]())
+	if !bundle.quick(w) {
+		return spawnSlow(w, Values0{})
+	}
+	id, _ := w.Store.Spawn(bundle.table)
+	return id
+}
+
+// Values1 holds the values of one spawn.
+type Values1[A any] struct {
+	A A
+}
+
+func (Values1[A]) types(w *World) []*Type {
+	return []*Type{TypeFor[A](w)}
+}
+
+// Spawn1 makes an entity.
+func Spawn1[A any](w *World, a A) ID {
+	bundle := w.bundles.Get(storage.TypeKey[Values1[A]]())
+	if !bundle.quick(w) {
+		return spawnSlow(w, Values1[A]{a})
+	}
+	id, at := w.Store.Spawn(bundle.table)
+	parts := bundle.parts[:1]
+	*storage.As[A](parts[0].c.Cell(at)) = a
+	return id
+}
+
+// Values2 holds the values of one spawn.
+type Values2[A, B any] struct {
+	A A
+	B B
+}
+
+func (Values2[A, B]) types(w *World) []*Type {
+	return []*Type{TypeFor[A](w), TypeFor[B](w)}
+}
+
+// Spawn2 makes an entity.
+func Spawn2[A, B any](w *World, a A, b B) ID {
+	bundle := w.bundles.Get(storage.TypeKey[Values2[A, B]]())
+	if !bundle.quick(w) {
+		return spawnSlow(w, Values2[A, B]{a, b})
+	}
+	id, at := w.Store.Spawn(bundle.table)
+	parts := bundle.parts[:2]
+	*storage.As[A](parts[0].c.Cell(at)) = a
+	*storage.As[B](parts[1].c.Cell(at)) = b
+	return id
+}
+
+// Values3 holds the values of one spawn.
+type Values3[A, B, C any] struct {
+	A A
+	B B
+	C C
+}
+
+func (Values3[A, B, C]) types(w *World) []*Type {
+	return []*Type{TypeFor[A](w), TypeFor[B](w), TypeFor[C](w)}
+}
+
+// Spawn3 makes an entity.
+func Spawn3[A, B, C any](w *World, a A, b B, c C) ID {
+	bundle := w.bundles.Get(storage.TypeKey[Values3[A, B, C]]())
+	if !bundle.quick(w) {
+		return spawnSlow(w, Values3[A, B, C]{a, b, c})
+	}
+	id, at := w.Store.Spawn(bundle.table)
+	parts := bundle.parts[:3]
+	*storage.As[A](parts[0].c.Cell(at)) = a
+	*storage.As[B](parts[1].c.Cell(at)) = b
+	*storage.As[C](parts[2].c.Cell(at)) = c
+	return id
+}
+
+// Values4 holds the values of one spawn.
+type Values4[A, B, C, D any] struct {
+	A A
+	B B
+	C C
+	D D
+}
+
+func (Values4[A, B, C, D]) types(w *World) []*Type {
+	return []*Type{TypeFor[A](w), TypeFor[B](w), TypeFor[C](w), TypeFor[D](w)}
+}
+
+// Spawn4 makes an entity.
+func Spawn4[A, B, C, D any](w *World, a A, b B, c C, d D) ID {
+	bundle := w.bundles.Get(storage.TypeKey[Values4[A, B, C, D]]())
+	if !bundle.quick(w) {
+		return spawnSlow(w, Values4[A, B, C, D]{a, b, c, d})
+	}
+	id, at := w.Store.Spawn(bundle.table)
+	parts := bundle.parts[:4]
+	*storage.As[A](parts[0].c.Cell(at)) = a
+	*storage.As[B](parts[1].c.Cell(at)) = b
+	*storage.As[C](parts[2].c.Cell(at)) = c
+	*storage.As[D](parts[3].c.Cell(at)) = d
+	return id
+}
+
+// Values5 holds the values of one spawn.
+type Values5[A, B, C, D, E any] struct {
+	A A
+	B B
+	C C
+	D D
+	E E
+}
+
+func (Values5[A, B, C, D, E]) types(w *World) []*Type {
+	return []*Type{TypeFor[A](w), TypeFor[B](w), TypeFor[C](w), TypeFor[D](w), TypeFor[E](w)}
+}
+
+// Spawn5 makes an entity.
+func Spawn5[A, B, C, D, E any](w *World, a A, b B, c C, d D, e E) ID {
+	bundle := w.bundles.Get(storage.TypeKey[Values5[A, B, C, D, E]]())
+	if !bundle.quick(w) {
+		return spawnSlow(w, Values5[A, B, C, D, E]{a, b, c, d, e})
+	}
+	id, at := w.Store.Spawn(bundle.table)
+	parts := bundle.parts[:5]
+	*storage.As[A](parts[0].c.Cell(at)) = a
+	*storage.As[B](parts[1].c.Cell(at)) = b
+	*storage.As[C](parts[2].c.Cell(at)) = c
+	*storage.As[D](parts[3].c.Cell(at)) = d
+	*storage.As[E](parts[4].c.Cell(at)) = e
+	return id
+}
+
+// Values6 holds the values of one spawn.
+type Values6[A, B, C, D, E, F any] struct {
+	A A
+	B B
+	C C
+	D D
+	E E
+	F F
+}
+
+func (Values6[A, B, C, D, E, F]) types(w *World) []*Type {
+	return []*Type{TypeFor[A](w), TypeFor[B](w), TypeFor[C](w), TypeFor[D](w), TypeFor[E](w), TypeFor[F](w)}
+}
+
+// Spawn6 makes an entity.
+func Spawn6[A, B, C, D, E, F any](w *World, a A, b B, c C, d D, e E, f F) ID {
+	bundle := w.bundles.Get(storage.TypeKey[Values6[A, B, C, D, E, F]]())
+	if !bundle.quick(w) {
+		return spawnSlow(w, Values6[A, B, C, D, E, F]{a, b, c, d, e, f})
+	}
+	id, at := w.Store.Spawn(bundle.table)
+	parts := bundle.parts[:6]
+	*storage.As[A](parts[0].c.Cell(at)) = a
+	*storage.As[B](parts[1].c.Cell(at)) = b
+	*storage.As[C](parts[2].c.Cell(at)) = c
+	*storage.As[D](parts[3].c.Cell(at)) = d
+	*storage.As[E](parts[4].c.Cell(at)) = e
+	*storage.As[F](parts[5].c.Cell(at)) = f
+	return id
+}
+
+// Values7 holds the values of one spawn.
+type Values7[A, B, C, D, E, F, G any] struct {
+	A A
+	B B
+	C C
+	D D
+	E E
+	F F
+	G G
+}
+
+func (Values7[A, B, C, D, E, F, G]) types(w *World) []*Type {
+	return []*Type{TypeFor[A](w), TypeFor[B](w), TypeFor[C](w), TypeFor[D](w), TypeFor[E](w), TypeFor[F](w), TypeFor[G](w)}
+}
+
+// Spawn7 makes an entity.
+func Spawn7[A, B, C, D, E, F, G any](w *World, a A, b B, c C, d D, e E, f F, g G) ID {
+	bundle := w.bundles.Get(storage.TypeKey[Values7[A, B, C, D, E, F, G]]())
+	if !bundle.quick(w) {
+		return spawnSlow(w, Values7[A, B, C, D, E, F, G]{a, b, c, d, e, f, g})
+	}
+	id, at := w.Store.Spawn(bundle.table)
+	parts := bundle.parts[:7]
+	*storage.As[A](parts[0].c.Cell(at)) = a
+	*storage.As[B](parts[1].c.Cell(at)) = b
+	*storage.As[C](parts[2].c.Cell(at)) = c
+	*storage.As[D](parts[3].c.Cell(at)) = d
+	*storage.As[E](parts[4].c.Cell(at)) = e
+	*storage.As[F](parts[5].c.Cell(at)) = f
+	*storage.As[G](parts[6].c.Cell(at)) = g
+	return id
+}
+
+// Values8 holds the values of one spawn.
+type Values8[A, B, C, D, E, F, G, H any] struct {
+	A A
+	B B
+	C C
+	D D
+	E E
+	F F
+	G G
+	H H
+}
+
+func (Values8[A, B, C, D, E, F, G, H]) types(w *World) []*Type {
+	return []*Type{TypeFor[A](w), TypeFor[B](w), TypeFor[C](w), TypeFor[D](w), TypeFor[E](w), TypeFor[F](w), TypeFor[G](w), TypeFor[H](w)}
+}
+
+// Spawn8 makes an entity.
+func Spawn8[A, B, C, D, E, F, G, H any](w *World, a A, b B, c C, d D, e E, f F, g G, h H) ID {
+	bundle := w.bundles.Get(storage.TypeKey[Values8[A, B, C, D, E, F, G, H]]())
+	if !bundle.quick(w) {
+		return spawnSlow(w, Values8[A, B, C, D, E, F, G, H]{a, b, c, d, e, f, g, h})
+	}
+	id, at := w.Store.Spawn(bundle.table)
+	parts := bundle.parts[:8]
+	*storage.As[A](parts[0].c.Cell(at)) = a
+	*storage.As[B](parts[1].c.Cell(at)) = b
+	*storage.As[C](parts[2].c.Cell(at)) = c
+	*storage.As[D](parts[3].c.Cell(at)) = d
+	*storage.As[E](parts[4].c.Cell(at)) = e
+	*storage.As[F](parts[5].c.Cell(at)) = f
+	*storage.As[G](parts[6].c.Cell(at)) = g
+	*storage.As[H](parts[7].c.Cell(at)) = h
+	return id
+}

@@ -1,0 +1,198 @@
+package core
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+const defaultVersionsKept = 256
+
+// history is what the world remembers to say what happened after a version.
+// Nothing is logged until the first version is taken.
+type history struct {
+	latest    uint64         // the last version taken
+	ticks     []storage.Tick // the last tick of each version kept, up to latest
+	keep      int
+	despawned []removal
+}
+
+// removal is an entity's loss of a component, or its death.
+type removal struct {
+	id          ID
+	added, gone storage.Tick
+}
+
+// after returns the removals that happened after a tick.
+func after(log []removal, tick storage.Tick) []removal {
+	return log[sort.Search(len(log), func(i int) bool { return log[i].gone > tick }):]
+}
+
+// watchRemovals has the store report the removals of t, if anyone wants to know them.
+func (w *World) watchRemovals(t *Type) {
+	logged := w.history.latest > 0 && t.Options.Tracked
+	if t.Presence == nil || t.Removals == nil && !logged {
+		return
+	}
+	w.Store.WatchRemovals(t.Presence, func(ids []ID) {
+		for _, id := range ids {
+			if t.Removals != nil {
+				storage.Push(&t.Removals.Items, id)
+			}
+			if logged {
+				added := t.Presence.Ticks(w.Store.PlaceOf(t.Presence, id)).Added
+				t.removed = append(t.removed, removal{id, added, w.Store.Clock})
+			}
+		}
+		if t.Removals != nil {
+			t.Removals.sent(len(ids))
+		}
+	})
+}
+
+// NextVersion names the world's present state. Whatever happens from now on is after it.
+func (w *World) NextVersion() uint64 {
+	w.CheckOutsideStage("NextVersion")
+	h := &w.history
+	if h.latest++; h.latest == 1 {
+		for _, t := range w.Types {
+			w.watchRemovals(t)
+		}
+		w.Store.OnDespawn = func(ids []ID) {
+			for _, id := range ids {
+				h.despawned = append(h.despawned, removal{id: id, gone: w.Store.Clock})
+			}
+		}
+	}
+	h.ticks = append(h.ticks, w.Store.Clock)
+	w.Store.Clock++
+	w.forgetVersions(len(h.ticks) - 1 - h.keep)
+	return h.latest
+}
+
+// KeepVersions sets how many versions before the latest can still be asked about.
+func (w *World) KeepVersions(n int) {
+	checkCount("KeepVersions", n)
+	w.CheckOutsideStage("KeepVersions")
+	w.history.keep = n
+	w.forgetVersions(len(w.history.ticks) - 1 - n)
+}
+
+// forgetVersions drops the oldest n versions, and the removals that only they needed.
+func (w *World) forgetVersions(n int) {
+	h := &w.history
+	if n < 0 || h.latest == 0 {
+		return
+	}
+	h.ticks = slices.Delete(h.ticks, 0, n)
+	oldest := storage.Tick(math.MaxUint64)
+	if len(h.ticks) > 0 {
+		oldest = h.ticks[0]
+	}
+	forget := func(log *[]removal) {
+		// Moving the rest down only when that halves the log keeps the cost per removal constant.
+		if kept := after(*log, oldest); len(kept) <= len(*log)/2 {
+			*log = append((*log)[:0], kept...)
+		}
+	}
+	forget(&h.despawned)
+	for _, t := range w.Types {
+		forget(&t.removed)
+	}
+}
+
+// tickOf returns the last tick of a version. Version 0 is the empty world.
+func (h *history) tickOf(call string, version uint64) (storage.Tick, error) {
+	if version == 0 {
+		return 0, nil
+	}
+	if version > h.latest || h.latest-version >= uint64(len(h.ticks)) {
+		return 0, fmt.Errorf("weft: %s: %d: %w, which holds the last %d up to %d: start again from version 0, or raise KeepVersions",
+			call, version, ErrVersion, len(h.ticks), h.latest)
+	}
+	return h.ticks[len(h.ticks)-1-int(h.latest-version)], nil
+}
+
+// Change is what happened to an entity's component. Package ecs documents the kinds.
+type Change uint8
+
+// The kinds of change.
+const (
+	WasAdded Change = iota + 1
+	WasChanged
+	WasRemoved
+)
+
+// Changes is a question about one type that has been checked.
+type Changes struct {
+	scope *Scope
+	t     *Type
+	since storage.Tick
+}
+
+// ChangesSince checks a question about what happened to T after a version.
+func ChangesSince[T any](scoped Scoped, version uint64) (Changes, error) {
+	s := ScopeOf(scoped)
+	t := known[T](s, mayRead)
+	if t == nil {
+		t = TypeFor[T](s.world)
+	}
+	t.checkTracked("ChangesSince")
+	since, err := s.world.history.tickOf("ChangesSince", version)
+	return Changes{s, t, since}, err
+}
+
+// EachChange yields the removals, then the additions and then the changes, each entity once.
+func EachChange[E any, C ~uint8](c Changes, yield func(E, C) bool) {
+	s, t, store := c.scope, c.t, &c.scope.world.Store
+	if s.checkOpen(); t.Presence == nil {
+		return
+	}
+	lists := [...][]ID{WasAdded: s.scratch.ids.take(), WasChanged: s.scratch.ids.take(), WasRemoved: s.scratch.ids.take()}
+	for _, r := range after(t.removed, c.since) {
+		if r.added <= c.since && store.PlaceOf(t.Presence, r.id) == 0 {
+			lists[WasRemoved] = append(lists[WasRemoved], r.id)
+		}
+	}
+	for walk := s.scan(&t.changes, t, storage.Changed, c.since); walk.Next(); {
+		for _, span := range walk.Spans {
+			for _, id := range storage.Rows[ID](walk, span) {
+				kind := WasChanged
+				if t.Presence.Ticks(store.PlaceOf(t.Presence, id)).Added > c.since {
+					kind = WasAdded
+				}
+				lists[kind] = append(lists[kind], id)
+			}
+		}
+	}
+	more := true
+	for _, kind := range [...]Change{WasRemoved, WasAdded, WasChanged} {
+		yieldAll(s.scratch, lists[kind], func(e E) bool {
+			more = more && yield(e, C(kind))
+			return more
+		})
+	}
+}
+
+// DespawnsSince checks a question about the entities that died after a version.
+func (s *Scope) DespawnsSince(version uint64) (Changes, error) {
+	s.checkOpen()
+	since, err := s.world.history.tickOf("DespawnedSince", version)
+	return Changes{scope: s, since: since}, err
+}
+
+// EachDespawn yields the entities that died, in that order.
+func EachDespawn[E any](c Changes, yield func(E) bool) {
+	s := c.scope
+	if s.checkOpen(); c.since == 0 {
+		return
+	}
+	ids := s.scratch.ids.take()
+	for _, r := range after(s.world.history.despawned, c.since) {
+		ids = append(ids, r.id)
+	}
+	yieldAll(s.scratch, ids, yield)
+}
