@@ -78,6 +78,8 @@ func (c *Channel) unread(cursor uint64) uint64 {
 }
 
 func (c *Channel) unsubscribe(cursor *uint64) {
+	c.mu.Lock() // a system may close another scheduler of its world
+	defer c.mu.Unlock()
 	if i := slices.Index(c.cursors, cursor); i >= 0 {
 		c.cursors = slices.Delete(c.cursors, i, i+1)
 	}

@@ -18,10 +18,11 @@ const (
 
 // claim is data that a system reads or writes. Sending events counts as writing them.
 type claim struct {
-	t     *Type
-	role  role
-	write bool
-	query *Query // nil if any entity can be reached
+	t       *Type
+	role    role
+	write   bool
+	reduced bool   // written once, after all jobs
+	query   *Query // nil if any entity can be reached
 }
 
 func (c claim) verb() string {
@@ -117,7 +118,7 @@ func (g *Grant) checkSplit() error {
 		return fmt.Errorf("weft: system %q is both exclusive and split: choose one", g.name)
 	}
 	for _, c := range g.claims {
-		if c.query == g.split || c.role == asEvent {
+		if c.query == g.split || c.role == asEvent || c.reduced {
 			continue
 		}
 		if c.write {

@@ -37,6 +37,8 @@ type World struct {
 	entangled []*storage.Component
 	marks     storage.Bitset // empty between calls
 
+	schedulers schedulerNames
+
 	inFrame  atomic.Bool
 	checked  bool
 	stageEnd atomic.Uint64 // the first tick after those of the stage's systems

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -48,6 +49,7 @@ type node struct {
 	pinned     bool
 	waits      atomic.Int32
 	cost       Cost
+	index      int
 	batch      *batch
 	preds      []int
 	succs      []int
@@ -56,11 +58,13 @@ type node struct {
 // NewPlan returns the plan of the steps.
 func NewPlan(steps []Step) *Plan {
 	p := &Plan{
-		nodes:       make([]node, len(steps)),
-		ready:       newBitset(len(steps)),
-		readyPinned: newBitset(len(steps)),
+		nodes: make([]node, len(steps)),
+		ready: newBitset(len(steps)),
 	}
 	p.roots = make([]uint64, len(p.ready))
+	if slices.ContainsFunc(steps, func(s Step) bool { return s.Pinned }) {
+		p.readyPinned = newBitset(len(steps))
+	}
 	preds := make([][]int, len(steps))
 	for i, step := range steps {
 		preds[i] = step.After
@@ -68,13 +72,13 @@ func NewPlan(steps []Step) *Plan {
 	for i, succs := range graph.Successors(preds) {
 		n := &p.nodes[i]
 		n.task, n.pinned, n.preds, n.succs = steps[i].Task, steps[i].Pinned, preds[i], succs
-		n.cost.perJob = unknownCost
+		n.index, n.cost.perJob = i, unknownCost
 	}
 	return p
 }
 
 func (n *node) begin(worker int) {
-	n.phase, n.jobs, n.next = begun, 0, 0
+	n.phase, n.jobs = begun, 0
 	n.jobs = n.task.Begin(worker)
 }
 
@@ -99,7 +103,7 @@ func (n *node) finish(worker int) (changed bool) {
 		n.phase = ending
 		n.task.End()
 	}
-	n.phase = waiting
+	n.phase, n.next = waiting, 0
 	return changed
 }
 

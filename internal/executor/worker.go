@@ -86,6 +86,13 @@ func (w *worker) seek() bool {
 // advance runs the task in hand, or offers its jobs to all if it has several.
 func (w *worker) advance() {
 	n := w.node
+	if w.index == 0 && !n.pinned && n.next == 0 && n.phase != ending && w.plan.readyPinned.any() {
+		// Anyone can run this task, but only the caller that one.
+		w.node = nil
+		w.plan.ready.set(n.index)
+		w.exec.summon(1)
+		return
+	}
 	if n.phase == waiting {
 		n.begin(w.index)
 	}

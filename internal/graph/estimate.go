@@ -13,9 +13,9 @@ type Work struct {
 
 func (w Work) perJob() time.Duration { return w.Time / time.Duration(max(w.Jobs, 1)) }
 
-// CriticalPath returns the chain of nodes with the greatest sum of times, and
-// that sum. Every node must come after its predecessors.
-func CriticalPath(preds [][]int, times []time.Duration) (path []int, length time.Duration) {
+// CriticalPath returns the chain of nodes that takes longest on unlimited cores,
+// and its time. Every node must come after its predecessors.
+func CriticalPath(preds [][]int, work []Work) (path []int, length time.Duration) {
 	ends := make([]time.Duration, len(preds))
 	via := make([]int, len(preds))
 	last := -1
@@ -26,7 +26,7 @@ func CriticalPath(preds [][]int, times []time.Duration) (path []int, length time
 				ends[n], via[n] = ends[p], p
 			}
 		}
-		if ends[n] += times[n]; ends[n] > length {
+		if ends[n] += work[n].perJob(); ends[n] > length {
 			last, length = n, ends[n]
 		}
 	}

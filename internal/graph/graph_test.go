@@ -70,11 +70,11 @@ func TestLinkerGivesTheTransitiveReduction(t *testing.T) {
 var diamond = [][]int{{}, {0}, {0}, {1, 2}}
 
 func TestCriticalPathIsTheLongestChain(t *testing.T) {
-	path, length := CriticalPath(diamond, []time.Duration{1, 2, 5, 1})
+	path, length := CriticalPath(diamond, []Work{{1, 1}, {20, 10}, {5, 1}, {1, 1}})
 	if !slices.Equal(path, []int{0, 2, 3}) || length != 7 {
 		t.Errorf("path %v of length %d, want [0 2 3] of 7", path, length)
 	}
-	if path, _ := CriticalPath(diamond, make([]time.Duration, 4)); path != nil {
+	if path, _ := CriticalPath(diamond, make([]Work, 4)); path != nil {
 		t.Errorf("path %v without any times", path)
 	}
 }

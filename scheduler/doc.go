@@ -1,0 +1,41 @@
+// Package scheduler runs systems on a world, on every core, with the result of running
+// them one after another.
+//
+// Each [System] declares what it touches. Two that conflict, because one writes what the
+// other reads or writes, run in canonical order: the order of [Scheduler.Add], but for
+// After and Before. Any others may overlap. Values, entity ids, events, reductions and
+// random numbers never depend on the number of workers or on timing.
+//
+// Undeclared access to the world fails at once. Two mistakes get past that: writing through
+// the pointer of a Read term, and Go variables that systems share. Test with [Checked] and
+// package schedtest, which find both.
+//
+// # Running
+//
+//   - Make a scheduler and run frames: [New], [Scheduler.Add], [Scheduler.Run], [Scheduler.Close].
+//   - Hold a tick rate: [Ticker].
+//   - Step many worlds on a few goroutines: [Pool], [Share].
+//   - Test one system: [RunOnce].
+//   - Handle failures: [SystemError], [PanicError], [Scheduler.Skipped].
+//
+// # Deciding what runs when
+//
+//   - Order, groups, conditions, exclusive and pinned systems: the fields of [System].
+//   - A fixed time step: [Fixed], [FixedStep], [MaxSteps], [Job.Alpha].
+//   - Stages of your own, and drawing: [Scheduler.AddStage], [Scheduler.RunStage].
+//   - Between frames: [Scheduler.SetEnabled], [Scheduler.Remove].
+//
+// # Inside a system
+//
+//   - Spawn, despawn, add and remove: [Job.Commands].
+//   - Spread one system over all cores: System.Split, or [Job.Parallel].
+//   - Sum or collect over its jobs: [NewSum], [NewMin], [NewMax], [NewAppend], [NewReducer].
+//   - Random numbers: [Job.Rand], [Seed].
+//   - Temporary memory: [Scratch].
+//   - Messages from other goroutines: [Inbox].
+//
+// # Looking at it
+//
+//   - Who waits for whom, and why: [Scheduler.Graph], [Graph.DOT], [Graph.Mermaid].
+//   - Where the time goes: [Scheduler.SetProfiling], [Scheduler.Timeline], [Graph.ProjectedSpeedup].
+package scheduler

@@ -1,0 +1,164 @@
+package scheduler
+
+import (
+	"fmt"
+
+	"github.com/weft-ecs/weft/commands"
+	"github.com/weft-ecs/weft/internal/core"
+)
+
+type handle = core.Handle
+
+// A Job is one call of a system's function. It is the [ecs.Scope] through which the
+// system reaches what it has declared. It belongs to the goroutine that it was given
+// to, and only until that call returns.
+type Job struct {
+	handle
+	// Frame is the frame that is being run.
+	Frame Frame
+
+	scope     *core.Scope
+	sys       *system
+	space     *workspace // nil between calls
+	index     int
+	count     int // of pieces
+	role      role
+	recording bool // list belongs to this run
+	passed    bool // the condition's answer
+	err       error
+	list      *commands.List
+	loop      *loop // a working job's parallel loops, or the one that a piece is part of
+	times     jobTimes
+}
+
+// A role says what kind of function a job was made for.
+type role uint8
+
+const (
+	working  role = iota // System.Run
+	deciding             // Condition.Test
+	looping              // a piece of Job.Parallel
+)
+
+// A workspace is a worker's memory, which the jobs that it runs use in turn.
+type workspace struct {
+	core   core.Scratch
+	worker int
+	calls  uint64 // numbers the job that is using it
+	arenas []any  // an *arena[T] for each type that Scratch has been asked for
+	random *generator
+
+	// A piece of a parallel loop may run in the middle of a job, so it has its own.
+	piece      *Job
+	pieceSpace *workspace
+}
+
+func newJob(sys *system, scope *core.Scope, index int) *Job {
+	return &Job{handle: core.NewHandle(scope), scope: scope, sys: sys, index: index}
+}
+
+func (s *Scheduler) workspace(worker int) *workspace {
+	if s.spaces[worker] == nil {
+		s.spaces[worker] = &workspace{worker: worker}
+	}
+	return s.spaces[worker]
+}
+
+// call runs f in the job, and notes how it failed, if it does.
+func (j *Job) call(worker int, f func(*Job) error) {
+	s := j.sys.sched
+	j.Frame, j.space = s.now.Frame, s.workspace(worker)
+	j.space.calls++
+	j.scope.Open(&j.space.core)
+	returned := false
+	defer func() {
+		if !returned {
+			j.fail(interruption(recover()))
+		}
+		j.scope.Close()
+		j.space = nil
+	}()
+	if err := f(j); err != nil {
+		j.fail(err)
+	}
+	returned = true
+}
+
+func (j *Job) fail(err error) {
+	j.err = err
+	j.sys.raise(&j.sys.failed)
+	if j.sys.Exclusive && j.role == working {
+		j.sys.sched.world.Recover()
+	}
+}
+
+// mustRun panics unless the job's function is running.
+func (j *Job) mustRun(what string) {
+	if j == nil || j.space == nil {
+		panic(j.misuse(what))
+	}
+}
+
+// mustWork panics unless the job's function is running and is the system's own.
+func (j *Job) mustWork(what string) {
+	if j == nil || j.space == nil || j.role != working {
+		panic(j.misuse(what))
+	}
+}
+
+func (j *Job) misuse(what string) string {
+	switch {
+	case j == nil || j.sys == nil:
+		return fmt.Sprintf("weft: %s needs a job: pass the one that the system's Run was given", what)
+	case j.space == nil:
+		return fmt.Sprintf("weft: %s on a job of system %q that is not running: use only the job that the function in hand was given, and do not keep it", what, j.sys.Name)
+	case j.role == deciding:
+		return fmt.Sprintf("weft: %s in the condition of system %q, which may only read: do that in Run", what, j.sys.Name)
+	}
+	return fmt.Sprintf("weft: %s in a parallel loop of system %q, which may only read: collect results in a slice and do that after the loop", what, j.sys.Name)
+}
+
+// Commands returns the job's command list. The scheduler applies it when the stage has
+// ended, in canonical order, unless the system fails.
+func (j *Job) Commands() *commands.List {
+	if !j.recording || j.space == nil {
+		j.startRecording()
+	}
+	return j.list
+}
+
+func (j *Job) startRecording() {
+	j.mustWork("Commands")
+	if j.list == nil {
+		j.list = new(commands.List)
+	}
+	core.BufferOf(j.list).Own(j.sys.grant, j.index)
+	j.recording = true
+	j.sys.raise(&j.sys.recording)
+}
+
+// Index returns the job's number in its system's run, from 0 to Count()-1.
+// In a parallel loop it is the number of the piece.
+func (j *Job) Index() int { return j.index }
+
+// Count returns the number of jobs in the system's run: 1 unless it is split.
+// In a parallel loop it is the number of pieces.
+func (j *Job) Count() int {
+	if j.role == working {
+		return j.sys.count
+	}
+	return max(j.count, 1)
+}
+
+// FrameNumber returns the number of the frame, from 0. Under RunStage it is that of the next.
+func (j *Job) FrameNumber() uint64 { return j.sys.sched.now.frame }
+
+// StepNumber returns the number of the fixed step, from 0. Outside a step it is that of the next.
+func (j *Job) StepNumber() uint64 { return j.sys.sched.now.step }
+
+// Alpha returns how far time has run past the last fixed step, as a fraction of a step,
+// from 0 up to 1. After the fixed steps, draw at previous + Alpha*(current-previous).
+func (j *Job) Alpha() float64 {
+	s := j.sys.sched
+	return float64(*s.remainder%uint64(s.step)) / float64(s.step)
+}

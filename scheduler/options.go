@@ -1,0 +1,112 @@
+package scheduler
+
+import (
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/weft-ecs/weft/internal/executor"
+)
+
+const (
+	// DefaultGrain is the number of rows in a job of a system whose Grain is 0.
+	DefaultGrain = 4096
+	// MaxWorkers is the most that [Workers] and [NewPool] accept.
+	MaxWorkers = 4096
+)
+
+// An Option configures a scheduler in [New]. Of two that set the same thing, the later wins.
+// The functions that make options panic on a value that is out of range.
+type Option struct{ apply func(*config) }
+
+type config struct {
+	executor.Config
+	name     string
+	step     time.Duration
+	maxSteps int
+	seed     uint64
+	seeded   bool
+	checked  bool
+}
+
+func configure(options []Option) config {
+	c := config{step: time.Second / 60, maxSteps: 8}
+	for _, o := range options {
+		if o.apply != nil {
+			o.apply(&c)
+		}
+	}
+	c.Workers = workerCount(c.Workers)
+	return c
+}
+
+func workerCount(n int) int {
+	if n < 0 || n > MaxWorkers {
+		panic(fmt.Sprintf("weft: cannot have %d workers: pass 1 to %d, or 0 for GOMAXPROCS", n, MaxWorkers))
+	}
+	if n == 0 {
+		return min(runtime.GOMAXPROCS(0), MaxWorkers)
+	}
+	return n
+}
+
+// Workers sets how many goroutines may run systems at once, counting the one that calls Run.
+// With 1 the scheduler starts no goroutine. The default, and the meaning of 0, is GOMAXPROCS.
+// The number never changes a result.
+func Workers(n int) Option {
+	n = workerCount(n)
+	return Option{func(c *config) { c.Workers = n }}
+}
+
+// Share makes the scheduler borrow its workers from a pool, instead of starting its own.
+func Share(pool *Pool) Option {
+	if pool == nil || pool.helpers == nil {
+		panic("weft: scheduler.Share needs a pool: make one with scheduler.NewPool")
+	}
+	return Option{func(c *config) { c.Pool = pool.helpers }}
+}
+
+// Name sets the name under which the world keeps the scheduler's frame number, its
+// fixed-step remainder and its systems' cursors. No two open schedulers of a world may
+// have the same one. Those without a name are told apart by the order in which they were
+// made, so name them if a world has several and that order can differ between runs.
+func Name(name string) Option {
+	return Option{func(c *config) { c.name = name }}
+}
+
+// Seed sets the world's seed, from which [Job.Rand] draws. The seed is part of the world:
+// Restore and Load bring back the one that was saved. It is 0 until it is set.
+func Seed(seed uint64) Option {
+	return Option{func(c *config) { c.seed, c.seeded = seed, true }}
+}
+
+// FixedStep sets the time that one step of the [Fixed] stage simulates. The default is 1/60 s.
+func FixedStep(step time.Duration) Option {
+	if step <= 0 {
+		panic(fmt.Sprintf("weft: cannot have a fixed step of %v: pass a positive duration", step))
+	}
+	return Option{func(c *config) { c.step = step }}
+}
+
+// MaxSteps sets the most fixed steps that one frame runs to catch up. Whole steps beyond
+// that are dropped, so that a slow machine slows the simulation down. The default is 8.
+func MaxSteps(n int) Option {
+	if n < 1 {
+		panic(fmt.Sprintf("weft: cannot limit a frame to %d fixed steps: pass 1 or more", n))
+	}
+	return Option{func(c *config) { c.maxSteps = n }}
+}
+
+// Checked is for tests. A system that writes through a Read term fails, with the
+// component and the entity. Systems are also spread over the workers however cheap
+// they are, which lets the race detector see Go variables that they share.
+func Checked() Option {
+	return Option{func(c *config) { c.checked, c.Eager = true, true }}
+}
+
+// Shuffle is for tests. It runs systems and jobs one at a time, in a random order that
+// their declarations allow and that depends only on the seed. If that changes a result,
+// some of them share state that they do not declare. Package schedtest finds out which.
+func Shuffle(seed uint64) Option {
+	return Option{func(c *config) { c.Shuffle, c.Seed = true, seed }}
+}

@@ -1,0 +1,79 @@
+package scheduler
+
+import (
+	"hash/fnv"
+	"math/rand/v2"
+
+	"github.com/weft-ecs/weft/ecs"
+)
+
+// Rand returns the random numbers that belong to an entity in this run of the system.
+// They depend only on the world's [Seed], the frame number (inside the fixed step, the step
+// number), the system's name and e, so neither workers nor Grain change them.
+// The zero Entity gives numbers that belong to the job, and differ with its Index.
+//
+// Each call starts e's numbers from the beginning, and takes over the generator that the
+// job's last call returned: call Rand once per entity, and draw all that it needs.
+// It takes a few nanoseconds and does not allocate. The numbers are not for cryptography.
+func (j *Job) Rand(e ecs.Entity) *rand.Rand {
+	if j.space == nil || j.space.random == nil || j.space.random.call != j.space.calls {
+		j.keyGenerator()
+	}
+	g := j.space.random
+	if e == (ecs.Entity{}) {
+		g.state = g.ownKey
+	} else {
+		g.state = mix(g.key ^ e.Bits())
+	}
+	return &g.rand
+}
+
+// A generator is SplitMix64, whose whole state is one word and so costs nothing to seed.
+type generator struct {
+	state       uint64
+	key, ownKey uint64 // for entities, and for the job
+	call        uint64 // the job that the keys are for
+	rand        rand.Rand
+	_           [64]byte // keeps other workers' generators off this cache line
+}
+
+const golden = 0x9e3779b97f4a7c15
+
+func (g *generator) Uint64() uint64 {
+	g.state += golden
+	return mix(g.state)
+}
+
+func mix(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+func absorb(key, word uint64) uint64 { return mix(key+golden) ^ word }
+
+func (j *Job) keyGenerator() {
+	j.mustRun("Rand")
+	if j.space.random == nil {
+		g := new(generator)
+		g.rand = *rand.New(g)
+		j.space.random = g
+	}
+	g, s := j.space.random, j.sys.sched
+	g.call = j.space.calls
+	key := absorb(absorb(*s.seed, j.sys.salt), s.now.tick())
+	if j.role == deciding {
+		key = absorb(key, uint64(deciding))
+	}
+	g.key = mix(key)
+	if j.role == looping {
+		key = absorb(key, j.loop.salt)
+	}
+	g.ownKey = mix(absorb(key, uint64(j.index)))
+}
+
+func hashName(name string) uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(name))
+	return h.Sum64()
+}

@@ -1,0 +1,141 @@
+package scheduler
+
+import (
+	"fmt"
+	"time"
+
+	"go.uber.org/atomic"
+
+	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/executor"
+)
+
+// A Scheduler runs systems on one world, frame by frame.
+//
+// Its methods are for one goroutine at a time, between frames. One that is called during
+// a frame, from a system or from another goroutine, returns [ErrBusy] and does nothing.
+// [Scheduler.Close] is the exception.
+type Scheduler struct {
+	world    *core.World
+	name     string
+	step     time.Duration
+	maxSteps int
+	checked  bool
+	exec     *executor.Executor
+	spaces   []*workspace // by worker
+	state    atomic.Int32
+
+	stages  []*stage // in running order, with those outside the frame last
+	systems map[string]*system
+	groups  map[string][]*system
+	built   bool
+
+	// Counters in the world, where snapshots find them.
+	frames, steps, remainder, seed *uint64
+
+	now      moment
+	outcome  outcome
+	profiler *profiler // nil when profiling is off
+}
+
+// The states of a scheduler.
+const (
+	idle int32 = iota
+	busy
+	closing // busy, and to be closed by whoever made it so
+	closed
+)
+
+// New returns a scheduler for w, with the built-in stages and no systems.
+// It panics during a stage of w, and if an open scheduler of w has the same [Name].
+func New(w *ecs.World, options ...Option) *Scheduler {
+	if w == nil {
+		panic("weft: scheduler.New needs a world: make one with ecs.NewWorld")
+	}
+	c := configure(options)
+	world := core.ScopeOf(w).World()
+	s := &Scheduler{
+		world: world, name: world.ClaimSchedulerName(c.name),
+		step: c.step, maxSteps: c.maxSteps, checked: c.checked,
+		exec:    executor.New(c.Config),
+		stages:  builtInStages(),
+		systems: map[string]*system{}, groups: map[string][]*system{},
+	}
+	s.spaces = make([]*workspace, s.exec.Workers())
+	s.frames = world.Counter(s.key("frames"), true)
+	s.steps = world.Counter(s.key("steps"), true)
+	s.remainder = world.Counter(s.key("remainder"), true)
+	s.seed = world.Counter("seed", true)
+	if c.seeded {
+		*s.seed = c.seed
+	}
+	return s
+}
+
+// key names a piece of the scheduler's state in the world. Saved files hold these names.
+func (s *Scheduler) key(what string) string { return fmt.Sprintf("scheduler %q %s", s.name, what) }
+
+// FrameNumber returns the number of frames that have been started, which is the number of the next.
+// It is part of the world, so Restore and Load set it back.
+func (s *Scheduler) FrameNumber() uint64 { return *s.frames }
+
+// Close stops the scheduler's goroutines and waits for them. The world stays usable, and a
+// new scheduler of the same name carries on where this one stopped.
+//
+// Close may be called more than once. During one of the scheduler's frames, from a system or
+// from another goroutine, it returns at once, and the scheduler closes before that Run returns.
+func (s *Scheduler) Close() {
+	for {
+		switch state := s.state.Load(); {
+		case state >= closing, state == busy && s.state.CompareAndSwap(busy, closing):
+			return
+		case s.state.CompareAndSwap(idle, closing):
+			s.leave()
+			return
+		}
+	}
+}
+
+// enter gives the method of that name the scheduler to itself, until it calls leave.
+func (s *Scheduler) enter(method string) error {
+	switch {
+	case s.state.CompareAndSwap(idle, busy):
+		if s.exec == nil {
+			s.state.Store(idle)
+			return fmt.Errorf("%w scheduler: make it with scheduler.New", ErrInvalid)
+		}
+		return nil
+	case s.state.Load() == closed:
+		return fmt.Errorf("%w: %s needs an open one; make another with scheduler.New", ErrClosed, method)
+	}
+	return fmt.Errorf("%w: call %s between frames, not from a system or from a second goroutine", ErrBusy, method)
+}
+
+// enterOutsideStage is enter for a method that must also keep clear of the world's other schedulers.
+func (s *Scheduler) enterOutsideStage(method string) error {
+	err := s.enter(method)
+	if err == nil && s.world.InStage() {
+		s.leave()
+		return fmt.Errorf("%w on this world: call %s between frames, or from an exclusive system", ErrBusy, method)
+	}
+	return err
+}
+
+func (s *Scheduler) leave() {
+	if s.state.CompareAndSwap(busy, idle) {
+		return
+	}
+	defer s.state.Store(closed)
+	if s.exec == nil {
+		return
+	}
+	s.exec.Close()
+	for _, st := range s.stages {
+		for _, sys := range st.added {
+			sys.release()
+		}
+	}
+	s.world.ReleaseSchedulerName(s.name)
+	s.stages, s.systems, s.groups, s.spaces = nil, nil, nil, nil
+}

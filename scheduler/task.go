@@ -1,0 +1,157 @@
+package scheduler
+
+import (
+	"context"
+
+	"go.uber.org/atomic"
+
+	"github.com/weft-ecs/weft/internal/core"
+)
+
+// A system is a System that has been added. It is the executor's task: Begin, Run and End
+// take it through one run.
+type system struct {
+	sched     *Scheduler
+	grant     *core.Grant
+	jobs      []*Job // of which the first count belong to this run
+	count     int
+	rank      int  // its place in the stage's canonical order
+	gated     bool // it may be skipped
+	disabled  bool
+	prepared  bool // its grant awaits Finish
+	tested    bool // its condition's grant awaits Finish
+	failed    atomic.Bool
+	recording atomic.Bool // one of its jobs has asked for its commands
+	reducers  []reduction
+
+	System
+	stage   *stage
+	ifGrant *core.Grant
+	ifJob   *Job
+	inboxes []mailbox
+	started *uint64 // in the world; nil unless it runs at startup
+	salt    uint64  // keys its random numbers
+	err     error   // a failure outside its jobs
+	times   systemTimes
+	labels  context.Context // for pprof
+}
+
+func (sys *system) setEnabled(on bool) {
+	sys.disabled = !on
+	sys.gated = sys.disabled || sys.Every > 1 || sys.If.Test != nil || sys.started != nil
+}
+
+// pending reports whether the system is enabled and is not a startup system that has run.
+func (sys *system) pending() bool {
+	return !sys.disabled && (sys.started == nil || *sys.started == 0)
+}
+
+// Begin cuts the system's jobs, unless it is skipped.
+func (sys *system) Begin(worker int) int {
+	if sys.gated && !sys.admit(worker) {
+		return 0
+	}
+	if sys.Exclusive {
+		sys.sched.world.EndStage()
+	}
+	sys.count, sys.prepared = sys.grant.Prepare(2*sys.rank+1, sys.Grain), true
+	for i := len(sys.jobs); i < sys.count; i++ {
+		sys.jobs = append(sys.jobs, newJob(sys, sys.grant.Scope(i), i))
+	}
+	for _, r := range sys.reducers {
+		r.begin(sys.count)
+	}
+	return sys.count
+}
+
+func (sys *system) admit(worker int) bool {
+	sys.count = 0
+	if !sys.pending() || sys.Every > 1 && sys.sched.now.tick()%uint64(sys.Every) != 0 {
+		return false
+	}
+	if sys.If.Test == nil {
+		return true
+	}
+	sys.ifGrant.Prepare(2*sys.rank, sys.Grain) // just before the system, so that it sees what that changes
+	sys.tested = true
+	if sys.ifJob == nil {
+		job := newJob(sys, sys.ifGrant.Scope(0), 0)
+		job.role = deciding
+		sys.ifJob = job
+	}
+	sys.ifJob.passed = false
+	sys.ifJob.call(worker, test)
+	return sys.ifJob.passed
+}
+
+func test(job *Job) error {
+	job.passed = job.sys.If.Test(job)
+	return nil
+}
+
+// Run runs one job.
+func (sys *system) Run(worker, job int) {
+	if p := sys.sched.profiler; p != nil {
+		p.call(sys.jobs[job], worker)
+		return
+	}
+	sys.jobs[job].call(worker, sys.System.Run)
+}
+
+// End keeps or drops what the run has produced, but for its commands.
+func (sys *system) End() {
+	if len(sys.reducers) > 0 && sys.prepared && !sys.failed.Load() {
+		sys.reduce()
+	} else {
+		sys.finish()
+	}
+}
+
+func (sys *system) finish() {
+	ok := !sys.failed.Load()
+	if sys.tested {
+		sys.tested = false
+		sys.ifGrant.Finish(ok)
+	}
+	if !sys.prepared {
+		return
+	}
+	sys.prepared = false
+	sys.grant.Finish(ok)
+	if ok && sys.started != nil {
+		*sys.started = 1
+	}
+	if sys.sched.profiler != nil {
+		sys.times.runs++
+		sys.times.jobs += sys.count
+	}
+}
+
+// reduce stores the results of the system's reducers, all or none, and finishes.
+func (sys *system) reduce() {
+	defer sys.finish()
+	contain(func() {
+		for _, r := range sys.reducers {
+			r.fold()
+		}
+		for _, r := range sys.reducers {
+			r.store()
+		}
+	}, sys.fail)
+}
+
+func (sys *system) fail(err error) {
+	sys.err = err
+	sys.raise(&sys.failed)
+}
+
+// raise sets one of the system's flags, which the stage looks at when it has ended.
+// The loads keep jobs from writing a cache line that all of them read.
+func (sys *system) raise(flag *atomic.Bool) {
+	if !flag.Load() {
+		flag.Store(true)
+		if !sys.stage.eventful.Load() {
+			sys.stage.eventful.Store(true)
+		}
+	}
+}
