@@ -7,4 +7,5 @@
 //   - components.go, spawn.go, despawn.go, hooks.go: structural changes and their hooks.
 //   - buffer.go, apply.go: recorded commands, which also serve as the hooks' queue.
 //   - hierarchy.go, relation.go, prefab.go, resource.go, events.go, versions.go: one feature each.
+//   - snapshot.go, save.go, load.go, diff.go: the whole state, copied, hashed, stored and compared.
 package core

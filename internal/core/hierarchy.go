@@ -16,6 +16,12 @@ func isHierarchyMarker[T any]() bool {
 	return is
 }
 
+// The names of the hierarchy's components. They, and the fields of Sibling and Family, are part of the save format.
+const (
+	hierarchyName  = "ecs.ChildOf"
+	familiesSuffix = "/children"
+)
+
 // Sibling is a child's place among the children of its parent.
 type Sibling struct{ Parent, Prev, Next ID }
 
@@ -34,9 +40,9 @@ type Hierarchy struct {
 func (w *World) Hierarchy() *Hierarchy {
 	if w.hierarchy == nil {
 		tracked := storage.Traits{Sparse: true, Tracked: true}
-		t := w.newType(storage.KindOf[Sibling](), Options{Settings: Settings{Name: "ecs.ChildOf", Traits: tracked}})
+		t := w.newType(storage.KindOf[Sibling](), Options{Settings: Settings{Name: hierarchyName, Traits: tracked}})
 		w.setPresence(t, w.Store.NewComponent(t.Name, t.Kind, tracked))
-		families := w.Store.NewComponent(t.Name+"/children", storage.KindOf[Family](), storage.Traits{Sparse: true})
+		families := w.Store.NewComponent(t.Name+familiesSuffix, storage.KindOf[Family](), storage.Traits{Sparse: true})
 		w.hierarchy = &Hierarchy{&w.Store, t, t.Presence, families}
 		w.findEntangled()
 	}

@@ -94,11 +94,8 @@ func (m *member) capture(w *World, id ID) error {
 
 func save(t *Type, value storage.Cell) (savedValue, error) {
 	saved := savedValue{t: t, value: storage.Vector{Kind: t.Kind}}
-	if err := t.CheckCopyable(); err != nil {
-		return saved, err
-	}
 	saved.value.Append(storage.Repeat(value), 1)
-	return saved, t.Unshare(saved.value.At(0))
+	return saved, saved.value.Separate()
 }
 
 // Clone copies an entity and its descendants. The copy has the same parent.
@@ -151,7 +148,7 @@ func (c *copying) copyOf(id ID) ID {
 func (c *copying) restore(cell storage.Cell, saved *savedValue) {
 	t := saved.t
 	t.Kind.Assign(cell, saved.value.At(0))
-	if err := t.Unshare(cell); err != nil {
+	if err := t.Kind.Separate(cell, 1); err != nil {
 		panic(Mistake("%v could be copied into a prefab, but not out of it: make its binary marshalling repeatable: %w", t.Kind.Type, err))
 	}
 	if t.Kind.Plan.HasEntities() {

@@ -27,11 +27,14 @@ func (t *Type) checkRelation() {
 // Relations returns the world's relations, sorted by name.
 func (w *World) Relations() []*Relation { return w.relations }
 
+// endSuffixes name a relation's Ends. They, and the fields of Link and LinkList, are part of the save format.
+var endSuffixes = [...]string{outgoing: "/targets", incoming: "/sources"}
+
 func (w *World) newRelation(t *Type) {
 	r := &Relation{world: w, Type: t, Values: storage.Vector{Kind: t.Kind}}
 	kind := storage.KindOf[LinkList]()
-	r.Ends[outgoing] = w.Store.NewComponent(t.Name+"/targets", kind, storage.Traits{Sparse: true, Tracked: t.Options.Tracked})
-	r.Ends[incoming] = w.Store.NewComponent(t.Name+"/sources", kind, storage.Traits{Sparse: true})
+	r.Ends[outgoing] = w.Store.NewComponent(t.Name+endSuffixes[outgoing], kind, storage.Traits{Sparse: true, Tracked: t.Options.Tracked})
+	r.Ends[incoming] = w.Store.NewComponent(t.Name+endSuffixes[incoming], kind, storage.Traits{Sparse: true})
 	t.Relation = r
 	w.setPresence(t, r.Ends[outgoing])
 	// A hook may be ranging over the old list.

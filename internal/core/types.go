@@ -19,6 +19,7 @@ type Options struct {
 type Settings struct {
 	storage.Traits
 	Name              string
+	CloneOf           reflect.Type // the type that Options.Clone takes
 	Relation          bool
 	DespawnWithTarget bool
 	EventLimit        int  // 0: the default
@@ -31,6 +32,7 @@ type Type struct {
 	// Component is nil until the type is used as one, and always for relations and the hierarchy.
 	Component *storage.Component
 	number    int
+	key       uintptr // in World.types; 0 for the hierarchy
 	onAdd     []*hook
 	onRemove  []*hook
 
@@ -69,14 +71,24 @@ func (w *World) TypeNamed(name string) *Type { return w.named[name] }
 func Register[T any](w *World, options Options) (err error) {
 	w.CheckOutsideStage(callOf("Register", reflect.TypeFor[T]()))
 	defer catchMistake(&err)
+	options.checkCopying(reflect.TypeFor[T]())
 	t := w.types.Get(storage.TypeKey[T]())
 	if t == nil {
 		t = register[T](w, options)
 	}
-	if t.Options.Settings != options.Settings || (t.Options.Clone == nil) != (options.Clone == nil) {
+	if t.Options.Settings != options.Settings {
 		return fmt.Errorf("weft: %v is already in use with other options: register it once, before any other call names it", t.Kind.Type)
 	}
 	return nil
+}
+
+func (o *Options) checkCopying(t reflect.Type) {
+	if o.CloneOf != nil && o.CloneOf != t {
+		panic(Mistake("%v is registered with a function that clones a %v: pass CloneWith a func(%[1]v) %[1]v", t, o.CloneOf))
+	}
+	if o.Alias && o.Omit || o.Clone != nil && (o.Alias || o.Omit) {
+		panic(Mistake("%v is registered with more than one of CloneWith, Aliased and Transient: keep one", t))
+	}
 }
 
 func register[T any](w *World, options Options) *Type {
@@ -86,7 +98,10 @@ func register[T any](w *World, options Options) *Type {
 		t = w.Hierarchy().ChildOf
 	} else {
 		checkNotPointer(reflect.TypeFor[T]())
-		t = w.newType(storage.KindOf[T](), options)
+		kind := storage.KindOf[T]()
+		kind.Policy = storage.Policy{Clone: options.Clone, Aliased: options.Alias, LeftOut: options.Omit}
+		t = w.newType(kind, options)
+		t.key = storage.TypeKey[T]()
 	}
 	w.types.Put(storage.TypeKey[T](), t)
 	return t

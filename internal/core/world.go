@@ -33,6 +33,9 @@ type World struct {
 	channels  []*Channel
 	history   history
 	copying   copying
+
+	migrations  []migration
+	persistence *persistence // made when first needed
 	// entangled are the components whose holders cannot simply be despawned.
 	entangled []*storage.Component
 	marks     storage.Bitset // empty between calls
@@ -203,7 +206,7 @@ func (w *World) Shrink() {
 	w.mustBeThawed("Shrink")
 	w.Store.Shrink()
 	w.scratch, w.marks, w.hooks.spare = Scratch{}, nil, nil
-	w.bundles = storage.WordMap[Bundle]{}
+	w.bundles, w.persistence = storage.WordMap[Bundle]{}, nil
 	for _, r := range w.relations {
 		r.shrink()
 	}

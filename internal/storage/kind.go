@@ -47,6 +47,7 @@ type Kind struct {
 	typed    typedOps
 	Type     reflect.Type
 	Plan     *value.Plan
+	Policy   Policy
 }
 
 // KindOf returns the kind of T.
@@ -137,9 +138,6 @@ func (k *Kind) Assign(dst, src Cell) { k.copyOne(dst.p, src.p) }
 
 // Zero sets a value to its type's zero value.
 func (k *Kind) Zero(c Cell) { k.typed.clear(c.p, 1) }
-
-// Unshare replaces the slices and maps in a value by deep copies.
-func (k *Kind) Unshare(c Cell) error { return k.Plan.UnshareAll(c.p, 1) }
 
 // MapEntities replaces each entity id in a value by what f returns for it.
 func (k *Kind) MapEntities(c Cell, f func(entity.ID) entity.ID) { k.Plan.MapEntities(c.p, f) }

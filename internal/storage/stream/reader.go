@@ -16,7 +16,8 @@ import (
 type Reader struct {
 	src      io.Reader
 	rest     []byte   // what is unread of the current block
-	current  []byte   // that block, for reuse
+	current  []byte   // that block
+	spare    [][]byte // blocks that have been read
 	ahead    [][]byte // blocks received for a claim and not yet read
 	hash     uint64
 	ended    bool // the last block has been received
@@ -52,6 +53,9 @@ func Section(data []byte) *Reader {
 
 // Err returns the first failure.
 func (r *Reader) Err() error { return r.err }
+
+// Received returns the size of the payload that has arrived.
+func (r *Reader) Received() uint64 { return r.received }
 
 // Fail records err, unless it is nil or something failed before.
 func (r *Reader) Fail(err error) {
@@ -89,7 +93,7 @@ func (r *Reader) Claim(n, size uint64) int {
 	for r.claimed += n * size; r.claimed > r.received && r.err == nil; {
 		if r.ended {
 			r.Corrupt("it announces %d items, more than it holds", n)
-		} else if block := r.receive(nil); r.err == nil {
+		} else if block := r.receive(); r.err == nil {
 			r.ahead = append(r.ahead, block)
 		}
 	}
@@ -170,20 +174,23 @@ func (r *Reader) more() bool {
 }
 
 func (r *Reader) nextBlock() bool {
+	if r.current != nil {
+		r.spare, r.current = append(r.spare, r.current), nil
+	}
 	switch {
 	case len(r.ahead) > 0:
 		r.current, r.ahead[0], r.ahead = r.ahead[0], nil, r.ahead[1:]
 	case r.ended || r.err != nil:
 		return false
 	default:
-		r.current = r.receive(r.current)
+		r.current = r.receive()
 	}
 	r.rest = r.current
 	return r.err == nil
 }
 
-// receive reads and verifies one block, into buf if that is large enough.
-func (r *Reader) receive(buf []byte) []byte {
+// receive reads and verifies one block.
+func (r *Reader) receive() []byte {
 	var length [lengthSize]byte
 	if _, err := io.ReadFull(r.src, length[:]); err != nil {
 		r.failRead(err)
@@ -193,6 +200,10 @@ func (r *Reader) receive(buf []byte) []byte {
 	if n > blockSize {
 		r.Corrupt("the block after %d bytes of content has an impossible length", r.received)
 		return nil
+	}
+	var buf []byte
+	if last := len(r.spare) - 1; last >= 0 {
+		buf, r.spare = r.spare[last], r.spare[:last]
 	}
 	if cap(buf) < int(n)+hashSize {
 		buf = make([]byte, n+hashSize)

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 	_ "time/tzdata"
+	"unsafe"
 
 	"github.com/fxamacker/cbor/v2"
 
@@ -25,11 +26,11 @@ import (
 func encoded[T any](t testing.TB, v T) (schema, data []byte) {
 	t.Helper()
 	var s Schema
-	s.Add(planOf[T]())
+	s.add(planOf[T]())
 	var out bytes.Buffer
 	e := NewEncoder(&out)
 	e.Values(planOf[T](), address(&v), 1)
-	schema, err := s.Marshal()
+	schema, err := s.marshal()
 	if err := errors.Join(err, e.Flush()); err != nil {
 		t.Fatal(err)
 	}
@@ -37,16 +38,16 @@ func encoded[T any](t testing.TB, v T) (schema, data []byte) {
 }
 
 func decoded[T any](schema, data []byte) (v T, exact bool, err error) {
-	s, err := ParseSchema(schema)
+	s, err := parseSchema(schema)
 	if err != nil {
 		return v, false, err
 	}
-	r, exact, err := s.Match(0, planOf[T]())
+	r, exact, err := s.Match(planOf[T]())
 	if err != nil {
 		return v, false, err
 	}
 	d := NewDecoder(stream.Section(data))
-	d.Values(r, address(&v), 1)
+	d.Values(r, 1, func(int) unsafe.Pointer { return address(&v) })
 	return v, exact, d.Close()
 }
 
@@ -225,7 +226,7 @@ func TestImpossibleSchemasAreRefused(t *testing.T) {
 		"huge":            {{Kind: shapeArray, Len: 1 << 61, Elem: 1}, {Kind: "int"}},
 	} {
 		data, _ := cbor.Marshal(shapes)
-		if _, err := ParseSchema(data); err == nil {
+		if _, err := parseSchema(data); err == nil {
 			t.Errorf("%s: accepted", name)
 		}
 	}
@@ -245,6 +246,13 @@ func TestAnnouncedLengthsCostNoMemory(t *testing.T) {
 	}
 	if _, _, err := decoded[nest](schema, bytes.Repeat([]byte{2}, 20_000)); !errors.Is(err, ErrCycle) {
 		t.Errorf("endless nesting gave %v", err)
+	}
+}
+
+func TestNewFieldsCannotMultiplyMemoryWithoutBound(t *testing.T) {
+	_, _, err := decoded[[]struct{ Grid [1 << 20]byte }](encoded(t, make([]struct{}, 1000)))
+	if !errors.Is(err, ErrMismatch) {
+		t.Error(err)
 	}
 }
 

@@ -17,9 +17,11 @@ var ErrMismatch = errors.New("weft: the save does not fit this program")
 // A Decoder reads what an Encoder wrote. Its Reader keeps the first failure.
 type Decoder struct {
 	*stream.Reader
-	shared []sharedValue
-	zones  zones
-	depth  int
+	shared  []sharedValue
+	zones   zones
+	depth   int
+	changed bool    // the type being read has other fields than were saved
+	grown   float64 // bytes allocated for such types
 }
 
 // A sharedValue is an Interned value of the save, with what it has been read as.
@@ -32,9 +34,68 @@ type sharedValue struct {
 // NewDecoder returns a Decoder that reads from src.
 func NewDecoder(src *stream.Reader) *Decoder { return &Decoder{Reader: src, zones: zones{}} }
 
-// Values reads n consecutive values into zeroed memory at base, or passes over
-// them if r has no type. It does not claim them: that is for whoever allocates base.
-func (d *Decoder) Values(r *Reading, base unsafe.Pointer, n int) { d.run(r, base, uint64(n)) }
+// Schema reads what Encoder.Describe wrote. It returns nil if there is no schema, or on failure.
+func (d *Decoder) Schema() *Schema {
+	d.shared = nil
+	described := d.Bytes(d.Uint())
+	if len(described) == 0 {
+		return nil
+	}
+	s, err := parseSchema(described)
+	if err != nil {
+		d.Corrupt("a type's description is unreadable: %w", err)
+	}
+	return s
+}
+
+// Values reads n consecutive values, of which empty ones are followed by a byte
+// each. Once the input is known to hold them it calls alloc for n zero values,
+// unless r passes over them.
+func (d *Decoder) Values(r *Reading, n uint64, alloc func(n int) unsafe.Pointer) {
+	d.changed = r.changed
+	d.sequence(r, n, alloc)
+}
+
+// Plain is Values for a type that the format fixes, and that so has no schema in the save.
+func (d *Decoder) Plain(p *Plan, n uint64, alloc func(n int) unsafe.Pointer) {
+	s := Schema{readings: map[pairing]*Reading{}}
+	_, err := s.measure(s.add(p), 1)
+	d.Fail(err)
+	d.Values(s.pair(0, p), n, alloc)
+}
+
+func (d *Decoder) sequence(r *Reading, length uint64, alloc func(n int) unsafe.Pointer) {
+	n := d.Claim(length, max(r.shape.least, 1))
+	var base unsafe.Pointer
+	if r.plan != nil {
+		if !d.afford(r.plan, n) {
+			return
+		}
+		base = alloc(n)
+	}
+	if r.shape.least == 0 {
+		d.Skip(uint64(n))
+	}
+	d.run(r, base, uint64(n))
+}
+
+// A type that has gained fields takes more memory than its saved bytes vouch for. These bound how much.
+const (
+	freeGrowth = 8 << 20
+	maxGrowth  = 1024
+)
+
+// Afford reports whether n more values, which the save does not hold in full, are in proportion to it.
+func (d *Decoder) Afford(p *Plan, n int) bool {
+	if d.grown += float64(p.size) * float64(n); d.grown > freeGrowth+maxGrowth*float64(d.Received()) {
+		d.Fail(fmt.Errorf("%w: with its new fields %v would take over %d times the save's size: add a migration", ErrMismatch, p.typ, maxGrowth))
+	}
+	return d.Err() == nil
+}
+
+func (d *Decoder) afford(p *Plan, n int) bool {
+	return d.Err() == nil && (!d.changed || d.Afford(p, n))
+}
 
 // run reads n values; the Reader has accepted a claim of n, or the schema a size that includes it.
 func (d *Decoder) run(r *Reading, base unsafe.Pointer, n uint64) {
@@ -129,17 +190,11 @@ func (d *Decoder) collection(r *Reading, at unsafe.Pointer, length uint64) {
 			}
 		}
 	case shapeSlice:
-		n := d.Claim(length, max(r.elem.shape.least, 1))
-		var base unsafe.Pointer
-		if at != nil {
+		d.sequence(r.elem, length, func(n int) unsafe.Pointer {
 			elems := reflect.MakeSlice(r.plan.typ, n, n)
 			r.plan.reflected(at).Set(elems)
-			base = elems.UnsafePointer()
-		}
-		if r.elem.shape.least == 0 {
-			d.Skip(uint64(n))
-		}
-		d.run(r.elem, base, uint64(n))
+			return elems.UnsafePointer()
+		})
 	case shapeMap:
 		d.entries(r, at, length)
 	}
@@ -159,6 +214,9 @@ func (d *Decoder) entries(r *Reading, at unsafe.Pointer, length uint64) {
 		return
 	}
 	p := r.plan
+	if !d.afford(p.key, n) || !d.afford(p.elem, n) {
+		return
+	}
 	m := reflect.MakeMapWithSize(p.typ, n)
 	p.reflected(at).Set(m)
 	if n == 0 {
@@ -192,6 +250,9 @@ func (d *Decoder) interned(r *Reading, at unsafe.Pointer) {
 	shared := &d.shared[number-1]
 	if first := shared.decoded[r]; first != nil {
 		*as[unsafe.Pointer](at) = *as[unsafe.Pointer](first)
+		return
+	}
+	if !d.afford(r.plan.elem, 1) {
 		return
 	}
 	held, first := r.plan.elem.alloc(), r.plan.alloc()

@@ -52,6 +52,39 @@ func (e *Encoder) Values(p *Plan, base unsafe.Pointer, n int) {
 	}
 }
 
+// Pad writes n zero bytes.
+func (e *Encoder) Pad(n int) {
+	for ; n > 0; n -= flushSize {
+		e.gathered(append(e.buf, make([]byte, min(n, flushSize))...))
+	}
+}
+
+// Describe starts a run of values of one type, which a reader can take in apart
+// from all others. It writes the type's schema, or with a nil p that there is none.
+func (e *Encoder) Describe(p *Plan) {
+	clear(e.table)
+	var described []byte
+	if p != nil {
+		var s Schema
+		s.add(p)
+		var err error
+		if described, err = s.marshal(); err != nil {
+			e.Fail(fmt.Errorf("%v: %w", p.typ, err))
+		}
+	}
+	e.Text(string(described))
+}
+
+// Fail records err, unless something failed before.
+func (e *Encoder) Fail(err error) {
+	if e.err == nil {
+		e.err = err
+	}
+}
+
+// Empty reports whether the type's values take no bytes when encoded.
+func (p *Plan) Empty() bool { return len(p.steps) == 0 }
+
 // Flush writes what is gathered.
 func (e *Encoder) Flush() error {
 	if e.err == nil && len(e.buf) > 0 {

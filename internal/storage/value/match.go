@@ -13,6 +13,7 @@ type Reading struct {
 	fields    []fieldReading // in the save's order
 	verbatim  bool           // the saved bytes are the value's memory
 	regrouped bool           // fields were added or removed here
+	changed   bool           // or anywhere below; kept only for the Reading that Match returns
 	mismatch  string         // why the shape cannot be read as the type
 }
 
@@ -27,26 +28,18 @@ type pairing struct {
 	plan  *Plan
 }
 
-// Match returns the Reading of a shape of a parsed schema as p's type, or with a
-// nil p, one that passes over it. Fields are matched by name: those that p lacks
-// are passed over, and those that the shape lacks stay zero. Any other difference
-// is an error that names the field. exact is whether every field had its match.
-func (s *Schema) Match(number uint64, p *Plan) (r *Reading, exact bool, err error) {
-	if number >= uint64(len(s.shapes)) {
-		return nil, false, fmt.Errorf("there is no shape %d", number)
-	}
-	r, exact = s.pair(uint32(number), p), true
+// Match returns the Reading of the saved type as p's type, or with a nil p, one
+// that passes over it. Fields are matched by name: those that p lacks are passed
+// over, and those that the save lacks stay zero. Any other difference is an error
+// that names the field. exact is whether every field had its match.
+func (s *Schema) Match(p *Plan) (r *Reading, exact bool, err error) {
+	r, exact = s.pair(0, p), true
 	if p != nil {
 		err = r.check(p.typ.String(), &exact, map[*Reading]bool{})
 	}
+	r.changed = !exact
 	return r, exact, err
 }
-
-// Len returns the number of shapes.
-func (s *Schema) Len() int { return len(s.shapes) }
-
-// Least returns the fewest bytes that one value takes in the save.
-func (r *Reading) Least() uint64 { return r.shape.least }
 
 func (r *Reading) check(path string, exact *bool, seen map[*Reading]bool) error {
 	if r == nil || r.plan == nil || seen[r] {

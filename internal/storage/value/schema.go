@@ -36,6 +36,7 @@ const (
 	shapeTime   = "time"
 	shapeShared = "shared"
 	shapeBinary = "binary"
+	shapeOpaque = "opaque" // only as the element of an empty array
 )
 
 var scalarWidths = map[string]uint64{
@@ -50,7 +51,7 @@ const (
 	maxSize   = 1 << 40
 )
 
-// A Schema describes the types in a save, so that it can be read after they have changed.
+// A Schema describes a saved type, so that it can be read after it has changed. Shape 0 is the type itself.
 type Schema struct {
 	shapes   []shape
 	numbers  map[*Plan]uint32
@@ -69,14 +70,14 @@ func (p *Plan) shapeKind() string {
 	case p.kind == kindInterned:
 		return shapeShared
 	case p.kind == kindOpaque:
-		return shapeStruct // only as the element of an empty array
+		return shapeOpaque
 	default:
 		return p.typ.Kind().String()
 	}
 }
 
-// Add describes a type that is not opaque, and returns the number of its shape.
-func (s *Schema) Add(p *Plan) uint32 {
+// add describes a type that is not opaque, and returns the number of its shape.
+func (s *Schema) add(p *Plan) uint32 {
 	p = p.unwrapped()
 	if number, ok := s.numbers[p]; ok {
 		return number
@@ -92,36 +93,36 @@ func (s *Schema) Add(p *Plan) uint32 {
 			described.Len = uint64(p.typ.Len())
 		}
 		if p.key != nil {
-			described.Key = s.Add(p.key)
+			described.Key = s.add(p.key)
 		}
 		if p.elem != nil {
-			described.Elem = s.Add(p.elem)
+			described.Elem = s.add(p.elem)
 		}
 		for _, f := range p.fields {
-			described.Fields = append(described.Fields, shapeField{f.name, s.Add(f.plan)})
+			described.Fields = append(described.Fields, shapeField{f.name, s.add(f.plan)})
 		}
 	}
 	s.shapes[number] = described
 	return number
 }
 
-// Marshal returns the schema as a CBOR array of shapes.
-func (s *Schema) Marshal() ([]byte, error) {
+// marshal returns the schema as a CBOR array of shapes.
+func (s *Schema) marshal() ([]byte, error) {
 	data, err := cbor.Marshal(append([]shape{}, s.shapes...))
 	if err == nil {
 		// Find out now, not at load, if a type exceeds the reader's limits.
-		_, err = ParseSchema(data)
+		_, err = parseSchema(data)
 	}
 	return data, err
 }
 
-// ParseSchema is the inverse of Marshal. It refuses shapes that no Go type has.
-func ParseSchema(data []byte) (*Schema, error) {
+// parseSchema is the inverse of marshal. It refuses shapes that no Go type has.
+func parseSchema(data []byte) (*Schema, error) {
 	s := &Schema{readings: map[pairing]*Reading{}}
 	if err := cbor.Unmarshal(data, &s.shapes); err != nil {
 		return nil, err
 	}
-	for i := range s.shapes {
+	for i := range max(len(s.shapes), 1) {
 		if _, err := s.measure(uint32(i), 1); err != nil {
 			return nil, err
 		}
@@ -159,6 +160,8 @@ func (s *Schema) measure(number uint32, depth int) (*shape, error) {
 		sh.least = 1
 	case shapeString, shapeBinary:
 		sh.least = 1
+	case shapeOpaque:
+		sh.fixed = true
 	case shapeTime:
 		sh.least = timeSize + 2
 	default:

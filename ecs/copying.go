@@ -1,0 +1,38 @@
+package ecs
+
+import (
+	"reflect"
+
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// CloneWith has snapshots, prefabs and [Clone] copy a T by calling clone, whose result must
+// share no changing memory with its argument. The checksum does not look behind T's pointers.
+func CloneWith[T any](clone func(T) T) ComponentOption {
+	return ComponentOption{func(o *core.Options) error {
+		if clone == nil {
+			return core.Mistake("CloneWith was given a nil function: pass one that copies a %v", reflect.TypeFor[T]())
+		}
+		o.CloneOf = reflect.TypeFor[T]()
+		o.Clone = func(cell storage.Cell) {
+			v := storage.As[T](cell)
+			*v = clone(*v)
+		}
+		return nil
+	}}
+}
+
+// Aliased lets copies of a value share what its pointers, functions, channels and interfaces
+// refer to, which suits things that never change, such as a mesh. Slices and maps are still copied.
+// What is shared is neither rolled back nor part of the checksum.
+func Aliased() ComponentOption { return setting(func(o *core.Options) { o.Alias = true }) }
+
+// Transient keeps a type's values out of snapshots, checksums and saves, which suits
+// handles to windows, connections and caches. Prefabs and [Clone] skip the type.
+//
+// A transient resource is untouched by [World.Restore] and [World.Load]. Which entities have a
+// transient component or link is still part of the state, because it decides the order of rows:
+// Restore leaves an entity the value that it has now, or zero if it has none, and Load gives zero.
+// Unread transient events are dropped, and count as missed.
+func Transient() ComponentOption { return setting(func(o *core.Options) { o.Omit = true }) }
