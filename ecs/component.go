@@ -23,28 +23,43 @@ func RemoveBatch[T any](w *World, es []Entity) error {
 
 // Get returns a copy of e's T, enabled or not, or false if e is dead or has none.
 // A system declares [Read] or [Write] of T for it.
-func Get[T any](scope Scope, e Entity) (T, bool) { return core.Get[T](scope, e.id) }
+func Get[T any](scope Scope, e Entity) (v T, ok bool) {
+	if p := core.Find[T](scopeOf(scope), e.id, false); p != nil {
+		return *p, true
+	}
+	return v, false
+}
 
 // Mut returns e's T and marks it as changed, or returns nil if e is dead or has none.
 // The pointer is good until the next structural change. A system declares [Write] of T for it.
-func Mut[T any](scope Scope, e Entity) *T { return core.Mut[T](scope, e.id) }
+func Mut[T any](scope Scope, e Entity) *T { return core.Find[T](scopeOf(scope), e.id, true) }
 
 // Has reports whether e is alive and has a T, enabled or not.
 // A system may ask for any type that one of its queries, terms or filters names.
 func Has[T any](scope Scope, e Entity) bool { return core.Has[T](scope, e.id) }
 
 // Lookup is [Get] for loops: the type and the right to read it are checked once.
-type Lookup[T any] struct{ core core.Lookup[T] }
+type Lookup[T any] struct {
+	scope     *core.Scope
+	store     *storage.Store
+	component *storage.Component
+}
 
 // NewLookup returns a lookup that works for as long as its scope does. It allocates nothing.
-func NewLookup[T any](scope Scope) Lookup[T] { return Lookup[T]{core.NewLookup[T](scope)} }
+func NewLookup[T any](scope Scope) Lookup[T] {
+	s := scopeOf(scope)
+	return Lookup[T]{s, &s.World().Store, core.Readable[T](s)}
+}
 
 // Get returns a copy of e's T, or false if e is dead or has none.
 func (l Lookup[T]) Get(e Entity) (v T, ok bool) {
-	if p := l.core.Find(e.id); p != nil {
-		return *p, true
-	}
-	return v, false
+	func() { // inlined as the loops of queries are
+		l.scope.CheckOpen()
+		if p := storage.Value[T](l.component, l.component.Locate(e.id, l.store.Home(e.id))); p != nil {
+			v, ok = *p, true
+		}
+	}()
+	return
 }
 
 // SetEnabled switches e's [Toggled] T on or off, without moving it. Queries treat a disabled component as absent.

@@ -1,6 +1,9 @@
 package ecs
 
-import "github.com/weft-ecs/weft/internal/core"
+import (
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/storage"
+)
 
 // Query is any of [Query0] to [Query8]. A system that declares one may iterate it, and systems may share one.
 //
@@ -31,3 +34,8 @@ func newQuery(w *World, filters []Filter, terms ...core.Term) query {
 func (q *query) Count(scope Scope) int { return q.core.Count(scope) }
 
 func (*query) isQuery() {}
+
+// begin stays out of line, because the loops that call it have no inlining budget to spare.
+//
+//go:noinline
+func (q *query) begin(scope Scope) *storage.Walk { return q.core.Begin(scopeOf(scope)) }

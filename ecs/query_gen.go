@@ -24,10 +24,15 @@ func NewQuery0(w *World, filters ...Filter) *Query0 {
 // Each calls fn for each match.
 func (q *Query0) Each(scope Scope, fn func(Entity)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for _, span := range walk.Spans {
-				for _, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity)
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)
+				for {
+					fn(storage.EntityAt[Entity](walk, row))
+					if row++; row == end {
+						break
+					}
+
 				}
 			}
 		}
@@ -37,13 +42,18 @@ func (q *Query0) Each(scope Scope, fn func(Entity)) {
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for _, span := range walk.Spans {
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					if !fn(entity) {
-						walk.Stop(span, i)
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)
+				for {
+					if !fn(storage.EntityAt[Entity](walk, row)) {
+						walk.Stop(row)
 						return
 					}
+					if row++; row == end {
+						break
+					}
+
 				}
 			}
 		}
@@ -55,9 +65,14 @@ func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for _, span := range walk.Spans {
-				for _, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity)
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)
+				for {
+					fn(storage.EntityAt[Entity](walk, row))
+					if row++; row == end {
+						break
+					}
+
 				}
 			}
 		}
@@ -68,7 +83,7 @@ func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity))
 // The slices have one length, never zero, and are good until fn returns. Do not change the entities.
 func (q *Query0) Chunks(scope Scope, fn func([]Entity)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
+		for walk := q.begin(scope); walk.Next(); {
 			for _, span := range walk.Spans {
 				entities := storage.Rows[Entity](walk, span)
 				fn(entities)
@@ -94,11 +109,15 @@ func NewQuery1[A any](w *World, a Term[A], filters ...Filter) *Query1[A] {
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as := walk.Run(0, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i))
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
 				}
 			}
 		}
@@ -108,14 +127,18 @@ func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as := walk.Run(0, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					if !fn(entity, storage.At[A](as, i)) {
-						walk.Stop(span, i)
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
+				for {
+					if !fn(storage.EntityAt[Entity](walk, row), a) {
+						walk.Stop(row)
 						return
 					}
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
 				}
 			}
 		}
@@ -127,10 +150,14 @@ func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j, span := range walk.Spans {
-				as := walk.Run(0, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
 				}
 			}
 		}
@@ -142,10 +169,14 @@ func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entit
 func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j, span := range walk.Spans {
-				as := walk.Run(0, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
 				}
 			}
 		}
@@ -157,11 +188,10 @@ func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(E
 // The slice of an absent optional term is nil.
 func (q *Query1[A]) Chunks(scope Scope, fn func([]Entity, []A)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
+		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
-				as := walk.Run(0, j)
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](as, len(entities)))
+				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)))
 			}
 		}
 	}()
@@ -185,11 +215,16 @@ func NewQuery2[A, B any](w *World, a Term[A], b Term[B], filters ...Filter) *Que
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs := walk.Run(0, j), walk.Run(1, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i))
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
 				}
 			}
 		}
@@ -199,14 +234,19 @@ func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs := walk.Run(0, j), walk.Run(1, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					if !fn(entity, storage.At[A](as, i), storage.At[B](bs, i)) {
-						walk.Stop(span, i)
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
+				for {
+					if !fn(storage.EntityAt[Entity](walk, row), a, b) {
+						walk.Stop(row)
 						return
 					}
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
 				}
 			}
 		}
@@ -218,10 +258,15 @@ func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs := walk.Run(0, j), walk.Run(1, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
 				}
 			}
 		}
@@ -233,10 +278,15 @@ func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(En
 func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs := walk.Run(0, j), walk.Run(1, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
 				}
 			}
 		}
@@ -248,11 +298,10 @@ func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn fun
 // The slice of an absent optional term is nil.
 func (q *Query2[A, B]) Chunks(scope Scope, fn func([]Entity, []A, []B)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
+		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
-				as, bs := walk.Run(0, j), walk.Run(1, j)
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](as, len(entities)), storage.Slice[B](bs, len(entities)))
+				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)), storage.Slice[B](walk.Values(1, j), len(entities)))
 			}
 		}
 	}()
@@ -276,11 +325,17 @@ func NewQuery3[A, B, C any](w *World, a Term[A], b Term[B], c Term[C], filters .
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i))
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
 				}
 			}
 		}
@@ -290,14 +345,20 @@ func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) bool) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					if !fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i)) {
-						walk.Stop(span, i)
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
+				for {
+					if !fn(storage.EntityAt[Entity](walk, row), a, b, c) {
+						walk.Stop(row)
 						return
 					}
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
 				}
 			}
 		}
@@ -309,10 +370,16 @@ func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) boo
 func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
 				}
 			}
 		}
@@ -324,10 +391,16 @@ func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func
 func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
 				}
 			}
 		}
@@ -339,11 +412,10 @@ func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn 
 // The slice of an absent optional term is nil.
 func (q *Query3[A, B, C]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
+		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
-				as, bs, cs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j)
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](as, len(entities)), storage.Slice[B](bs, len(entities)), storage.Slice[C](cs, len(entities)))
+				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)), storage.Slice[B](walk.Values(1, j), len(entities)), storage.Slice[C](walk.Values(2, j), len(entities)))
 			}
 		}
 	}()
@@ -367,11 +439,18 @@ func NewQuery4[A, B, C, D any](w *World, a Term[A], b Term[B], c Term[C], d Term
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i))
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
 				}
 			}
 		}
@@ -381,14 +460,21 @@ func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) 
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D) bool) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					if !fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i)) {
-						walk.Stop(span, i)
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
+				for {
+					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d) {
+						walk.Stop(row)
 						return
 					}
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
 				}
 			}
 		}
@@ -400,10 +486,17 @@ func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, 
 func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
 				}
 			}
 		}
@@ -415,10 +508,17 @@ func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn f
 func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
 				}
 			}
 		}
@@ -430,11 +530,10 @@ func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, 
 // The slice of an absent optional term is nil.
 func (q *Query4[A, B, C, D]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
+		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
-				as, bs, cs, ds := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j)
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](as, len(entities)), storage.Slice[B](bs, len(entities)), storage.Slice[C](cs, len(entities)), storage.Slice[D](ds, len(entities)))
+				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)), storage.Slice[B](walk.Values(1, j), len(entities)), storage.Slice[C](walk.Values(2, j), len(entities)), storage.Slice[D](walk.Values(3, j), len(entities)))
 			}
 		}
 	}()
@@ -458,11 +557,19 @@ func NewQuery5[A, B, C, D, E any](w *World, a Term[A], b Term[B], c Term[C], d T
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i))
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
 				}
 			}
 		}
@@ -472,14 +579,22 @@ func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E) bool) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					if !fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i)) {
-						walk.Stop(span, i)
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
+				for {
+					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e) {
+						walk.Stop(row)
 						return
 					}
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
 				}
 			}
 		}
@@ -491,10 +606,18 @@ func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *
 func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
 				}
 			}
 		}
@@ -506,10 +629,18 @@ func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], f
 func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
 				}
 			}
 		}
@@ -521,11 +652,10 @@ func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) in
 // The slice of an absent optional term is nil.
 func (q *Query5[A, B, C, D, E]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
+		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
-				as, bs, cs, ds, es := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j)
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](as, len(entities)), storage.Slice[B](bs, len(entities)), storage.Slice[C](cs, len(entities)), storage.Slice[D](ds, len(entities)), storage.Slice[E](es, len(entities)))
+				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)), storage.Slice[B](walk.Values(1, j), len(entities)), storage.Slice[C](walk.Values(2, j), len(entities)), storage.Slice[D](walk.Values(3, j), len(entities)), storage.Slice[E](walk.Values(4, j), len(entities)))
 			}
 		}
 	}()
@@ -549,11 +679,20 @@ func NewQuery6[A, B, C, D, E, F any](w *World, a Term[A], b Term[B], c Term[C], 
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i))
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
+					f = storage.After(walk, 5, f)
 				}
 			}
 		}
@@ -563,14 +702,23 @@ func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C,
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F) bool) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					if !fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i)) {
-						walk.Stop(span, i)
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
+				for {
+					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f) {
+						walk.Stop(row)
 						return
 					}
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
+					f = storage.After(walk, 5, f)
 				}
 			}
 		}
@@ -582,10 +730,19 @@ func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B
 func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
+					f = storage.After(walk, 5, f)
 				}
 			}
 		}
@@ -597,10 +754,19 @@ func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity]
 func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
+					f = storage.After(walk, 5, f)
 				}
 			}
 		}
@@ -612,11 +778,10 @@ func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A)
 // The slice of an absent optional term is nil.
 func (q *Query6[A, B, C, D, E, F]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
+		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j)
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](as, len(entities)), storage.Slice[B](bs, len(entities)), storage.Slice[C](cs, len(entities)), storage.Slice[D](ds, len(entities)), storage.Slice[E](es, len(entities)), storage.Slice[F](fs, len(entities)))
+				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)), storage.Slice[B](walk.Values(1, j), len(entities)), storage.Slice[C](walk.Values(2, j), len(entities)), storage.Slice[D](walk.Values(3, j), len(entities)), storage.Slice[E](walk.Values(4, j), len(entities)), storage.Slice[F](walk.Values(5, j), len(entities)))
 			}
 		}
 	}()
@@ -640,11 +805,21 @@ func NewQuery7[A, B, C, D, E, F, G any](w *World, a Term[A], b Term[B], c Term[C
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs, gs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i))
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
+					f = storage.After(walk, 5, f)
+					g = storage.After(walk, 6, g)
 				}
 			}
 		}
@@ -654,14 +829,24 @@ func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, 
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G) bool) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs, gs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					if !fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i)) {
-						walk.Stop(span, i)
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
+				for {
+					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g) {
+						walk.Stop(row)
 						return
 					}
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
+					f = storage.After(walk, 5, f)
+					g = storage.After(walk, 6, g)
 				}
 			}
 		}
@@ -673,10 +858,20 @@ func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A,
 func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs, gs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
+					f = storage.After(walk, 5, f)
+					g = storage.After(walk, 6, g)
 				}
 			}
 		}
@@ -688,10 +883,20 @@ func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Enti
 func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs, gs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
+					f = storage.After(walk, 5, f)
+					g = storage.After(walk, 6, g)
 				}
 			}
 		}
@@ -703,11 +908,10 @@ func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y 
 // The slice of an absent optional term is nil.
 func (q *Query7[A, B, C, D, E, F, G]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F, []G)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
+		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs, gs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j)
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](as, len(entities)), storage.Slice[B](bs, len(entities)), storage.Slice[C](cs, len(entities)), storage.Slice[D](ds, len(entities)), storage.Slice[E](es, len(entities)), storage.Slice[F](fs, len(entities)), storage.Slice[G](gs, len(entities)))
+				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)), storage.Slice[B](walk.Values(1, j), len(entities)), storage.Slice[C](walk.Values(2, j), len(entities)), storage.Slice[D](walk.Values(3, j), len(entities)), storage.Slice[E](walk.Values(4, j), len(entities)), storage.Slice[F](walk.Values(5, j), len(entities)), storage.Slice[G](walk.Values(6, j), len(entities)))
 			}
 		}
 	}()
@@ -731,11 +935,22 @@ func NewQuery8[A, B, C, D, E, F, G, H any](w *World, a Term[A], b Term[B], c Ter
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs, gs, hs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j), walk.Run(7, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i), storage.At[H](hs, i))
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
+					f = storage.After(walk, 5, f)
+					g = storage.After(walk, 6, g)
+					h = storage.After(walk, 7, h)
 				}
 			}
 		}
@@ -745,14 +960,25 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H) bool) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs, gs, hs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j), walk.Run(7, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					if !fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i), storage.At[H](hs, i)) {
-						walk.Stop(span, i)
+		for walk := q.begin(scope); walk.Next(); {
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
+				for {
+					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h) {
+						walk.Stop(row)
 						return
 					}
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
+					f = storage.After(walk, 5, f)
+					g = storage.After(walk, 6, g)
+					h = storage.After(walk, 7, h)
 				}
 			}
 		}
@@ -764,10 +990,21 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, 
 func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs, gs, hs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j), walk.Run(7, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i), storage.At[H](hs, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
+					f = storage.After(walk, 5, f)
+					g = storage.After(walk, 6, g)
+					h = storage.After(walk, 7, h)
 				}
 			}
 		}
@@ -779,10 +1016,21 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[E
 func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs, gs, hs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j), walk.Run(7, j)
-				for i, entity := range storage.Rows[Entity](walk, span) {
-					fn(entity, storage.At[A](as, i), storage.At[B](bs, i), storage.At[C](cs, i), storage.At[D](ds, i), storage.At[E](es, i), storage.At[F](fs, i), storage.At[G](gs, i), storage.At[H](hs, i))
+			for j := 0; j < len(walk.Spans); j++ {
+				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
+				for {
+					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h)
+					if row++; row == end {
+						break
+					}
+					a = storage.After(walk, 0, a)
+					b = storage.After(walk, 1, b)
+					c = storage.After(walk, 2, c)
+					d = storage.After(walk, 3, d)
+					e = storage.After(walk, 4, e)
+					f = storage.After(walk, 5, f)
+					g = storage.After(walk, 6, g)
+					h = storage.After(walk, 7, h)
 				}
 			}
 		}
@@ -794,11 +1042,10 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x,
 // The slice of an absent optional term is nil.
 func (q *Query8[A, B, C, D, E, F, G, H]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F, []G, []H)) {
 	func() {
-		for walk := q.core.Begin(scope); walk.Next(); {
+		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
-				as, bs, cs, ds, es, fs, gs, hs := walk.Run(0, j), walk.Run(1, j), walk.Run(2, j), walk.Run(3, j), walk.Run(4, j), walk.Run(5, j), walk.Run(6, j), walk.Run(7, j)
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](as, len(entities)), storage.Slice[B](bs, len(entities)), storage.Slice[C](cs, len(entities)), storage.Slice[D](ds, len(entities)), storage.Slice[E](es, len(entities)), storage.Slice[F](fs, len(entities)), storage.Slice[G](gs, len(entities)), storage.Slice[H](hs, len(entities)))
+				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)), storage.Slice[B](walk.Values(1, j), len(entities)), storage.Slice[C](walk.Values(2, j), len(entities)), storage.Slice[D](walk.Values(3, j), len(entities)), storage.Slice[E](walk.Values(4, j), len(entities)), storage.Slice[F](walk.Values(5, j), len(entities)), storage.Slice[G](walk.Values(6, j), len(entities)), storage.Slice[H](walk.Values(7, j), len(entities)))
 			}
 		}
 	}()

@@ -20,6 +20,17 @@ type handle = core.Handle
 // A job can reach only what its system has declared, and while systems run the world itself is refused.
 type Scope interface{ core.Scoped }
 
+// scopeOf spares a world the conversion of an interface and the call through it.
+func scopeOf(scope Scope) *core.Scope {
+	if w, ok := scope.(*World); ok {
+		return &w.core.Scope
+	}
+	return otherScope(scope)
+}
+
+//go:noinline
+func otherScope(scope Scope) *core.Scope { return core.ScopeOf(scope) }
+
 // NewWorld returns an empty world.
 func NewWorld() *World {
 	w := new(World)

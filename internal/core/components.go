@@ -129,33 +129,28 @@ func component[T any](s *Scope, need rights) *storage.Component {
 	return t.Component
 }
 
-// Get returns a copy of an entity's T.
-func Get[T any](scoped Scoped, id ID) (v T, ok bool) {
-	s := ScopeOf(scoped)
-	t := s.world.types.Get(storage.TypeKey[T]())
-	if t == nil || t.Component == nil || !s.may(t, mayRead) {
-		component[T](s, mayRead)
-		return v, false
-	}
-	if p := storage.Find[T](&s.world.Store, t.Component, id); p != nil {
-		return *p, true
-	}
-	return v, false
+// Find returns an entity's T, or nil. The caller may change it only if write is set, which marks it as changed.
+func Find[T any](s *Scope, id ID, write bool) *T {
+	return func() *T { // a closure that is called once is inlined at ten times a function's budget
+		need := mayRead
+		if write {
+			need = mayWrite
+		}
+		t := s.world.types.Get(storage.TypeKey[T]())
+		if t == nil || t.Component == nil || !s.may(t, need) {
+			component[T](s, need)
+			return nil
+		}
+		p := storage.Value[T](t.Component, t.Component.Locate(id, s.world.Store.Home(id)))
+		if write && p != nil && t.Options.Tracked {
+			s.markChanged(t.Component, id)
+		}
+		return p
+	}()
 }
 
-// Mut returns an entity's T, marked as changed, or nil.
-func Mut[T any](scoped Scoped, id ID) *T {
-	s := ScopeOf(scoped)
-	t := s.world.types.Get(storage.TypeKey[T]())
-	if t == nil || t.Component == nil || !s.may(t, mayWrite) {
-		component[T](s, mayWrite)
-		return nil
-	}
-	p := storage.Find[T](&s.world.Store, t.Component, id)
-	if p != nil && t.Options.Tracked {
-		t.Component.MarkChanged(s.world.Store.PlaceOf(t.Component, id), s.now())
-	}
-	return p
+func (s *Scope) markChanged(c *storage.Component, id ID) {
+	c.MarkChanged(s.world.Store.PlaceOf(c, id), s.now())
 }
 
 // Has reports whether an entity has a T, or is the source of a relation T.
@@ -168,31 +163,13 @@ func Has[T any](scoped Scoped, id ID) bool {
 	return t != nil && t.Presence != nil && s.world.Store.PlaceOf(t.Presence, id) != 0
 }
 
-// Lookup is Get with the type and the right to read it checked in advance.
-type Lookup[T any] struct {
-	scope     *Scope
-	store     *storage.Store
-	component *storage.Component
-}
-
-// NewLookup returns a lookup that is good for as long as its scope is.
-func NewLookup[T any](scoped Scoped) Lookup[T] {
-	s := ScopeOf(scoped)
-	c := component[T](s, mayRead)
-	if c == nil && s.forked() {
-		c = new(storage.Component) // nothing can gain a T while the loop runs
-	} else if c == nil {
-		c = s.world.ComponentOf(TypeFor[T](s.world))
+// Readable returns T's storage, which the scope may read for as long as it is open.
+func Readable[T any](s *Scope) *storage.Component {
+	switch c := component[T](s, mayRead); {
+	case c != nil:
+		return c
+	case s.forked():
+		return new(storage.Component) // nothing can gain a T while the loop runs
 	}
-	return Lookup[T]{s, &s.world.Store, c}
-}
-
-// Find returns an entity's T, which the caller must not change, or nil.
-func (l Lookup[T]) Find(id ID) *T {
-	return func() *T {
-		if l.scope.closed() {
-			panic(l.scope.closedMistake())
-		}
-		return storage.Find[T](l.store, l.component, id)
-	}()
+	return s.world.ComponentOf(TypeFor[T](s.world))
 }

@@ -79,6 +79,6 @@ func (w *World) SetEntityEnabled(id ID, on bool) error {
 
 // EntityEnabled reports whether an entity is alive and not disabled.
 func (s *Scope) EntityEnabled(id ID) bool {
-	s.checkOpen()
+	s.CheckOpen()
 	return s.world.Store.Alive(id) && !s.world.Store.Hidden(id)
 }

@@ -51,7 +51,7 @@ func Send[T any](wr *Writer, scoped Scoped, v T) {
 
 // checkUndeclared panics unless the scope may use a reader or writer without declaring it.
 func (s *Scope) checkUndeclared(owner *World, verb, tool string, t *Type) {
-	s.checkOpen()
+	s.CheckOpen()
 	if owner != s.world {
 		panic(Mistake("this %s of %v belongs to another world: make one with this world", tool, t.Kind.Type))
 	}

@@ -188,14 +188,14 @@ func (w *World) setParent(child, parent ID) error {
 
 // Parent returns an entity's parent, or zero.
 func (s *Scope) Parent(id ID) ID {
-	s.checkOpen()
+	s.CheckOpen()
 	return s.world.hierarchy.parent(id)
 }
 
 // Children yields an entity's children in order.
 func Children[E any](scoped Scoped, id ID, yield func(E) bool) {
 	s := ScopeOf(scoped)
-	s.checkOpen()
+	s.CheckOpen()
 	h := s.world.hierarchy
 	child := h.firstChild(id)
 	if child == 0 {
@@ -211,7 +211,7 @@ func Children[E any](scoped Scoped, id ID, yield func(E) bool) {
 // Descendants yields an entity's descendants, each parent just before its children.
 func Descendants[E any](scoped Scoped, root ID, yield func(E) bool) {
 	s := ScopeOf(scoped)
-	s.checkOpen()
+	s.CheckOpen()
 	yieldAll(s.scratch, s.world.hierarchy.appendDescendants(s.scratch.ids.take(), root), yield)
 }
 

@@ -26,7 +26,7 @@ func (s *Scratch) list() *idList {
 
 // BeginOver starts a walk over the matches among some entities, in their order. E must have the layout of an ID.
 func BeginOver[E any](q *Query, scoped Scoped, entities iter.Seq[E]) *storage.Walk {
-	p := q.visit(scoped)
+	p := q.visit(ScopeOf(scoped))
 	if entities == nil {
 		panic(Mistake("EachOf was given no entities: pass a sequence, such as slices.Values(es)"))
 	}
@@ -62,7 +62,7 @@ type ranked struct {
 
 // BeginSorted starts a walk over the matches in the stable order of the first term, whose type is A.
 func BeginSorted[A any](q *Query, scoped Scoped, compare func(a, b *A) int) *storage.Walk {
-	p := q.visit(scoped)
+	p := q.visit(ScopeOf(scoped))
 	if compare == nil {
 		panic(Mistake("EachSorted was given a nil function to compare with: pass one that orders the first term's values"))
 	}
@@ -70,7 +70,7 @@ func BeginSorted[A any](q *Query, scoped Scoped, compare func(a, b *A) int) *sto
 	matches := scratch.ranked.take()
 	for walk := q.look(&p); walk.Next(); {
 		for j, span := range walk.Spans {
-			keys := walk.Run(0, j)
+			keys := walk.Values(0, j)
 			for i, id := range storage.Rows[ID](walk, span) {
 				matches = append(matches, ranked{keys.At(i), id, len(matches)})
 			}

@@ -116,7 +116,7 @@ func (q *Query) admit(s *Scope) (*queryUse, storage.Range) {
 }
 
 func (q *Query) refuse(s *Scope) {
-	s.checkOpen()
+	s.CheckOpen()
 	if q.world != s.world {
 		panic(Mistake("the query over %v belongs to another world: make one with this world", q))
 	}
@@ -135,8 +135,8 @@ type pass struct {
 }
 
 // peek admits a use of the query that leaves its cursor alone.
-func (q *Query) peek(scoped Scoped) pass {
-	p := pass{scope: ScopeOf(scoped)}
+func (q *Query) peek(s *Scope) pass {
+	p := pass{scope: s}
 	p.use, p.rows = q.admit(p.scope)
 	p.now = p.scope.now()
 	switch {
@@ -151,8 +151,8 @@ func (q *Query) peek(scoped Scoped) pass {
 
 // visit admits a use of the query that sees the changes so far.
 // What the pass itself writes has the cursor's tick, so the query does not see it later.
-func (q *Query) visit(scoped Scoped) pass {
-	p := q.peek(scoped)
+func (q *Query) visit(s *Scope) pass {
+	p := q.peek(s)
 	if q.hasCursor && !p.scope.forked() {
 		if p.use != nil {
 			p.scope.moved[p.use.cursor] = uint64(p.now)
@@ -180,19 +180,18 @@ func (q *Query) walk(p *pass) *storage.Walk {
 }
 
 // Begin starts a walk over the matches that a scope may visit.
-func (q *Query) Begin(scoped Scoped) *storage.Walk {
+func (q *Query) Begin(s *Scope) *storage.Walk {
 	if q.timed || q.world.checked {
-		p := q.visit(scoped)
+		p := q.visit(s)
 		return q.walk(&p)
 	}
-	s := ScopeOf(scoped)
 	_, rows := q.admit(s)
 	return s.scratch.walks.Begin(q.selector, rows, 0)
 }
 
 // Count returns the number of matches that a scope may visit.
 func (q *Query) Count(scoped Scoped) int {
-	p := q.peek(scoped)
+	p := q.peek(ScopeOf(scoped))
 	return q.look(&p).Count()
 }
 
@@ -204,17 +203,17 @@ type Match struct {
 
 // Single returns the only match. The caller keeps its values, so the written ones count as changed.
 func (q *Query) Single(scoped Scoped) (Match, error) {
-	p, terms := q.visit(scoped), q.selector.Terms()
+	p, terms := q.visit(ScopeOf(scoped)), q.selector.Terms()
 	var m Match
 	for walk := q.look(&p); walk.Next(); {
 		span := walk.Spans[0]
 		if m.ID != 0 || len(walk.Spans) > 1 || span.Hi-span.Lo > 1 {
-			walk.Stop(span, 0)
+			walk.Stop(0)
 			return Match{}, ErrManyMatches
 		}
 		m.ID = storage.Rows[ID](walk, span)[0]
 		for i := range terms {
-			m.Cells[i] = walk.Run(i, 0).At(0)
+			m.Cells[i] = walk.Values(i, 0).At(0)
 		}
 	}
 	if m.ID == 0 {

@@ -82,7 +82,7 @@ func (s *Scope) Close() {
 
 // Fork opens child as a scope that may read what s may, on another goroutine, while s waits.
 func (s *Scope) Fork(child *Scope, scratch *Scratch) {
-	s.checkOpen()
+	s.CheckOpen()
 	*child = Scope{
 		world: s.world, grant: s.grant, byType: s.byType, part: s.part,
 		free: s.free & readRights, mask: readRights, scratch: scratch, level: scratch.walks.Depth,
@@ -94,7 +94,8 @@ func (s *Scope) closed() bool { return s.free|s.mask == 0 }
 // forked reports whether an open scope is read-only.
 func (s *Scope) forked() bool { return s.mask == readRights }
 
-func (s *Scope) checkOpen() {
+// CheckOpen panics if the scope may not be used now.
+func (s *Scope) CheckOpen() {
 	if s.closed() {
 		panic(s.closedMistake())
 	}
@@ -123,7 +124,7 @@ func known[T any](s *Scope, need rights) *Type {
 
 // check panics unless the scope has a right to a type.
 func (s *Scope) check(t *Type, goType reflect.Type, need rights) {
-	s.checkOpen()
+	s.CheckOpen()
 	checkNotPointer(goType)
 	if s.may(t, need) {
 		return

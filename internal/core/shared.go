@@ -31,7 +31,7 @@ func eachHolder[H any](s *Scope, f func([]ID, []H)) {
 	for walk := s.scan(&t.holders, t, storage.Has, 0); walk.Next(); {
 		for j, span := range walk.Spans {
 			ids := storage.Rows[ID](walk, span)
-			f(ids, storage.Slice[H](walk.Run(0, j), len(ids)))
+			f(ids, storage.Slice[H](walk.Values(0, j), len(ids)))
 		}
 	}
 }
@@ -39,7 +39,7 @@ func eachHolder[H any](s *Scope, f func([]ID, []H)) {
 // Holders yields the entities whose H equals want.
 func Holders[E any, H comparable](scoped Scoped, want H, yield func(E) bool) {
 	s := ScopeOf(scoped)
-	s.checkOpen()
+	s.CheckOpen()
 	found := s.scratch.ids.take()
 	eachHolder(s, func(ids []ID, held []H) {
 		for i := range held {

@@ -148,7 +148,7 @@ func ChangesSince[T any](scoped Scoped, version uint64) (Changes, error) {
 // EachChange yields the removals, then the additions and then the changes, each entity once.
 func EachChange[E any, C ~uint8](c Changes, yield func(E, C) bool) {
 	s, t, store := c.scope, c.t, &c.scope.world.Store
-	if s.checkOpen(); t.Presence == nil {
+	if s.CheckOpen(); t.Presence == nil {
 		return
 	}
 	lists := [...][]ID{WasAdded: s.scratch.ids.take(), WasChanged: s.scratch.ids.take(), WasRemoved: s.scratch.ids.take()}
@@ -179,7 +179,7 @@ func EachChange[E any, C ~uint8](c Changes, yield func(E, C) bool) {
 
 // DespawnsSince checks a question about the entities that died after a version.
 func (s *Scope) DespawnsSince(version uint64) (Changes, error) {
-	s.checkOpen()
+	s.CheckOpen()
 	since, err := s.world.history.tickOf("DespawnedSince", version)
 	return Changes{scope: s, since: since}, err
 }
@@ -187,7 +187,7 @@ func (s *Scope) DespawnsSince(version uint64) (Changes, error) {
 // EachDespawn yields the entities that died, in that order.
 func EachDespawn[E any](c Changes, yield func(E) bool) {
 	s := c.scope
-	if s.checkOpen(); c.since == 0 {
+	if s.CheckOpen(); c.since == 0 {
 		return
 	}
 	ids := s.scratch.ids.take()

@@ -78,7 +78,7 @@ func (s *Store) WatchRemovals(c *Component, f func(ids []entity.ID)) {
 
 // PlaceOf returns where id's value of c is, or 0 if id is dead or has none.
 func (s *Store) PlaceOf(c *Component, id entity.ID) Place {
-	at := s.home(id)
+	at := s.Home(id)
 	if c.set != nil && at != 0 {
 		return c.indexed(id)
 	}
@@ -90,23 +90,26 @@ func (s *Store) PlaceOf(c *Component, id entity.ID) Place {
 
 // Find returns id's value of c, whose type is T, or nil if id is dead or has none.
 func Find[T any](s *Store, c *Component, id entity.ID) *T {
-	// A closure that is called once may be inlined at ten times a function's budget.
-	return func() *T {
-		if index := id.Index(); uint(index) < uint(len(s.slots)) {
-			if slot := s.slots[index]; slot.generation == id.Generation() {
-				at := slot.place
-				if c.set != nil {
-					at = c.indexed(id)
-				}
-				if base := c.values.base(at); base != nil {
-					// SAFETY: the chunk has the column, and an entity's row is within its chunk.
-					var zero T
-					return (*T)(unsafe.Add(base, uintptr(at.row())*unsafe.Sizeof(zero)))
-				}
-			}
-		}
-		return nil
-	}()
+	return Value[T](c, c.Locate(id, s.Home(id)))
+}
+
+// Locate returns the place that would have id's value of c, given its Home.
+// With Home and Value it is Find, in pieces that are each small enough to be inlined.
+func (c *Component) Locate(id entity.ID, home Place) Place {
+	if c.set != nil && home != 0 {
+		return c.indexed(id)
+	}
+	return home
+}
+
+// Value returns the value of c, whose type is T, at a place, or nil if there is none.
+func Value[T any](c *Component, at Place) *T {
+	if columns, chunk := c.values.byChunk, uint(at>>rowBits); chunk < uint(len(columns)) && columns[chunk] != nil {
+		// SAFETY: the chunk has the column, and an entity's row is within its chunk.
+		var zero T
+		return (*T)(unsafe.Add(columns[chunk], uintptr(at&(MaxRows-1))*unsafe.Sizeof(zero)))
+	}
+	return nil
 }
 
 // Ticks returns the ticks at a place of a tracked component.

@@ -5,7 +5,7 @@ import "github.com/weft-ecs/weft/internal/entity"
 // Insert gives id a row with c, unless it has one, and marks it changed.
 // The caller must set the value. The cell is zero if id is dead.
 func (s *Store) Insert(c *Component, id entity.ID) (cell Cell, added bool) {
-	at := s.home(id)
+	at := s.Home(id)
 	switch {
 	case at == 0:
 		return Cell{}, false
@@ -27,7 +27,7 @@ func (s *Store) Insert(c *Component, id entity.ID) (cell Cell, added bool) {
 
 // Remove takes c from id, if it has it, and reports whether id is alive.
 func (s *Store) Remove(c *Component, id entity.ID) bool {
-	at := s.home(id)
+	at := s.Home(id)
 	switch {
 	case at == 0:
 		return false
@@ -94,7 +94,7 @@ func (s *Store) AddBatch(c *Component, ids []entity.ID, values Values) {
 		return
 	}
 	for i := 0; i < len(ids); {
-		if at := s.home(ids[i]); c.values.base(at) != nil {
+		if at := s.Home(ids[i]); c.values.base(at) != nil {
 			s.replace(c, at, values.At(i))
 			i++
 		} else {
@@ -113,7 +113,7 @@ func (s *Store) RemoveBatch(c *Component, ids []entity.ID) {
 	}
 	for len(ids) > 0 {
 		n := 1
-		if c.values.base(s.home(ids[0])) != nil {
+		if c.values.base(s.Home(ids[0])) != nil {
 			_, n = s.moveSome(c, ids, false)
 		}
 		ids = ids[n:]
@@ -122,7 +122,7 @@ func (s *Store) RemoveBatch(c *Component, ids []entity.ID) {
 
 // moveSome adds or removes c for the first n of ids, at least one, whose new rows are consecutive.
 func (s *Store) moveSome(c *Component, ids []entity.ID, add bool) (first Place, n int) {
-	at := s.home(ids[0])
+	at := s.Home(ids[0])
 	from := s.chunks[at.chunk()].table
 	to := s.neighbour(from, c)
 	if chunk := s.wholeChunk(at, ids); chunk != nil && len(chunk.ids) == to.fullRows && from.fullRows == to.fullRows {

@@ -9,9 +9,6 @@ import (
 // Span is the rows Lo to Hi-1 of a batch. Each term's values for them lie side by side.
 type Span struct{ Lo, Hi uint16 }
 
-// Run is one term's values for one span. An absent term has neither address nor stride.
-type Run = Values
-
 // termRuns holds where one term's values start, for each span of a batch.
 type termRuns struct {
 	starts []unsafe.Pointer
@@ -137,11 +134,11 @@ func (w *Walk) end() {
 	w.owner.Depth = w.level
 }
 
-// Stop ends a walk after it has visited row i of a span of the current batch.
-func (w *Walk) Stop(span Span, i int) {
+// Stop ends a walk after it has visited a row of the current batch.
+func (w *Walk) Stop(row int) {
 	if !w.plain {
 		w.checkAbandoned()
-		w.settle(int(span.Lo) + i + 1)
+		w.settle(row + 1)
 	}
 	w.end()
 }
@@ -150,32 +147,6 @@ func (w *Walk) checkAbandoned() {
 	if w.abandoned {
 		panic("weft: Recover was called while a query was still being iterated: call it after the outermost Each has been left")
 	}
-}
-
-// Run returns a term's values for span j of the batch.
-func (w *Walk) Run(term, j int) Run {
-	r := &w.runs[term]
-	// SAFETY: starts has an element for each span.
-	return Run{*(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(r.starts)), uintptr(j)*unsafe.Sizeof(uintptr(0)))), r.stride}
-}
-
-// At returns value i of a run of T, or nil if the term is absent.
-func At[T any](r Run, i int) *T {
-	return (*T)(unsafe.Add(r.p, uintptr(i)*r.stride)) // SAFETY: i is within the span; an absent term has stride 0 or one row.
-}
-
-// Slice returns the n values of a run of T, or nil if the term is absent.
-func Slice[T any](r Run, n int) []T {
-	if r.p == nil {
-		return nil
-	}
-	return unsafe.Slice((*T)(r.p), n) // SAFETY: n is the span's length.
-}
-
-// Rows returns the entities of a span of the batch. E must have the layout of an entity.ID.
-func Rows[E any](w *Walk, span Span) []E {
-	// SAFETY: spans lie within ids and are not empty.
-	return unsafe.Slice((*E)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.ids)), uintptr(span.Lo)*8)), span.Hi-span.Lo)
 }
 
 // Any ends a walk that has just begun, and reports whether it has a match.

@@ -62,7 +62,7 @@ func (w *Walk) remember() {
 			old := w.oldValues(i)
 			old.Truncate(0)
 			for j, span := range w.Spans {
-				if run := w.Run(i, j); run.p != nil {
+				if run := w.Values(i, j); run.p != nil {
 					old.Append(run, int(span.Hi-span.Lo))
 				}
 			}
@@ -73,7 +73,7 @@ func (w *Walk) remember() {
 // eachValue calls f for a term's values in the batch's rows before end.
 func (w *Walk) eachValue(term, end int, f func(row int, p unsafe.Pointer)) {
 	for j, span := range w.Spans {
-		run := w.Run(term, j)
+		run := w.Values(term, j)
 		for row := int(span.Lo); run.p != nil && row < min(int(span.Hi), end); row++ {
 			f(row, run.At(row-int(span.Lo)).p)
 		}
@@ -125,7 +125,7 @@ func (w *Walk) markWrites(term, end int) {
 	c, old := w.terms[term].Component, w.oldValues(term)
 	seen := 0
 	for j, span := range w.Spans {
-		run, n := w.Run(term, j), min(int(span.Hi), end)-int(span.Lo)
+		run, n := w.Values(term, j), min(int(span.Hi), end)-int(span.Lo)
 		if run.p == nil || n <= 0 {
 			continue
 		}

@@ -1,0 +1,40 @@
+package storage
+
+import "unsafe"
+
+// The functions here make up the loops of queries, and must all be inlined there. They read what they
+// need from the Walk each time, which leaves the registers to the user's callback, and check no bounds.
+//
+// SAFETY: a batch's spans lie within its ids, each term has a start for each span, and a span's
+// values lie side by side. An absent term is nil, and has no stride or only one row.
+
+const wordBytes = int(unsafe.Sizeof(uintptr(0)))
+
+// First returns a term's first value in span j of the batch, or nil if the term is absent.
+func First[T any](w *Walk, term, j int) *T {
+	return *(**T)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.runs[term].starts)), j*wordBytes))
+}
+
+// After returns a term's value in the row after p's, which must be in the same span.
+func After[T any](w *Walk, term int, p *T) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(p), w.runs[term].stride))
+}
+
+// Slice returns the first n of some values of T that lie side by side, or nil if they have no address.
+func Slice[T any](v Values, n int) []T {
+	if v.p == nil {
+		return nil
+	}
+	return unsafe.Slice((*T)(v.p), n)
+}
+
+// EntityAt returns the entity of a row of the batch. E must have the layout of an entity.ID.
+func EntityAt[E any](w *Walk, row int) E {
+	return *(*E)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.ids)), row*idBytes))
+}
+
+// Rows returns the entities of a span of the batch. E must have the layout of an entity.ID.
+func Rows[E any](w *Walk, span Span) []E { return Wrapped[E](w.ids[span.Lo:span.Hi]) }
+
+// Values returns a term's values for span j of the batch. They have no address if the term is absent.
+func (w *Walk) Values(term, j int) Values { return Values{w.runs[term].starts[j], w.runs[term].stride} }
