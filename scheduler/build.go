@@ -151,7 +151,7 @@ func cut(order []*system, preds [][]int) (plans []*executor.Plan) {
 	var steps []executor.Step
 	for rank, sys := range order {
 		first := rank - len(steps)
-		step := executor.Step{Task: sys, Pinned: sys.Pinned || sys.Exclusive}
+		step := executor.Step{Task: sys, Pinned: sys.Pinned || sys.Exclusive, Plain: sys.plain}
 		for _, p := range preds[rank] {
 			if p >= first {
 				step.After = append(step.After, p-first)
@@ -159,7 +159,7 @@ func cut(order []*system, preds [][]int) (plans []*executor.Plan) {
 		}
 		steps = append(steps, step)
 		if sys.Exclusive || rank == len(order)-1 || order[rank+1].Exclusive {
-			plans, steps = append(plans, executor.NewPlan(steps)), nil
+			plans, steps = append(plans, executor.NewPlan(steps, newLineup(order[first:rank+1]))), nil
 		}
 	}
 	return plans

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"go.uber.org/goleak"
 
@@ -233,4 +234,33 @@ func TestAJobsPlaceholderIsGoodOnlyInItsOwnList(t *testing.T) {
 	must(t, s.Add(system{Name: "stale", Run: do(func(j *job) { commands.Add(j.Commands(), p, B{}) })}))
 	wantError(t, s.Run(frame), nil, "stale", "placeholder")
 	equal(t, "entities reached", ecs.NewQuery1(w, ecs.Read[B]()).Count(w), 0)
+}
+
+// Systems that have proved cheap take a path of their own, which a fake clock makes certain.
+func TestCheapSystemsFailAndAreSkippedLikeAnyOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := ecs.NewWorld()
+		var log journal
+		var trouble func() error
+		placeholders := map[ecs.Entity]bool{}
+		s := parallel(t, w, 1, log.system("a", scheduler.Update), system{Name: "b", Run: func(j *job) error {
+			placeholders[commands.Spawn1(j.Commands(), A{})] = true
+			return trouble()
+		}}, log.system("c", scheduler.Update))
+		for round := range 100 {
+			trouble = func() error { return errBoom }
+			wantError(t, s.Run(frame), errBoom, `"b"`)
+			trouble = func() error { explode(); return nil }
+			wantError(t, s.Run(frame), nil, `"b"`, "scheduler_test.explode")
+			trouble = func() error { runtime.Goexit(); return nil }
+			equal(t, "Run ends its caller", exits(func() { _ = s.Run(frame) }), true)
+			must(t, s.SetEnabled("b", false))
+			run(t, s, 1)
+			must(t, s.SetEnabled("b", true))
+			trouble = func() error { return nil }
+			run(t, s, 1)
+			equal(t, "the others", log.take(), "a c a c a c a c a c")
+			equal(t, "entities and placeholders", [2]int{w.Len(), len(placeholders)}, [2]int{round + 1, 4 * (round + 1)})
+		}
+	})
 }

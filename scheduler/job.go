@@ -17,14 +17,17 @@ type Job struct {
 	// Frame is the frame that is being run.
 	Frame Frame
 
+	// What every call touches comes first, to share a cache line.
 	scope     *core.Scope
-	sys       *system
+	run       func(*Job) error
 	space     *workspace // nil between calls
-	index     int
-	count     int // of pieces
+	sprints   bool       // its system is plain and enabled
 	role      role
 	recording bool // list belongs to this run
 	passed    bool // the condition's answer
+	sys       *system
+	index     int
+	count     int // of pieces
 	err       error
 	list      *commands.List
 	loop      *loop // a working job's parallel loops, or the one that a piece is part of
@@ -54,7 +57,7 @@ type workspace struct {
 }
 
 func newJob(sys *system, scope *core.Scope, index int) *Job {
-	return &Job{handle: core.NewHandle(scope), scope: scope, sys: sys, index: index}
+	return &Job{handle: core.NewHandle(scope), scope: scope, run: sys.System.Run, sys: sys, index: index}
 }
 
 func (s *Scheduler) workspace(worker int) *workspace {
@@ -64,24 +67,32 @@ func (s *Scheduler) workspace(worker int) *workspace {
 	return s.spaces[worker]
 }
 
-// call runs f in the job, and notes how it failed, if it does.
-func (j *Job) call(worker int, f func(*Job) error) {
+// call runs the job's function, and notes how it failed, if it does.
+func (j *Job) call(worker int) {
 	s := j.sys.sched
-	j.Frame, j.space = s.now.Frame, s.workspace(worker)
-	j.space.calls++
-	j.scope.Open(&j.space.core)
+	j.open(s.now.Frame, s.workspace(worker))
 	returned := false
 	defer func() {
 		if !returned {
 			j.fail(interruption(recover()))
 		}
-		j.scope.Close()
-		j.space = nil
+		j.close()
 	}()
-	if err := f(j); err != nil {
+	if err := j.run(j); err != nil {
 		j.fail(err)
 	}
 	returned = true
+}
+
+func (j *Job) open(frame Frame, space *workspace) {
+	j.Frame, j.space = frame, space
+	space.calls++
+	j.scope.Open(&space.core)
+}
+
+func (j *Job) close() {
+	j.scope.Close()
+	j.space = nil
 }
 
 func (j *Job) fail(err error) {
@@ -131,6 +142,9 @@ func (j *Job) startRecording() {
 	j.mustWork("Commands")
 	if j.list == nil {
 		j.list = new(commands.List)
+	}
+	if j.sys.plain {
+		j.sys.prepare() // gives this run placeholders of its own
 	}
 	core.BufferOf(j.list).Own(j.sys.grant, j.index)
 	j.recording = true

@@ -44,10 +44,13 @@ func drawPrograms(t *rapid.T) []program {
 	for i := range programs {
 		p := program{
 			Stage: number(0, 1), Every: number(0, 2), Priority: number(0, 9),
-			Target: number(0, 3), Writes: oneIn(2), With: number(-1, 3), Without: number(-1, 3), Peek: number(-1, 3),
+			Target: number(0, 3), Writes: oneIn(2), With: number(0, 4) - 1, Without: number(0, 4) - 1, Peek: number(0, 4) - 1,
 			Grain: []int{0, 1, 5, 16}[number(0, 3)], Pinned: oneIn(8), Exclusive: oneIn(12),
 			Sends: oneIn(3), Reads: oneIn(3), Reduces: oneIn(4), ReadsSum: oneIn(4), IfSum: oneIn(6),
-			Churn: []int{0, 2, 7}[number(0, 2)], FailsIn: number(-15, modelFrames), Panics: oneIn(2),
+			Churn: []int{0, 2, 7}[number(0, 2)], FailsIn: -1, Panics: oneIn(2),
+		}
+		if oneIn(6) {
+			p.FailsIn = number(0, modelFrames)
 		}
 		if p.Without == p.Target || p.Without == p.With {
 			p.Without = -1
@@ -337,10 +340,12 @@ func (m *interpreter) run(p *program, index, frame int, cuts []int) (lists []*co
 		left--
 		return p.visit(m.w, m.es, input, out, e, n)
 	})
-	if frame == p.FailsIn && (p.Grain == 0 || lists != nil) {
-		return nil, false
+	if p.Grain == 0 || lists != nil { // with no rows, a split system is not called
+		if frame == p.FailsIn {
+			return nil, false
+		}
+		m.cursors[index], m.events = len(m.events), append(m.events, sent...)
 	}
-	m.cursors[index], m.events = len(m.events), append(m.events, sent...)
 	if p.Reduces {
 		m.sum = sum + part
 	}
@@ -349,7 +354,7 @@ func (m *interpreter) run(p *program, index, frame int, cuts []int) (lists []*co
 
 func TestRandomSchedulesMatchASerialInterpreter(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		programs, entities := drawPrograms(t), rapid.IntRange(1, 64).Draw(t, "entities")
+		programs, entities := drawPrograms(t), 64-rapid.IntRange(0, 63).Draw(t, "fewer entities")
 		t.Logf("%+v", programs)
 		serial := schedule(t, programs, entities, scheduler.Workers(1))
 		m := interpreter{cursors: map[int]int{}}

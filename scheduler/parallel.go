@@ -105,7 +105,7 @@ func (l *loop) Run(worker, index int) {
 	s := sys.sched
 	home := s.workspace(worker)
 	if home.piece == nil {
-		home.piece, home.pieceSpace = newJob(nil, new(core.Scope), 0), &workspace{worker: worker}
+		home.piece, home.pieceSpace = newJob(sys, new(core.Scope), 0), &workspace{worker: worker}
 		home.piece.role = looping
 	}
 	piece := home.piece
@@ -115,8 +115,7 @@ func (l *loop) Run(worker, index int) {
 	l.owner.scope.Fork(piece.scope, &piece.space.core)
 	start := s.profiler.startPiece(l)
 	defer func() {
-		piece.scope.Close()
-		piece.space = nil
+		piece.close()
 		s.profiler.endPiece(l, worker, index, start)
 	}()
 	lo := index * l.grain

@@ -106,7 +106,7 @@ func (p *profiler) call(job *Job, worker int) {
 		job.times.total += elapsed
 		p.record(worker, Span{Kind: JobSpan, Stage: sys.stage.name, System: sys.Name, Job: job.index, Start: start, Duration: elapsed})
 	}()
-	job.call(worker, sys.System.Run)
+	job.call(worker)
 }
 
 // startPiece returns the time at which a piece of a loop starts.

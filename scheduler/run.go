@@ -64,7 +64,7 @@ func (s *Scheduler) Run(frame Frame) error {
 }
 
 // RunStage runs one stage alone, once, and applies its commands. It counts no frame and no
-// fixed step, so a stage that only reads leaves the world's checksum as it was.
+// fixed step, so a stage that only reads, and sends no events, leaves the world's checksum as it was.
 // Failures are as for [Scheduler.Run].
 func (s *Scheduler) RunStage(name Stage, frame Frame) error {
 	if err := s.enter("RunStage"); err != nil {

@@ -114,6 +114,7 @@ func (s *Scheduler) add(spec System) (*system, error) {
 		sys.started = s.world.Counter(sys.key("started"), true)
 	}
 	sys.labels = pprof.WithLabels(context.Background(), pprof.Labels("stage", st.name.String(), "system", spec.Name))
+	sys.findPlain()
 	sys.setEnabled(true)
 	st.added = append(st.added, sys)
 	s.systems[spec.Name] = sys

@@ -17,6 +17,7 @@ type system struct {
 	count     int
 	rank      int  // its place in the stage's canonical order
 	gated     bool // it may be skipped
+	plain     bool // its runs need no beginning and no end; see lineup
 	disabled  bool
 	prepared  bool // its grant awaits Finish
 	tested    bool // its condition's grant awaits Finish
@@ -39,6 +40,9 @@ type system struct {
 func (sys *system) setEnabled(on bool) {
 	sys.disabled = !on
 	sys.gated = sys.disabled || sys.Every > 1 || sys.If.Test != nil || sys.started != nil
+	if sys.plain {
+		sys.jobs[0].sprints, sys.count = on, 1
+	}
 }
 
 // pending reports whether the system is enabled and is not a startup system that has run.
@@ -51,10 +55,14 @@ func (sys *system) Begin(worker int) int {
 	if sys.gated && !sys.admit(worker) {
 		return 0
 	}
+	if sys.plain {
+		sys.prepared = true
+		return 1
+	}
 	if sys.Exclusive {
 		sys.sched.world.EndStage()
 	}
-	sys.count, sys.prepared = sys.grant.Prepare(2*sys.rank+1, sys.Grain), true
+	sys.count, sys.prepared = sys.prepare(), true
 	for i := len(sys.jobs); i < sys.count; i++ {
 		sys.jobs = append(sys.jobs, newJob(sys, sys.grant.Scope(i), i))
 	}
@@ -63,6 +71,8 @@ func (sys *system) Begin(worker int) int {
 	}
 	return sys.count
 }
+
+func (sys *system) prepare() (jobs int) { return sys.grant.Prepare(2*sys.rank+1, sys.Grain) }
 
 func (sys *system) admit(worker int) bool {
 	sys.count = 0
@@ -76,11 +86,11 @@ func (sys *system) admit(worker int) bool {
 	sys.tested = true
 	if sys.ifJob == nil {
 		job := newJob(sys, sys.ifGrant.Scope(0), 0)
-		job.role = deciding
+		job.role, job.run = deciding, test
 		sys.ifJob = job
 	}
 	sys.ifJob.passed = false
-	sys.ifJob.call(worker, test)
+	sys.ifJob.call(worker)
 	return sys.ifJob.passed
 }
 
@@ -95,7 +105,7 @@ func (sys *system) Run(worker, job int) {
 		p.call(sys.jobs[job], worker)
 		return
 	}
-	sys.jobs[job].call(worker, sys.System.Run)
+	sys.jobs[job].call(worker)
 }
 
 // End keeps or drops what the run has produced, but for its commands.

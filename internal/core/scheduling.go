@@ -67,3 +67,15 @@ func (r Result[T]) Set(v T) { *ResourceSlot[T](r.t) = v }
 
 // Remove removes the resource.
 func (r Result[T]) Remove() { r.t.Resource.Truncate(0) }
+
+// PlainScope returns the only scope of a grant whose runs need neither Prepare nor Finish, having
+// no split, ticks, cursors or events; otherwise nil. Prepare must still precede Buffer.Own.
+func (g *Grant) PlainScope() *Scope {
+	if g.split != nil || g.exclusive || g.timed || len(g.cursors) > 0 || len(g.sends) > 0 {
+		return nil
+	}
+	if len(g.scopes) == 0 {
+		g.scopes = append(g.scopes, g.newScope())
+	}
+	return g.scopes[0]
+}

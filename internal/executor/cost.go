@@ -16,6 +16,8 @@ const (
 	unknownCost = 2 * sureGain
 	// clockShare is the work that pays for one timing, which thus adds about half a percent.
 	clockShare = 10 * time.Microsecond
+	// Tasks above sprintCost are run and timed one by one, which they hardly notice.
+	sprintCost = time.Microsecond
 	// maxUntimed is prime, so that samples do not fall in step with periodic work.
 	maxUntimed = 61
 )

@@ -94,13 +94,15 @@ func (e *Executor) Run(p *Plan) {
 	if len(p.nodes) == 0 {
 		return
 	}
-	p.at, p.shared = 0, false
+	if p.at, p.shared = 0, false; p.stale {
+		p.survey()
+	}
 	switch {
 	case e.shuffler != nil:
 		e.shuffler.run(p)
-	case len(e.workers) == 1 || !e.eager && p.gain() < leastGain:
+	case len(e.workers) == 1 || !e.eager && p.gain < leastGain:
 		e.drive(p)
-	case e.eager || p.gain() > sureGain:
+	case e.eager || p.gain > sureGain:
 		e.share(p)
 		e.drive(p)
 	default:
@@ -138,9 +140,15 @@ func (e *Executor) drive(p *Plan) {
 // runInOrder runs tasks without any synchronisation, until one turns out to have
 // much more to do than in the last run; then it shares the rest.
 func (e *Executor) runInOrder(p *Plan) {
-	for ; p.at < len(p.nodes); p.at++ {
+	if p.sprints++; p.sprints > maxUntimed {
+		p.sprints = 1
+	}
+	for p.at < len(p.nodes) {
 		n := &p.nodes[p.at]
 		if n.phase == waiting {
+			if p.at < n.sprintEnd && p.sprint(n) {
+				continue
+			}
 			before := n.jobs
 			if n.begin(0); n.jobs != before {
 				p.stale = true
@@ -153,7 +161,18 @@ func (e *Executor) runInOrder(p *Plan) {
 		if n.finish(0) {
 			p.stale = true
 		}
+		p.at++
 	}
+}
+
+// sprint runs n and the cheap tasks after it, unless it is time to see if they still are cheap.
+func (p *Plan) sprint(n *node) (ran bool) {
+	if p.sprints == maxUntimed {
+		n.cost.untimed = 0
+		return false
+	}
+	p.sprinter.Sprint(&p.at, n.sprintEnd)
+	return p.at > n.index
 }
 
 // share publishes the tasks from p.at on, the first of which the caller keeps.

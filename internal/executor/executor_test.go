@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"go.uber.org/goleak"
@@ -57,7 +58,7 @@ func independent(probes ...*probe) *Plan {
 	for _, p := range probes {
 		steps = append(steps, Step{Task: p})
 	}
-	return NewPlan(steps)
+	return NewPlan(steps, nil)
 }
 
 func eachConfig(t *testing.T, test func(t *testing.T, e *Executor)) {
@@ -93,7 +94,7 @@ func TestRandomPlansRunEveryJobOnceAndInOrder(t *testing.T) {
 			for i := range probes {
 				probes[i] = randomProbe(t, e, r, probes[:i], &steps[i])
 			}
-			plan := NewPlan(steps)
+			plan := NewPlan(steps, nil)
 			for run := 1; run <= 8; run++ {
 				for _, p := range probes {
 					p.jobs = []int{0, 1, 1, 1, 2, 9}[r.IntN(6)]
@@ -191,7 +192,7 @@ func TestATaskStartsWhenItsOwnPredecessorsEnd(t *testing.T) {
 		{Task: &probe{jobs: 1, onRun: meet}},
 		{Task: &probe{jobs: 1}},
 		{Task: &probe{jobs: 1, onRun: meet}, After: []int{1}},
-	}))
+	}, nil))
 }
 
 func TestASleepingCallerWakesForAPinnedTask(t *testing.T) {
@@ -202,7 +203,7 @@ func TestASleepingCallerWakesForAPinnedTask(t *testing.T) {
 		{Task: &probe{jobs: 1, onRun: meet}},
 		{Task: &probe{jobs: 1, onRun: func(int, int) { meet(0, 0); time.Sleep(5 * time.Millisecond) }}},
 		{Task: pinned, After: []int{1}, Pinned: true},
-	}))
+	}, nil))
 	if pinned.ends != 1 {
 		t.Error("the pinned task did not run")
 	}
@@ -279,4 +280,31 @@ func TestClosingAPoolInUseLeavesTheWorkToTheCaller(t *testing.T) {
 		}
 	}
 	closing.Wait()
+}
+
+// counter is a sprinter that only counts the tasks that it is given.
+type counter int
+
+func (c *counter) Sprint(next *int, end int) { *c, *next = *c+counter(end-*next), end }
+
+func TestATaskIsSprintedOnlyWhileItIsCheap(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var sprinted counter
+		task := &probe{jobs: 1}
+		e, plan := New(Config{Workers: 1}), NewPlan([]Step{{Task: task, Plain: true}}, &sprinted)
+		runs := func(n int) counter {
+			sprinted = 0
+			for range n {
+				e.Run(plan)
+			}
+			return sprinted
+		}
+		if got := runs(100); got < 95 || int(got)+task.ends != 100 {
+			t.Errorf("of 100 cheap runs, %d were sprinted and %d were not", got, task.ends)
+		}
+		task.onRun = func(int, int) { time.Sleep(time.Millisecond) }
+		if runs(maxUntimed); runs(100) > 0 {
+			t.Error("a task that has become slow is still sprinted")
+		}
+	})
 }

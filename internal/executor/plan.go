@@ -13,19 +13,30 @@ type Step struct {
 	Task   Task
 	After  []int // earlier steps that must have ended, ascending
 	Pinned bool  // runs on the caller
+	Plain  bool  // as a rule, the plan's Sprinter can run it
+}
+
+// A Sprinter runs a row of cheap tasks in one loop, since calling each three times through an
+// interface would cost more than the task.
+type Sprinter interface {
+	// Sprint runs whole tasks on worker 0, from *next up to end, and advances *next before each.
+	// It may stop early, and obeys the rules for a Task's methods.
+	Sprint(next *int, end int)
 }
 
 // A Plan is a graph of tasks, with what has been learnt of their costs. It belongs to one executor.
 type Plan struct {
-	nodes []node
+	nodes    []node
+	sprinter Sprinter
 
 	// The caller's own.
-	at        int  // the first node that has not been run in order
-	shared    bool // the nodes from at on are open to all workers
-	stale     bool // shareable is out of date
-	shareable time.Duration
-	trial     trial
-	roots     []uint64
+	at      int           // the first node that has not been run in order
+	shared  bool          // the nodes from at on are open to all workers
+	stale   bool          // gain and the nodes' sprintEnd are out of date
+	gain    time.Duration // what helpers could take off the caller's hands
+	sprints int           // runs in order since the cheap tasks were last timed
+	trial   trial
+	roots   []uint64
 
 	ready, readyPinned bitset
 	_                  cacheLinePad
@@ -43,23 +54,25 @@ const (
 
 // A node belongs to one worker at a time, but for waits and the lanes of its batch.
 type node struct {
-	task       Task
-	jobs, next int
-	phase      phase
-	pinned     bool
-	waits      atomic.Int32
-	cost       Cost
-	index      int
-	batch      *batch
-	preds      []int
-	succs      []int
+	task          Task
+	jobs, next    int
+	phase         phase
+	pinned, plain bool
+	sprintEnd     int // the first node from this one on that is not both plain and cheap
+	waits         atomic.Int32
+	cost          Cost
+	index         int
+	batch         *batch
+	preds         []int
+	succs         []int
 }
 
-// NewPlan returns the plan of the steps.
-func NewPlan(steps []Step) *Plan {
+// NewPlan returns the plan of the steps. The sprinter may be nil if none is plain.
+func NewPlan(steps []Step, sprinter Sprinter) *Plan {
 	p := &Plan{
-		nodes: make([]node, len(steps)),
-		ready: newBitset(len(steps)),
+		sprinter: sprinter,
+		nodes:    make([]node, len(steps)),
+		ready:    newBitset(len(steps)),
 	}
 	p.roots = make([]uint64, len(p.ready))
 	if slices.ContainsFunc(steps, func(s Step) bool { return s.Pinned }) {
@@ -72,7 +85,7 @@ func NewPlan(steps []Step) *Plan {
 	for i, succs := range graph.Successors(preds) {
 		n := &p.nodes[i]
 		n.task, n.pinned, n.preds, n.succs = steps[i].Task, steps[i].Pinned, preds[i], succs
-		n.index, n.cost.perJob = i, unknownCost
+		n.index, n.plain, n.cost.perJob = i, steps[i].Plain, unknownCost
 	}
 	return p
 }
@@ -107,18 +120,16 @@ func (n *node) finish(worker int) (changed bool) {
 	return changed
 }
 
-// gain estimates the time that helpers could take off the caller's hands.
-func (p *Plan) gain() time.Duration {
-	if p.stale {
-		p.survey()
-	}
-	return p.shareable
-}
-
+// survey draws the conclusions from the tasks' costs.
 func (p *Plan) survey() {
 	var all, longest time.Duration
-	for i := range p.nodes {
+	sprintEnd := len(p.nodes)
+	for i := len(p.nodes) - 1; i >= 0; i-- {
 		n := &p.nodes[i]
+		if !n.plain || n.cost.perJob > sprintCost {
+			sprintEnd = i
+		}
+		n.sprintEnd = sprintEnd
 		work := n.cost.gain(n.jobs)
 		all += work
 		if n.pinned {
@@ -127,7 +138,7 @@ func (p *Plan) survey() {
 			longest = max(longest, n.cost.gain(1))
 		}
 	}
-	p.shareable, p.stale = all-longest, false
+	p.gain, p.stale = all-longest, false
 }
 
 // publish marks as ready the nodes after p.at that wait for none from p.at on, and

@@ -1,0 +1,100 @@
+package schedtest_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/weft-ecs/weft/commands"
+	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/scheduler"
+	"github.com/weft-ecs/weft/scheduler/schedtest"
+)
+
+type Wake struct{ Length int }
+
+// fleet returns a set-up with sound systems around those that more returns.
+func fleet(more func(sails *ecs.Query1[Sail]) []scheduler.System) func(*ecs.World, *scheduler.Scheduler) error {
+	return func(w *ecs.World, s *scheduler.Scheduler) error {
+		ecs.SpawnBatch2(w, make([]ecs.Entity, 20), Sail{}, Wake{})
+		wakes := ecs.NewQuery1(w, ecs.Write[Wake]())
+		churn := scheduler.System{Name: "churn", Split: wakes, Grain: 4, Run: func(job *scheduler.Job) error {
+			wakes.Each(job, func(e ecs.Entity, wake *Wake) { wake.Length += job.Rand(e).IntN(9) })
+			return nil
+		}}
+		launch := scheduler.System{Name: "launch", Run: func(job *scheduler.Job) error {
+			commands.Spawn1(job.Commands(), Wake{})
+			return nil
+		}}
+		return errors.Join(s.Add(churn), s.Add(more(ecs.NewQuery1(w, ecs.Write[Sail]()))...), s.Add(launch))
+	}
+}
+
+// trim returns a split system that, from frame 3 on, sets every sail to what speed gives.
+func trim(sails *ecs.Query1[Sail], speed func() int) scheduler.System {
+	return scheduler.System{Name: "trim", Split: sails, Grain: 4, Run: func(job *scheduler.Job) error {
+		if job.FrameNumber() >= 3 {
+			sails.Each(job, func(_ ecs.Entity, sail *Sail) { sail.Speed = speed() })
+		}
+		return nil
+	}}
+}
+
+func TestASoundSchedulePasses(t *testing.T) {
+	setup := fleet(func(sails *ecs.Query1[Sail]) []scheduler.System {
+		return []scheduler.System{trim(sails, func() int { return 1 })}
+	})
+	if err := schedtest.Check(schedtest.Config{Setup: setup, Options: []scheduler.Option{scheduler.Seed(5)}}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestHiddenStateIsTracedToFrameSystemsAndComponent(t *testing.T) {
+	global := 0
+	for name, c := range map[string]struct {
+		systems      func(*ecs.Query1[Sail]) []scheduler.System
+		run, suspect string
+	}{
+		"between systems": {func(sails *ecs.Query1[Sail]) []scheduler.System {
+			wind := 0
+			blow := func(*scheduler.Job) error { wind++; return nil }
+			return []scheduler.System{trim(sails, func() int { return wind }), {Name: "blow", Run: blow}}
+		}, "Shuffle", "[trim blow]"},
+		"between jobs": {func(sails *ecs.Query1[Sail]) []scheduler.System {
+			next := 0
+			return []scheduler.System{trim(sails, func() int { next++; return next })}
+		}, "Shuffle", "[trim]"},
+		"between runs": {func(sails *ecs.Query1[Sail]) []scheduler.System {
+			return []scheduler.System{trim(sails, func() int { global++; return global })}
+		}, "second serial run", "[trim]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			err := schedtest.Check(schedtest.Config{Setup: fleet(c.systems), Frames: 4})
+			d, ok := errors.AsType[*schedtest.Divergence](err)
+			if !ok || d.Frame != 3 || fmt.Sprint(d.Systems) != c.suspect || !strings.Contains(d.Run, c.run) || !strings.Contains(err.Error(), "Sail") {
+				t.Errorf("got %v; want frame 3 of %s, %s and Sail", err, c.run, c.suspect)
+			}
+		})
+	}
+}
+
+func TestOtherFaultsAreErrors(t *testing.T) {
+	for word, c := range map[string]schedtest.Config{
+		"Config.Setup": {},
+		"-1 frames":    {Setup: fleet(nil), Frames: -1},
+		"no level":     {Setup: func(*ecs.World, *scheduler.Scheduler) error { return errors.New("no level") }},
+		`"peek"`: {Setup: func(w *ecs.World, s *scheduler.Scheduler) error {
+			ecs.Spawn1(w, Sail{})
+			sails := ecs.NewQuery1(w, ecs.Read[Sail]())
+			return s.Add(scheduler.System{Name: "peek", Split: sails, Run: func(job *scheduler.Job) error {
+				sails.Each(job, func(_ ecs.Entity, sail *Sail) { sail.Speed++ })
+				return nil
+			}})
+		}},
+	} {
+		if err := schedtest.Check(c); err == nil || !strings.Contains(err.Error(), word) {
+			t.Errorf("got %v, want an error with %s", err, word)
+		}
+	}
+}
