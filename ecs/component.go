@@ -24,15 +24,20 @@ func RemoveBatch[T any](w *World, es []Entity) error {
 // Get returns a copy of e's T, enabled or not, or false if e is dead or has none.
 // A system declares [Read] or [Write] of T for it.
 func Get[T any](scope Scope, e Entity) (v T, ok bool) {
-	if p := core.Find[T](scopeOf(scope), e.id, false); p != nil {
-		return *p, true
-	}
-	return v, false
+	func() { // inlined as the loops of queries are
+		s := scopeOf(scope)
+		if c, store := core.Allowed[T](s, false), &s.World().Store; c != nil && store.Current(e.id) {
+			if p, found := storage.Value[T](c, store.Locate(c, e.id)); found {
+				v, ok = *p, true
+			}
+		}
+	}()
+	return
 }
 
 // Mut returns e's T and marks it as changed, or returns nil if e is dead or has none.
 // The pointer is good until the next structural change. A system declares [Write] of T for it.
-func Mut[T any](scope Scope, e Entity) *T { return core.Find[T](scopeOf(scope), e.id, true) }
+func Mut[T any](scope Scope, e Entity) *T { return core.Mut[T](scopeOf(scope), e.id) }
 
 // Has reports whether e is alive and has a T, enabled or not.
 // A system may ask for any type that one of its queries, terms or filters names.
@@ -55,8 +60,10 @@ func NewLookup[T any](scope Scope) Lookup[T] {
 func (l Lookup[T]) Get(e Entity) (v T, ok bool) {
 	func() { // inlined as the loops of queries are
 		l.scope.CheckOpen()
-		if p := storage.Value[T](l.component, l.component.Locate(e.id, l.store.Home(e.id))); p != nil {
-			v, ok = *p, true
+		if l.store.Current(e.id) {
+			if p, found := storage.Value[T](l.component, l.store.Locate(l.component, e.id)); found {
+				v, ok = *p, true
+			}
 		}
 	}()
 	return

@@ -6,15 +6,35 @@ import (
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
+// recentType is the component that was last added or removed singly, if it has no hooks.
+// Such calls come in loops, and this spares them the look-up, on which all their other loads would wait.
+type recentType struct {
+	key       uintptr
+	component *storage.Component
+}
+
+// recall makes a type the recent one, and reports whether it can be.
+func (w *World) recall(key uintptr) bool {
+	t := w.types.Get(key)
+	if t == nil || t.Component == nil || t.onAdd != nil || t.onRemove != nil {
+		return false
+	}
+	w.recent = recentType{key, t.Component}
+	return true
+}
+
 // Add gives an entity a T, or replaces the one it has.
 func Add[T any](w *World, id ID, v T) error {
-	t := w.types.Get(storage.TypeKey[T]())
-	if !w.thawed() || t == nil || t.Component == nil || t.onAdd != nil {
+	if key := storage.TypeKey[T](); !w.thawed() || w.recent.key != key && !w.recall(key) {
 		return AddBatch(w, "Add", []ID{id}, v)
 	}
-	cell, _ := w.Store.Insert(t.Component, id)
+	if p := storage.QuickInsert[T](&w.Store, w.recent.component, id); p != nil {
+		*p = v
+		return nil
+	}
+	cell, _ := w.Store.Insert(w.recent.component, id)
 	if cell.IsZero() {
-		return notAlive(callOf("Add", t.Kind.Type), id)
+		return w.recent.notAlive("Add", id)
 	}
 	*storage.As[T](cell) = v
 	return nil
@@ -22,14 +42,17 @@ func Add[T any](w *World, id ID, v T) error {
 
 // Remove takes an entity's T, if it has one.
 func Remove[T any](w *World, id ID) error {
-	t := w.types.Get(storage.TypeKey[T]())
-	if !w.thawed() || t == nil || t.Component == nil || t.onRemove != nil {
+	if key := storage.TypeKey[T](); !w.thawed() || w.recent.key != key && !w.recall(key) {
 		return RemoveBatch[T](w, "Remove", []ID{id})
 	}
-	if !w.Store.Remove(t.Component, id) {
-		return notAlive(callOf("Remove", t.Kind.Type), id)
+	if storage.QuickRemove[T](&w.Store, w.recent.component, id) || w.Store.Remove(w.recent.component, id) {
+		return nil
 	}
-	return nil
+	return w.recent.notAlive("Remove", id)
+}
+
+func (r *recentType) notAlive(call string, id ID) error {
+	return notAlive(callOf(call, r.component.Kind().Type), id)
 }
 
 // admit checks a structural call on some entities. It returns the queue if a hook made the call.
@@ -129,28 +152,32 @@ func component[T any](s *Scope, need rights) *storage.Component {
 	return t.Component
 }
 
-// Find returns an entity's T, or nil. The caller may change it only if write is set, which marks it as changed.
-func Find[T any](s *Scope, id ID, write bool) *T {
-	return func() *T { // a closure that is called once is inlined at ten times a function's budget
+// Allowed returns T's storage, or nil if it has none. It panics unless the scope may read T or, if write is set, write it.
+func Allowed[T any](s *Scope, write bool) *storage.Component {
+	return func() *storage.Component { // a closure that is called once is inlined at ten times a function's budget
 		need := mayRead
 		if write {
 			need = mayWrite
 		}
-		t := s.world.types.Get(storage.TypeKey[T]())
-		if t == nil || t.Component == nil || !s.may(t, need) {
-			component[T](s, need)
-			return nil
+		if t := s.world.types.Get(storage.TypeKey[T]()); t != nil && t.Component != nil && s.may(t, need) {
+			return t.Component
 		}
-		p := storage.Value[T](t.Component, t.Component.Locate(id, s.world.Store.Home(id)))
-		if write && p != nil && t.Options.Tracked {
-			s.markChanged(t.Component, id)
-		}
-		return p
+		return component[T](s, need)
 	}()
 }
 
-func (s *Scope) markChanged(c *storage.Component, id ID) {
-	c.MarkChanged(s.world.Store.PlaceOf(c, id), s.now())
+// Mut returns an entity's T, marked as changed, or nil.
+func Mut[T any](s *Scope, id ID) *T {
+	c, store := Allowed[T](s, true), &s.world.Store
+	if c == nil || !store.Current(id) {
+		return nil
+	}
+	at := store.Locate(c, id)
+	p, ok := storage.Value[T](c, at)
+	if ok && c.Tracked() {
+		c.MarkChanged(at, s.now())
+	}
+	return p
 }
 
 // Has reports whether an entity has a T, or is the source of a relation T.

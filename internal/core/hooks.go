@@ -57,7 +57,7 @@ func (w *World) AddHook(ref TypeRef, relation, onAdd bool, call func(id, target 
 }
 
 func (w *World) hooksChanged() {
-	w.hooks.onAdd, w.hooks.onRemove = 0, nil
+	w.hooks.onAdd, w.hooks.onRemove, w.recent = 0, nil, recentType{}
 	for _, t := range w.Types {
 		if w.hooks.onAdd += len(t.onAdd); t.onRemove != nil && t.Component != nil {
 			w.hooks.onRemove = append(w.hooks.onRemove, t)

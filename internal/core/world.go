@@ -20,6 +20,7 @@ type World struct {
 	scratch Scratch
 
 	types   storage.WordMap[Type]
+	recent  recentType
 	named   map[string]*Type
 	bundles storage.WordMap[Bundle]
 	// Types are all types that the world knows, in no order that may show.

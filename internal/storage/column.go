@@ -96,18 +96,38 @@ func (c *column) at(at Place) unsafe.Pointer {
 	return unsafe.Add(c.byChunk[at>>rowBits], uintptr(at&(MaxRows-1))*c.size) // SAFETY: the row is within the chunk.
 }
 
-// copyRow copies one row of each column.
+// row is a Place, taken apart once for all the columns that it is used in.
+type row struct{ chunk, index uintptr }
+
+func (p Place) split() row { return row{uintptr(p >> rowBits), uintptr(p & (MaxRows - 1))} }
+
+// in returns the row's value in a column whose values have a size.
+func (r row) in(c *column, size uintptr) unsafe.Pointer {
+	// SAFETY: the row's chunk has the column, so byChunk reaches that far, and the row is within the chunk.
+	base := *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.byChunk)), r.chunk*uintptr(wordBytes)))
+	return unsafe.Add(base, r.index*size)
+}
+
+// copyRow copies one row of each column. Plain values of 16 bytes, the most common, need no call.
 func copyRow(columns []*column, to, from Place) {
+	dst, src := to.split(), from.split()
 	for _, c := range columns {
-		dst, src := c.at(to), c.at(from)
-		// SAFETY: as in Kind.copyOne, which is too large to be inlined here.
-		switch c.rawSize {
-		case 16:
-			*(*[16]byte)(dst) = *(*[16]byte)(src)
-		case 8:
-			*(*[8]byte)(dst) = *(*[8]byte)(src)
-		default:
-			c.copyOne(dst, src)
+		if c.rawSize == 16 {
+			*(*[16]byte)(dst.in(c, 16)) = *(*[16]byte)(src.in(c, 16)) // SAFETY: as in Kind.copyOne.
+		} else {
+			c.copyOne(dst.in(c, c.size), src.in(c, c.size))
+		}
+	}
+}
+
+// relayRow is copyRow from hole to moved, and then from tail to hole, in one pass.
+func relayRow(columns []*column, moved, hole, tail Place) {
+	dst, middle, src := moved.split(), hole.split(), tail.split()
+	for _, c := range columns {
+		if c.rawSize == 16 {
+			relay[[16]byte](dst.in(c, 16), middle.in(c, 16), src.in(c, 16))
+		} else {
+			c.relayOne(dst.in(c, c.size), middle.in(c, c.size), src.in(c, c.size))
 		}
 	}
 }

@@ -27,7 +27,9 @@ type Component struct {
 	// Jobs that share a chunk raise it at the same time.
 	latest   []atomic.Uint64
 	columns  []*column // values, ticks and off, as far as they exist
+	sized    []*column // those of them that take memory
 	number   uintptr   // from 1; no order may depend on it
+	bare     bool      // sparse, with no ticks, flags or watcher
 	reserved bool
 	onRemove func(ids []entity.ID)
 
@@ -47,7 +49,11 @@ func (s *Store) NewComponent(name string, kind *Kind, traits Traits) *Component 
 		c.off = newColumn(KindOf[byte]())
 		c.columns = append(c.columns, c.off)
 	}
+	if c.sized = c.columns; kind.size == 0 {
+		c.sized = c.columns[1:]
+	}
 	if traits.Sparse {
+		c.bare = len(c.columns) == 1
 		c.set = newTable([]*Component{c})
 		c.set.owner = c
 		s.sparse = append(s.sparse, c)
@@ -62,6 +68,9 @@ func (c *Component) Kind() *Kind { return &c.values.Kind }
 // Traits returns how the component is stored.
 func (c *Component) Traits() Traits { return Traits{c.set != nil, c.ticks != nil, c.off != nil} }
 
+// Tracked reports whether the component has ticks.
+func (c *Component) Tracked() bool { return c.ticks != nil }
+
 // Set returns the table of a sparse component, or nil.
 func (c *Component) Set() *Table { return c.set }
 
@@ -73,12 +82,12 @@ func (s *Store) WatchRemovals(c *Component, f func(ids []entity.ID)) {
 	if c.onRemove == nil && c.set == nil {
 		s.watched = append(s.watched, c)
 	}
-	c.onRemove = f
+	c.onRemove, c.bare = f, false
 }
 
 // PlaceOf returns where id's value of c is, or 0 if id is dead or has none.
 func (s *Store) PlaceOf(c *Component, id entity.ID) Place {
-	at := s.Home(id)
+	at := s.home(id)
 	if c.set != nil && at != 0 {
 		return c.indexed(id)
 	}
@@ -90,26 +99,36 @@ func (s *Store) PlaceOf(c *Component, id entity.ID) Place {
 
 // Find returns id's value of c, whose type is T, or nil if id is dead or has none.
 func Find[T any](s *Store, c *Component, id entity.ID) *T {
-	return Value[T](c, c.Locate(id, s.Home(id)))
-}
-
-// Locate returns the place that would have id's value of c, given its Home.
-// With Home and Value it is Find, in pieces that are each small enough to be inlined.
-func (c *Component) Locate(id entity.ID, home Place) Place {
-	if c.set != nil && home != 0 {
-		return c.indexed(id)
+	if s.Current(id) {
+		if p, ok := Value[T](c, s.Locate(c, id)); ok {
+			return p
+		}
 	}
-	return home
+	return nil
 }
 
-// Value returns the value of c, whose type is T, at a place, or nil if there is none.
-func Value[T any](c *Component, at Place) *T {
+// Current reports whether id has its slot's generation, as every live entity does.
+// With Locate and Value it is Find, in pieces that are small enough to be inlined.
+func (s *Store) Current(id entity.ID) bool {
+	return uint(uint32(id)) < uint(len(s.slots)) && s.slots[uint32(id)].generation == uint32(id>>32)
+}
+
+// Locate returns the place that would have the value of c of a Current id.
+func (s *Store) Locate(c *Component, id entity.ID) Place {
+	if c.set == nil {
+		return s.slots[uint32(id)].place
+	}
+	return c.indexed(id)
+}
+
+// Value returns the value of c, whose type is T, at a place, if there is one.
+func Value[T any](c *Component, at Place) (*T, bool) {
 	if columns, chunk := c.values.byChunk, uint(at>>rowBits); chunk < uint(len(columns)) && columns[chunk] != nil {
 		// SAFETY: the chunk has the column, and an entity's row is within its chunk.
 		var zero T
-		return (*T)(unsafe.Add(columns[chunk], uintptr(at&(MaxRows-1))*unsafe.Sizeof(zero)))
+		return (*T)(unsafe.Add(columns[chunk], uintptr(at&(MaxRows-1))*unsafe.Sizeof(zero))), true
 	}
-	return nil
+	return nil, false
 }
 
 // Ticks returns the ticks at a place of a tracked component.

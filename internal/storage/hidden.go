@@ -43,7 +43,7 @@ func (s *Store) Hidden(id entity.ID) bool { return s.hidden.has(id) }
 // SetHidden disables or enables an entity, and reports whether it is alive.
 // A flip counts as a change to its tracked components, so that no query misses one made in between.
 func (s *Store) SetHidden(id entity.ID, hidden bool) bool {
-	at := s.Home(id)
+	at := s.home(id)
 	if at == 0 || s.hidden.has(id) == hidden {
 		return at != 0
 	}

@@ -64,6 +64,7 @@ func KindOf[T any]() *Kind {
 type typedOps interface {
 	alloc(n int) unsafe.Pointer
 	copy(dst, src unsafe.Pointer, n int)
+	relay(dst, middle, src unsafe.Pointer)
 	clear(p unsafe.Pointer, n int)
 }
 
@@ -80,9 +81,11 @@ func (opsOf[T]) copy(dst, src unsafe.Pointer, n int) {
 	copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n))
 }
 
+func (opsOf[T]) relay(dst, middle, src unsafe.Pointer) { relay[T](dst, middle, src) }
+
 func (opsOf[T]) clear(p unsafe.Pointer, n int) { clear(unsafe.Slice((*T)(p), n)) }
 
-// copyOne copies a value. The common sizes need no call.
+// copyOne copies a value. The common sizes need no further call.
 func (k *Kind) copyOne(dst, src unsafe.Pointer) {
 	// SAFETY: rawSize is the size of a type without pointers, and byte arrays need no alignment.
 	switch k.rawSize {
@@ -95,6 +98,24 @@ func (k *Kind) copyOne(dst, src unsafe.Pointer) {
 	default:
 		k.typed.copy(dst, src, 1)
 	}
+}
+
+// relayOne copies middle to dst, and then src to middle.
+func (k *Kind) relayOne(dst, middle, src unsafe.Pointer) {
+	switch k.rawSize {
+	case 4:
+		relay[[4]byte](dst, middle, src)
+	case 8:
+		relay[[8]byte](dst, middle, src)
+	default:
+		k.typed.relay(dst, middle, src)
+	}
+}
+
+// relay is relayOne for a known type. SAFETY: T is the values' type, or as many bytes if they hold no pointers.
+func relay[T any](dst, middle, src unsafe.Pointer) {
+	*(*T)(dst) = *(*T)(middle)
+	*(*T)(middle) = *(*T)(src)
 }
 
 // release frees for the collector what n values point to.

@@ -5,15 +5,24 @@ import "github.com/weft-ecs/weft/internal/entity"
 // Insert gives id a row with c, unless it has one, and marks it changed.
 // The caller must set the value. The cell is zero if id is dead.
 func (s *Store) Insert(c *Component, id entity.ID) (cell Cell, added bool) {
-	at := s.Home(id)
+	at := s.home(id)
 	switch {
 	case at == 0:
 		return Cell{}, false
 	case c.set != nil:
-		at, added = s.insertSparse(c, id)
+		if !c.hasPage(id) {
+			c.makePage(id)
+		}
+		entry := c.entry(id)
+		if at = *entry; at == 0 {
+			if !c.set.hasRoom() {
+				s.makeRoom(c.set, 1)
+			}
+			at, added = c.set.push(id), true
+			*entry = at
+		}
 	case c.values.base(at) == nil:
-		from := s.chunks[at.chunk()].table
-		at, added = s.move(id, at, from, s.neighbour(from, c), from.columns), true
+		at, added = s.move(c, id, at, true), true
 	}
 	if len(c.columns) > 1 {
 		if added {
@@ -27,7 +36,7 @@ func (s *Store) Insert(c *Component, id entity.ID) (cell Cell, added bool) {
 
 // Remove takes c from id, if it has it, and reports whether id is alive.
 func (s *Store) Remove(c *Component, id entity.ID) bool {
-	at := s.Home(id)
+	at := s.home(id)
 	switch {
 	case at == 0:
 		return false
@@ -39,25 +48,42 @@ func (s *Store) Remove(c *Component, id entity.ID) bool {
 		if c.onRemove != nil {
 			c.onRemove(s.idAt(at))
 		}
-		from := s.chunks[at.chunk()].table
-		to := s.neighbour(from, c)
-		s.move(id, at, from, to, to.columns)
+		s.move(c, id, at, false)
 	}
 	return true
 }
 
-// move takes id's row to another archetype, with the columns that both have.
-func (s *Store) move(id entity.ID, at Place, from, to *Table, shared []*column) Place {
+// move takes id's row to the archetype that differs from its own in c.
+func (s *Store) move(c *Component, id entity.ID, at Place, add bool) Place {
+	chunk := s.chunks[at.chunk()]
+	from := chunk.table
+	to := from.edges.Get(c.number)
+	if to == nil {
+		to = s.neighbour(from, c)
+	}
 	if !to.hasRoom() {
 		s.makeRoom(to, 1)
 	}
-	moved := to.push(id)
-	copyRow(shared, moved, at)
-	s.slots[id.Index()].place = moved
+	last := from.last
+	n := len(last.ids) - 1
+	moved, tail, filler := to.push(id), last.first+Place(n), last.ids[n]
+	chunk.ids[at.row()] = filler
+	s.slots[filler.Index()].place = at
+	s.slots[id.Index()].place = moved // second, because id may be the filler
+
+	if add {
+		relayRow(from.columns, moved, at, tail)
+	} else {
+		relayRow(to.columns, moved, at, tail)
+		copyRow(c.sized, at, tail)
+	}
 	if from.tracked != nil || s.hidden.count != 0 {
 		s.carrySummaries(from, moved)
+		s.landed(at)
 	}
-	s.vacate(from, at)
+	if !from.popPlain() {
+		s.truncate(from, 1)
+	}
 	return moved
 }
 
@@ -94,7 +120,7 @@ func (s *Store) AddBatch(c *Component, ids []entity.ID, values Values) {
 		return
 	}
 	for i := 0; i < len(ids); {
-		if at := s.Home(ids[i]); c.values.base(at) != nil {
+		if at := s.home(ids[i]); c.values.base(at) != nil {
 			s.replace(c, at, values.At(i))
 			i++
 		} else {
@@ -113,7 +139,7 @@ func (s *Store) RemoveBatch(c *Component, ids []entity.ID) {
 	}
 	for len(ids) > 0 {
 		n := 1
-		if c.values.base(s.Home(ids[0])) != nil {
+		if c.values.base(s.home(ids[0])) != nil {
 			_, n = s.moveSome(c, ids, false)
 		}
 		ids = ids[n:]
@@ -122,23 +148,19 @@ func (s *Store) RemoveBatch(c *Component, ids []entity.ID) {
 
 // moveSome adds or removes c for the first n of ids, at least one, whose new rows are consecutive.
 func (s *Store) moveSome(c *Component, ids []entity.ID, add bool) (first Place, n int) {
-	at := s.Home(ids[0])
+	at := s.home(ids[0])
 	from := s.chunks[at.chunk()].table
 	to := s.neighbour(from, c)
 	if chunk := s.wholeChunk(at, ids); chunk != nil && len(chunk.ids) == to.fullRows && from.fullRows == to.fullRows {
 		s.handOver(chunk, to, c, add)
 		return chunk.first, len(chunk.ids)
 	}
-	shared := to.columns
-	if add {
-		shared = from.columns
-	}
 	if !add && c.onRemove != nil {
 		c.onRemove(s.idAt(at))
 	} else if n = s.groupSize(ids, from); n >= minGroup {
 		return s.moveGroup(ids[:n], from, to)
 	}
-	return s.move(ids[0], at, from, to, shared), 1
+	return s.move(c, ids[0], at, add), 1
 }
 
 // handOver gives a full chunk to another archetype. No row moves and no slot changes.
@@ -216,17 +238,14 @@ func (s *Store) moveGroup(ids []entity.ID, from, to *Table) (first Place, n int)
 // moveGroup copies hole i to row first+i, if keep is set, and fills it from row tail-i.
 func (c *column) moveGroup(holes []Place, first, tail Place, keep bool) {
 	for i, hole := range holes {
-		at, filler := c.at(hole), c.at(tail-Place(i))
-		// SAFETY: as in Kind.copyOne, which is too large to be inlined here.
+		dst, middle, src := (first + Place(i)).split(), hole.split(), (tail - Place(i)).split()
 		switch {
-		case c.rawSize == 16 && keep:
-			*(*[16]byte)(c.at(first + Place(i))) = *(*[16]byte)(at)
-			*(*[16]byte)(at) = *(*[16]byte)(filler)
-		case keep:
-			c.copyOne(c.at(first+Place(i)), at)
-			fallthrough
+		case !keep:
+			c.copyOne(middle.in(c, c.size), src.in(c, c.size))
+		case c.rawSize == 16:
+			relay[[16]byte](dst.in(c, 16), middle.in(c, 16), src.in(c, 16))
 		default:
-			c.copyOne(at, filler)
+			c.relayOne(dst.in(c, c.size), middle.in(c, c.size), src.in(c, c.size))
 		}
 	}
 }

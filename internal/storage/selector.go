@@ -228,7 +228,7 @@ func (sel *Selector) Cut(out []Range, grain int, since Tick, walks *Walks) []Ran
 // The range must be one of Cut's, or nil for all rows.
 func (sel *Selector) Covers(r *Range, id entity.ID) bool {
 	s := sel.store
-	at := s.Home(id)
+	at := s.home(id)
 	if at == 0 {
 		return false
 	}

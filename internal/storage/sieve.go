@@ -115,7 +115,7 @@ func (w *Walk) cutSegment() {
 		case c.set == nil && home != 0:
 			w.bases[i] = home
 		case c.set == nil:
-			home = s.Home(w.piece[0])
+			home = s.home(w.piece[0])
 			w.bases[i], n = home, s.linedUp(home, w.piece[:n])
 		case w.drives(c):
 			w.bases[i] = w.first

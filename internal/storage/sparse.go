@@ -1,6 +1,10 @@
 package storage
 
-import "github.com/weft-ecs/weft/internal/entity"
+import (
+	"unsafe"
+
+	"github.com/weft-ecs/weft/internal/entity"
+)
 
 const pageBits = 10
 
@@ -38,20 +42,47 @@ func (c *Component) makePage(id entity.ID) {
 	c.pages[p] = new(page)
 }
 
-// insertSparse gives a live entity a row in c's set, unless it has one.
-func (s *Store) insertSparse(c *Component, id entity.ID) (at Place, added bool) {
-	if !c.hasPage(id) {
-		c.makePage(id)
-	}
-	entry := c.entry(id)
-	if *entry != 0 {
-		return *entry, false
-	}
-	if !c.set.hasRoom() {
-		s.makeRoom(c.set, 1)
-	}
-	*entry = c.set.push(id)
-	return *entry, true
+// QuickInsert is Insert for the usual case in a bare sparse set of T: a live entity that lacks it, and room for it.
+// Otherwise it returns nil and changes nothing. It is inlined as a closure that is called once, and knows T's size.
+func QuickInsert[T any](s *Store, c *Component, id entity.ID) *T {
+	return func() *T {
+		if !c.bare || !s.Alive(id) || !c.hasPage(id) || *c.entry(id) != 0 || !c.set.hasRoom() {
+			return nil
+		}
+		entry, at := c.entry(id), c.set.push(id)
+		*entry = at
+		return valueAt[T](c, at)
+	}()
+}
+
+// QuickRemove is Remove for the usual case in a bare sparse set of T: an entity that has it, and a last chunk that stays.
+// Otherwise it returns false and changes nothing.
+func QuickRemove[T any](s *Store, c *Component, id entity.ID) bool {
+	return func() bool {
+		if !c.bare || !s.Current(id) {
+			return false
+		}
+		at := c.indexed(id)
+		if at == 0 || len(c.set.last.ids) <= 1 {
+			return false
+		}
+		last := c.set.last
+		n := len(last.ids) - 1
+		filler, tail := last.ids[n], valueAt[T](c, last.first+Place(n))
+		hole, holeID, entry, fillerEntry := valueAt[T](c, at), &s.chunks[at.chunk()].ids[at.row()], c.entry(id), c.entry(filler)
+		c.set.rows--
+		last.ids = last.ids[:n]
+		var zero T
+		*hole, *holeID, *fillerEntry = *tail, filler, at
+		*tail, *entry = zero, 0 // second, because id may be the filler
+		return true
+	}()
+}
+
+// valueAt returns the value of c, whose type is T, at a place that has one.
+func valueAt[T any](c *Component, at Place) *T {
+	var zero T
+	return (*T)(at.split().in(&c.values, unsafe.Sizeof(zero))) // SAFETY: the column's type.
 }
 
 // removeSparse takes id's row, which is at a place, from c's set.

@@ -57,8 +57,8 @@ func (s *Store) Len() int { return s.alive }
 // Components returns all components, in no order that may show.
 func (s *Store) Components() []*Component { return s.components }
 
-// Home returns id's place in its archetype, or 0 if it is dead.
-func (s *Store) Home(id entity.ID) Place {
+// home returns id's place in its archetype, or 0 if it is dead.
+func (s *Store) home(id entity.ID) Place {
 	if index := uint(uint32(id)); index < uint(len(s.slots)) && s.slots[index].generation == uint32(id>>32) {
 		return s.slots[index].place
 	}
@@ -66,12 +66,12 @@ func (s *Store) Home(id entity.ID) Place {
 }
 
 // Alive reports whether id is a live entity.
-func (s *Store) Alive(id entity.ID) bool { return s.Home(id) != 0 }
+func (s *Store) Alive(id entity.ID) bool { return s.home(id) != 0 }
 
 // AlivePrefix returns the number of live entities that ids begins with.
 func (s *Store) AlivePrefix(ids []entity.ID) int {
 	for i, id := range ids {
-		if s.Home(id) == 0 {
+		if s.home(id) == 0 {
 			return i
 		}
 	}
@@ -80,7 +80,7 @@ func (s *Store) AlivePrefix(ids []entity.ID) int {
 
 // ComponentsOf appends the components of a live entity, in no order that may show.
 func (s *Store) ComponentsOf(out []*Component, id entity.ID) []*Component {
-	out = append(out, s.chunks[s.Home(id).chunk()].table.Components...)
+	out = append(out, s.chunks[s.home(id).chunk()].table.Components...)
 	for _, c := range s.sparse {
 		if c.indexed(id) != 0 {
 			out = append(out, c)
@@ -175,7 +175,7 @@ func (s *Store) freeSlot(id entity.ID) {
 
 // Despawn removes an entity and reports whether it was alive.
 func (s *Store) Despawn(id entity.ID) bool {
-	at := s.Home(id)
+	at := s.home(id)
 	if at == 0 {
 		return false
 	}
@@ -211,7 +211,7 @@ func (s *Store) dying(at Place, ids []entity.ID) {
 // DespawnPrefix despawns ids up to the first that is dead by then, and returns how many that were.
 func (s *Store) DespawnPrefix(ids []entity.ID) (done int) {
 	for done < len(ids) {
-		at := s.Home(ids[done])
+		at := s.home(ids[done])
 		if at == 0 {
 			break
 		}

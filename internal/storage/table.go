@@ -45,11 +45,7 @@ func newTable(components []*Component) *Table {
 	for _, c := range components {
 		t.fullRows = min(t.fullRows, c.values.fullRows())
 		t.pointers = t.pointers || c.values.pointers
-		for _, col := range c.columns {
-			if col.size > 0 {
-				t.columns = append(t.columns, col)
-			}
-		}
+		t.columns = append(t.columns, c.sized...)
 		if c.ticks != nil {
 			t.tracked = append(t.tracked, c)
 		}
@@ -250,12 +246,20 @@ func (s *Store) vacate(t *Table, at Place) {
 			s.landed(at)
 		}
 	}
-	if n == 0 || t.pointers {
+	if !t.popPlain() {
 		s.truncate(t, 1)
-		return
 	}
-	last.ids = last.ids[:n]
+}
+
+// popPlain is truncate by one row, if that neither empties a chunk nor frees pointers.
+func (t *Table) popPlain() bool {
+	last := t.last
+	if len(last.ids) <= 1 || t.pointers {
+		return false
+	}
+	last.ids = last.ids[:len(last.ids)-1]
 	t.rows--
+	return true
 }
 
 // landed makes the summaries of at's chunk cover the row that has just moved there.

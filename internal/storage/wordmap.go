@@ -26,13 +26,14 @@ func spread(key uintptr) uint { return uint(uint64(key) * 0x9E3779B97F4A7C15 >> 
 
 // Get returns the value for key, or nil.
 func (m *WordMap[V]) Get(key uintptr) *V {
-	entries := m.entries
-	for i := spread(key); len(entries) > 0; i++ {
-		if e := &entries[i&uint(len(entries)-1)]; e.key == key || e.key == 0 {
+	if len(m.entries) == 0 {
+		return nil
+	}
+	for i := spread(key); ; i++ {
+		if e := m.entries[i&uint(len(m.entries)-1)]; e.key == key || e.key == 0 {
 			return e.value
 		}
 	}
-	return nil
 }
 
 // Put adds a key that is not yet in the map.
