@@ -168,6 +168,32 @@ func TestFieldsMayBeAddedRemovedAndReordered(t *testing.T) {
 	}
 }
 
+func TestLongColumnsWithPaddingAreRearranged(t *testing.T) {
+	type before struct {
+		gone  int16
+		pairs [2]padded
+		x     float32
+	}
+	type after struct {
+		x, added float32
+		pairs    [2]padded
+	}
+	var saved []before
+	var want []after
+	for i := range 500 {
+		pairs := [2]padded{{byte(i), int64(-i), i%3 == 0}, {c: true}}
+		saved, want = append(saved, before{7, pairs, float32(i)}), append(want, after{float32(i), 0, pairs})
+	}
+	schema, data := encoded(t, saved)
+	if got, _, err := decoded[[]after](schema, data); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("the values differ; error %v", err)
+	}
+	data[len(data)-5] = 2
+	if _, _, err := decoded[[]after](schema, data); !errors.Is(err, stream.ErrCorrupt) {
+		t.Errorf("a bool of 2 gave %v", err)
+	}
+}
+
 func loadError[New, Old any](t *testing.T, old Old) string {
 	_, _, err := decoded[New](encoded(t, old))
 	return fmt.Sprint(err)

@@ -54,10 +54,14 @@ func (p *Plan) unshareCollection(at unsafe.Pointer, t trail) error {
 		return err
 	}
 	if p.kind == kindSlice {
-		own := reflect.MakeSlice(p.typ, v.Len(), v.Len())
-		reflect.Copy(own, v)
-		v.Set(own)
-		return p.elem.unshare(own.UnsafePointer(), own.Len(), t)
+		if shared, n := sliceAt(at); !p.elem.pointers {
+			copy(bytesAt(p.makeSlice(at, n), uintptr(n)*p.elem.size), bytesAt(shared, uintptr(n)*p.elem.size))
+			return nil
+		}
+		shared := v.Slice(0, v.Len())
+		own := p.makeSlice(at, shared.Len())
+		reflect.Copy(v, shared)
+		return p.elem.unshare(own, v.Len(), t)
 	}
 	own := reflect.MakeMapWithSize(p.typ, v.Len())
 	err = p.entries(at, func(key, elem unsafe.Pointer) error {

@@ -105,6 +105,7 @@ func (d *Decoder) run(r *Reading, base unsafe.Pointer, n uint64) {
 		d.Fill(bytesAt(base, uintptr(n)*r.plan.size))
 	case r.plan == nil && r.shape.fixed && n < 1<<20:
 		d.Skip(n * r.shape.least)
+	case r.plan != nil && n > 1 && d.scatter(r, base, int(n)):
 	default:
 		for i := uint64(0); i < n && d.Err() == nil; i++ {
 			if r.plan == nil {
@@ -161,9 +162,7 @@ func (d *Decoder) scalar(p *Plan, at unsafe.Pointer) {
 	fits := true
 	switch p.typ.Kind() {
 	case reflect.Bool:
-		if *as[bool](at) = word == 1; word > 1 {
-			d.Corrupt("a bool is %d", word)
-		}
+		d.setBool(at, buf[0])
 	case reflect.Int:
 		*as[int](at), fits = int(word), uint64(int(word)) == word
 	case reflect.Uint, reflect.Uintptr:
@@ -190,11 +189,7 @@ func (d *Decoder) collection(r *Reading, at unsafe.Pointer, length uint64) {
 			}
 		}
 	case shapeSlice:
-		d.sequence(r.elem, length, func(n int) unsafe.Pointer {
-			elems := reflect.MakeSlice(r.plan.typ, n, n)
-			r.plan.reflected(at).Set(elems)
-			return elems.UnsafePointer()
-		})
+		d.sequence(r.elem, length, func(n int) unsafe.Pointer { return r.plan.makeSlice(at, n) })
 	case shapeMap:
 		d.entries(r, at, length)
 	}

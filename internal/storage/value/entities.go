@@ -60,14 +60,14 @@ func (p *Plan) mapEntitiesOfCollection(at unsafe.Pointer, f func(entity.ID) enti
 		return p.elem.mapEntitiesOfRun(base, n, f, t)
 	}
 
-	type move struct{ from, to, elem unsafe.Pointer }
-	var moves []move
+	type rekeying struct{ from, to, elem unsafe.Pointer }
+	var moves []rekeying
 	err = p.entries(at, func(key, elem unsafe.Pointer) error {
 		from := p.key.duplicate(key)
 		keyHit, _ := p.key.mapEntities(key, f, t) // a key holds no slice or map
 		elemHit, err := p.elem.mapEntities(elem, f, t)
 		if keyHit || elemHit {
-			moves = append(moves, move{from, p.key.duplicate(key), p.elem.duplicate(elem)})
+			moves = append(moves, rekeying{from, p.key.duplicate(key), p.elem.duplicate(elem)})
 		}
 		return err
 	})

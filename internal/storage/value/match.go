@@ -15,6 +15,9 @@ type Reading struct {
 	regrouped bool           // fields were added or removed here
 	changed   bool           // or anywhere below; kept only for the Reading that Match returns
 	mismatch  string         // why the shape cannot be read as the type
+
+	flattened, scatters bool // whether moves has been worked out, and applies
+	moves               []move
 }
 
 type fieldReading struct {

@@ -52,6 +52,18 @@ func (p *Plan) reflected(at unsafe.Pointer) reflect.Value {
 // alloc returns the address of a new zero value.
 func (p *Plan) alloc() unsafe.Pointer { return reflect.New(p.typ).UnsafePointer() }
 
+// makeSlice sets the slice at at to n new zero elements, with no spare capacity, and returns the first.
+func (p *Plan) makeSlice(at unsafe.Pointer, n int) unsafe.Pointer {
+	// Growing a nil slice allocates once, where reflect.MakeSlice also allocates the header.
+	header := as[[]byte](at)
+	if *header = []byte{}; n > 0 {
+		p.reflected(at).Grow(n)
+		*header = (*header)[:n:n] // SAFETY: as in sliceAt.
+	}
+	base, _ := sliceAt(at)
+	return base
+}
+
 // duplicate returns the address of a shallow copy of the value at at.
 func (p *Plan) duplicate(at unsafe.Pointer) unsafe.Pointer {
 	own := p.alloc()
