@@ -11,7 +11,7 @@ import (
 func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	eachWorkerCount(t, func(t *testing.T, workers int) {
 		w := ecs.NewWorld()
-		populate(w, 3000)
+		populate(w, 600)
 		q := ecs.NewQuery1(w, ecs.Write[A]())
 		sum, list, inbox := scheduler.NewSum[total](w), scheduler.NewAppend[listing](w), scheduler.NewInbox[int](4)
 		out, in := ecs.NewEventWriter[int](w), ecs.NewEventReader[int](w)
@@ -21,7 +21,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 		s := open(t, w, scheduler.Workers(workers))
 		must(t, s.Add(
 			system{Name: "start", Stage: scheduler.Startup, Run: nothing},
-			system{Name: "respawn", Stage: scheduler.Fixed, Split: q, Grain: 256, Uses: uses(sum, list, out), Run: do(func(j *job) {
+			system{Name: "respawn", Stage: scheduler.Fixed, Split: q, Grain: 64, Uses: uses(sum, list, out), Run: do(func(j *job) {
 				q.Each(j, func(e ecs.Entity, _ *A) {
 					j.Commands().Despawn(e)
 					j.Commands().Despawn(e)

@@ -39,7 +39,7 @@ func TestAPanicIsContainedWhereverItHappens(t *testing.T) {
 		},
 	} {
 		t.Run(where, func(t *testing.T) {
-			defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+			defer goleak.VerifyNone(t, newGoroutines()...)
 			w := ecs.NewWorld()
 			populate(w, 100)
 			var ran, later atomic.Int32

@@ -15,7 +15,12 @@ import (
 	"github.com/weft-ecs/weft/scheduler"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m, goleak.IgnoreCurrent()) }
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m, newGoroutines()...) }
+
+// newGoroutines leaves out those that exist, such as the default pool of ants, and the event loop of js/wasm.
+func newGoroutines() []goleak.Option {
+	return []goleak.Option{goleak.IgnoreCurrent(), goleak.IgnoreAnyFunction("runtime.handleEvent")}
+}
 
 type (
 	A struct{ N int }

@@ -98,9 +98,6 @@ func (j *Job) close() {
 func (j *Job) fail(err error) {
 	j.err = err
 	j.sys.raise(&j.sys.failed)
-	if j.sys.Exclusive && j.role == working {
-		j.sys.sched.world.Recover()
-	}
 }
 
 // mustRun panics unless the job's function is running.

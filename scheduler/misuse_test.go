@@ -125,6 +125,7 @@ func TestBadArgumentsAreErrorsWhereThereIsAResult(t *testing.T) {
 		"Delta":    s.Run(scheduler.Frame{Delta: -1}),
 		"Timeline": s.SetProfiling(scheduler.Profiling{Timeline: -1}),
 		"New":      new(scheduler.Scheduler).Run(frame),
+		"NewPool":  new(scheduler.Pool).Run(frame),
 		"Interval": scheduler.Ticker{}.Run(ctx, s.Run),
 		"CatchUp":  scheduler.Ticker{Interval: time.Second, CatchUp: -1}.Run(ctx, s.Run),
 		"function": scheduler.Ticker{Interval: time.Second}.Run(ctx, nil),
@@ -179,7 +180,7 @@ func TestCallsDuringAFrameAreRefused(t *testing.T) {
 }
 
 func TestCloseDuringAFrameTakesEffectAtItsEnd(t *testing.T) {
-	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	defer goleak.VerifyNone(t, newGoroutines()...)
 	var log journal
 	s := scheduler.New(ecs.NewWorld(), scheduler.Workers(4))
 	quit := do(func(*job) { s.Close() })

@@ -39,7 +39,11 @@ func NewPool(workers int) *Pool {
 
 // Close stops the pool's goroutines and waits for them; it must not be called from a system.
 // Schedulers that share the pool carry on with one worker. Close may be called more than once.
-func (p *Pool) Close() { p.helpers.Close() }
+func (p *Pool) Close() {
+	if p.helpers != nil {
+		p.helpers.Close()
+	}
+}
 
 // A RunError is the error of one of the schedulers given to [Pool.Run].
 type RunError struct {
@@ -59,6 +63,9 @@ func (e *RunError) Unwrap() error { return e.Err }
 // Any of the pool's goroutines may be the one that calls a scheduler's Run, and so runs its
 // pinned systems. For small worlds, make the schedulers with Workers(1).
 func (p *Pool) Run(frame Frame, schedulers ...*Scheduler) error {
+	if p.exec == nil {
+		return fmt.Errorf("%w pool: make it with scheduler.NewPool", ErrInvalid)
+	}
 	for i, s := range schedulers {
 		if s == nil {
 			return fmt.Errorf("%w scheduler: number %d is nil; leave it out", ErrInvalid, i)

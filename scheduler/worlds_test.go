@@ -45,7 +45,7 @@ func TestASystemCanLoopAndRunAnotherWorldOnTheSamePool(t *testing.T) {
 }
 
 func TestCloseLeavesNoGoroutine(t *testing.T) {
-	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	defer goleak.VerifyNone(t, newGoroutines()...)
 	w := ecs.NewWorld()
 	populate(w, 16)
 	split := system{Name: "split", Split: ecs.NewQuery1(w, ecs.Read[A]()), Grain: 1, Run: nothing}
@@ -58,7 +58,7 @@ func TestCloseLeavesNoGoroutine(t *testing.T) {
 }
 
 func TestOneWorkerStartsNoGoroutine(t *testing.T) {
-	defer goleak.VerifyNone(t, goleak.IgnoreCurrent()) // with the scheduler still open
+	defer goleak.VerifyNone(t, newGoroutines()...) // with the scheduler still open
 	w := ecs.NewWorld()
 	populate(w, 16)
 	run(t, parallel(t, w, 1, system{Name: "split", Split: ecs.NewQuery1(w, ecs.Read[A]()), Grain: 1, Run: do(func(j *job) {

@@ -223,7 +223,7 @@ func (g *Grant) takeTicks() {
 }
 
 func (g *Grant) newScope() *Scope {
-	s := &Scope{world: g.world, grant: g, byType: g.byType, moved: make([]uint64, len(g.cursors))}
+	s := &Scope{world: g.world, grant: g, exclusive: g.exclusive, byType: g.byType, moved: make([]uint64, len(g.cursors))}
 	for _, c := range g.sends {
 		s.outboxes = append(s.outboxes, storage.Vector{Kind: c.Items.Kind})
 	}

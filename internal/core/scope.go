@@ -45,18 +45,19 @@ const (
 // Scope is where a call is made from: the world, or one job of a system.
 // It is closed if it has neither free rights nor a mask.
 type Scope struct {
-	world   *World
-	free    rights // on every type: for the world and exclusive systems
-	mask    rights // limits byType
-	byType  []rights
-	grant   *Grant // nil for the world
-	scratch *Scratch
+	world     *World
+	free      rights // on every type: for the world and exclusive systems
+	mask      rights // limits byType
+	exclusive bool   // the grant's, copied so that Open touches one cache line
+	level     int32  // of the scratch's walks, when the scope opened
+	byType    []rights
+	grant     *Grant // nil for the world
+	scratch   *Scratch
 
 	part     storage.Range    // of the split query
 	tick     storage.Tick     // for this job's writes
 	moved    []uint64         // by the grant's cursor: where to, or 0
 	outboxes []storage.Vector // by the grant's sent channel
-	level    int              // of the scratch's walks, when the scope opened
 }
 
 // World returns the scope's world.
@@ -65,18 +66,18 @@ func (s *Scope) World() *World { return s.world }
 // Open lets a job's scope be used, by one goroutine, until Close.
 func (s *Scope) Open(scratch *Scratch) {
 	s.mask = allRights
-	if s.grant.exclusive {
+	if s.exclusive {
 		// Its walks are the world's, so that they freeze it.
 		s.free, scratch = allRights, &s.world.scratch
 	}
-	s.scratch, s.level = scratch, scratch.walks.Depth
+	s.scratch, s.level = scratch, int32(scratch.walks.Depth)
 }
 
 // Close ends the walks that a panic has left open, and refuses further use.
 func (s *Scope) Close() {
 	s.mask, s.free = 0, 0
-	if s.scratch != nil && s.scratch.walks.Depth > s.level {
-		s.scratch.walks.Unwind(s.level)
+	if s.scratch != nil && s.scratch.walks.Depth > int(s.level) {
+		s.scratch.walks.Unwind(int(s.level))
 	}
 }
 
@@ -85,7 +86,7 @@ func (s *Scope) Fork(child *Scope, scratch *Scratch) {
 	s.CheckOpen()
 	*child = Scope{
 		world: s.world, grant: s.grant, byType: s.byType, part: s.part,
-		free: s.free & readRights, mask: readRights, scratch: scratch, level: scratch.walks.Depth,
+		free: s.free & readRights, mask: readRights, scratch: scratch, level: int32(scratch.walks.Depth),
 	}
 }
 

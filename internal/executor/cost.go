@@ -18,8 +18,10 @@ const (
 	clockShare = 10 * time.Microsecond
 	// Tasks above sprintCost are run and timed one by one, which they hardly notice.
 	sprintCost = time.Microsecond
-	// maxUntimed is prime, so that samples do not fall in step with periodic work.
-	maxUntimed = 61
+	// All tasks are timed every maxUntimed runs, or every minUntimed if runs are further apart
+	// than sparseRuns, as in real time. Primes do not fall in step with periodic work.
+	minUntimed, maxUntimed = 7, 61
+	sparseRuns             = time.Millisecond
 )
 
 var epoch = time.Now()
@@ -52,6 +54,24 @@ func (c *Cost) record(elapsed time.Duration, jobs int) bool {
 
 func (c *Cost) gain(jobs int) time.Duration {
 	return max(c.perJob-jobOverhead, 0) * time.Duration(jobs)
+}
+
+// A sampler picks the runs in which even the cheapest tasks are timed, to see if they still are cheap.
+type sampler struct {
+	left, period int
+	last         time.Duration
+}
+
+func (s *sampler) due() bool {
+	if s.left--; s.left > 0 {
+		return false
+	}
+	now, period := Now(), maxUntimed
+	if now-s.last > time.Duration(s.period)*sparseRuns {
+		period = minUntimed
+	}
+	s.left, s.period, s.last = period, period, now
+	return true
 }
 
 const (

@@ -7,6 +7,7 @@
 package executor
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -41,6 +42,7 @@ type Executor struct {
 	pool     *Pool
 	ownsPool bool
 	eager    bool
+	polls    int // between the yields of an idle worker
 	shuffler *shuffler
 	helping  sync.WaitGroup
 
@@ -67,6 +69,9 @@ func New(c Config) *Executor {
 	if e.pool == nil {
 		// A helper that has given up its slot holds its goroutine a moment longer.
 		e.pool, e.ownsPool = NewPool(2*(c.Workers-1)), true
+	}
+	if e.polls = pollsPerYield; c.Workers > runtime.GOMAXPROCS(0) {
+		e.polls = crowdedPollsPerYield
 	}
 	e.offers = make([]atomic.Pointer[batch], 2*c.Workers)
 	e.offered = newBitset(len(e.offers))
@@ -140,14 +145,16 @@ func (e *Executor) drive(p *Plan) {
 // runInOrder runs tasks without any synchronisation, until one turns out to have
 // much more to do than in the last run; then it shares the rest.
 func (e *Executor) runInOrder(p *Plan) {
-	if p.sprints++; p.sprints > maxUntimed {
-		p.sprints = 1
-	}
+	sampling := p.sampler.due()
 	for p.at < len(p.nodes) {
 		n := &p.nodes[p.at]
 		if n.phase == waiting {
-			if p.at < n.sprintEnd && p.sprint(n) {
-				continue
+			if sampling {
+				n.cost.untimed = 0
+			} else if p.at < n.sprintEnd {
+				if p.sprinter.Sprint(&p.at, n.sprintEnd); p.at > n.index {
+					continue
+				}
 			}
 			before := n.jobs
 			if n.begin(0); n.jobs != before {
@@ -163,16 +170,6 @@ func (e *Executor) runInOrder(p *Plan) {
 		}
 		p.at++
 	}
-}
-
-// sprint runs n and the cheap tasks after it, unless it is time to see if they still are cheap.
-func (p *Plan) sprint(n *node) (ran bool) {
-	if p.sprints == maxUntimed {
-		n.cost.untimed = 0
-		return false
-	}
-	p.sprinter.Sprint(&p.at, n.sprintEnd)
-	return p.at > n.index
 }
 
 // share publishes the tasks from p.at on, the first of which the caller keeps.

@@ -11,6 +11,8 @@ const (
 	linger = 120 * time.Microsecond
 	// pollsPerYield keeps idle workers off the Go scheduler's lock most of the time.
 	pollsPerYield = 1024
+	// With more workers than threads, one that polls keeps another from working.
+	crowdedPollsPerYield = 4
 	// maxYields ends the wait where the clock is coarse or, under synctest, stands still.
 	maxYields = 256
 )
@@ -21,7 +23,7 @@ func (w *worker) lead(p *Plan) {
 	for w.work(); p.left.Load() > 0; w.work() {
 		called := func() bool { return p.left.Load() == 0 || p.readyPinned.any() || e.hasWork() }
 		e.seeking.Inc()
-		found := spin(called)
+		found := e.spin(called)
 		e.seeking.Dec()
 		if !found {
 			w.park(called)
@@ -47,7 +49,7 @@ func (w *worker) assist() {
 	for found := true; found && (w.busy() || !dismissed()); {
 		w.work()
 		e.seeking.Inc()
-		found = spin(func() bool { return e.hasWork() || dismissed() })
+		found = e.spin(func() bool { return e.hasWork() || dismissed() })
 		e.seeking.Dec()
 	}
 }
@@ -90,10 +92,10 @@ func (e *Executor) relay() {
 }
 
 // spin polls done for as long as a worker lingers, and returns its last answer.
-func spin(done func() bool) bool {
+func (e *Executor) spin(done func() bool) bool {
 	start := Now()
 	for range maxYields {
-		for range pollsPerYield {
+		for range e.polls {
 			if done() {
 				return true
 			}

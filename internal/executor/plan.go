@@ -34,7 +34,7 @@ type Plan struct {
 	shared  bool          // the nodes from at on are open to all workers
 	stale   bool          // gain and the nodes' sprintEnd are out of date
 	gain    time.Duration // what helpers could take off the caller's hands
-	sprints int           // runs in order since the cheap tasks were last timed
+	sampler sampler
 	trial   trial
 	roots   []uint64
 
