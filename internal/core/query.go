@@ -43,7 +43,9 @@ func (w *World) NewQuery(terms []Term, filters []Filter) *Query {
 	for i, term := range terms {
 		// A Disabled filter on a term's own component asks for the rows that the term would leave out.
 		wantsDisabled := func(f Filter) bool { return f.kind == Disabled && f.ref(w) == q.mentions[i].t }
-		if !term.optional && !slices.ContainsFunc(filters, wantsDisabled) {
+		if slices.ContainsFunc(filters, wantsDisabled) {
+			compiled[i].Optional = false
+		} else if !term.optional {
 			conditions = append(conditions, NewFilter(With, term.ref).conditions(w, new(mentions))...)
 		}
 	}
