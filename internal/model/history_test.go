@@ -1,0 +1,141 @@
+package model
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/weft-ecs/weft/ecs"
+)
+
+// version is what the model knew when a version was taken.
+type version struct {
+	clock, despawned int
+	had              map[ecs.Entity]uint32 // a bit for each kind
+}
+
+// versions are those that can be asked about.
+type versions struct {
+	latest ecs.Version
+	keep   int
+	kept   map[ecs.Version]version
+}
+
+func (vs *versions) forget() {
+	for v := range vs.kept {
+		if int(vs.latest-v) > vs.keep {
+			delete(vs.kept, v)
+		}
+	}
+}
+
+func (r *run) nextVersion() {
+	vs, m := &r.versions, r.model
+	if r.muted["versions"] {
+		return
+	}
+	if r.oneIn(10) {
+		vs.keep = r.rand.IntN(6)
+		r.note("KeepVersions(%d)", vs.keep)
+		for _, s := range r.subjects {
+			s.w.KeepVersions(vs.keep)
+		}
+		vs.forget()
+		return
+	}
+	vs.latest++
+	r.note("NextVersion %d", vs.latest)
+	for _, s := range r.subjects {
+		same(r, "NextVersion", s.w.NextVersion(), vs.latest)
+	}
+	v := version{m.clock, len(m.despawned), map[ecs.Entity]uint32{}}
+	for e, record := range m.entities {
+		for i, h := range record.held {
+			if h.has {
+				v.had[e] |= 1 << i
+			}
+		}
+	}
+	vs.kept[vs.latest] = v
+	vs.forget()
+}
+
+func (r *run) askForChanges() {
+	m, k := r.model, r.drawKind(tracked)
+	asked := ecs.Version(max(0, int(r.versions.latest)+1-r.rand.IntN(6)))
+	r.note("ChangesSince[%v](%d)", k, asked)
+	v, known := r.versions.kept[asked]
+	if asked == 0 {
+		v.despawned, known = len(m.despawned), true
+	}
+	want := map[ecs.Change][]ecs.Entity{}
+	for e, had := range v.had {
+		if had>>k.index&1 != 0 && (!m.alive(e) || !m.entities[e].held[k.index].has) {
+			want[ecs.WasRemoved] = append(want[ecs.WasRemoved], e)
+		}
+	}
+	for _, e := range m.live {
+		if h := m.entities[e].held[k.index]; h.has && h.added > v.clock {
+			want[ecs.WasAdded] = append(want[ecs.WasAdded], e)
+		} else if h.has && h.changed > v.clock {
+			want[ecs.WasChanged] = append(want[ecs.WasChanged], e)
+		}
+	}
+	var orders [2][]ecs.Entity
+	for i, s := range r.subjects {
+		changes, err := k.changesSince(s.w, asked)
+		despawns, despawnsErr := ecs.DespawnedSince(s.w, asked)
+		same(r, "ChangesSince refusing the version", errors.Is(err, ecs.ErrVersion), !known)
+		same(r, "DespawnedSince refusing the version", errors.Is(despawnsErr, ecs.ErrVersion), !known)
+		if !known {
+			continue
+		}
+		sameList(r, "DespawnedSince", slices.Collect(despawns), m.despawned[v.despawned:])
+		got := map[ecs.Change][]ecs.Entity{}
+		for e, change := range changes {
+			got[change], orders[i] = append(got[change], e), append(orders[i], e)
+		}
+		for _, change := range []ecs.Change{ecs.WasRemoved, ecs.WasAdded, ecs.WasChanged} {
+			sameList(r, "the entities "+change.String(), sorted(got[change]), sorted(want[change]))
+		}
+	}
+	sameList(r, "the twin's order of changes", orders[1], orders[0])
+}
+
+func (r *run) readRemovals() {
+	for _, k := range r.watched {
+		if r.oneIn(2) {
+			r.note("removals of %v", k)
+			for _, s := range r.subjects {
+				sameList(r, "the removals", slices.Collect(s.removals[k.index].Read(s.w)), r.model.removals[k.index])
+			}
+			r.model.removals[k.index] = nil
+		}
+	}
+}
+
+func (r *run) sendAndRead() {
+	m := r.model
+	for range r.rand.IntN(6) {
+		v := val{N: r.rand.Int32N(1000)}
+		for i, s := range r.subjects {
+			s.writer.Send(s.w, event(v))
+			m.events[i] = append(m.events[i], v) // there are as many readers as worlds
+		}
+	}
+	reader, most := r.rand.IntN(len(m.events)), 1+r.rand.IntN(eventLimit)
+	r.note("reader %d reads up to %d events", reader, most)
+	missed := max(0, len(m.events[reader])-eventLimit)
+	kept := m.events[reader][missed:]
+	most = min(most, len(kept))
+	for _, s := range r.subjects {
+		var got []val
+		for v := range s.readers[reader].Read(s.w) {
+			if got = append(got, val(v)); len(got) == most {
+				break
+			}
+		}
+		sameList(r, "the events", got, kept[:most])
+		same(r, "Missed", s.readers[reader].Missed(s.w), missed)
+	}
+	m.events[reader] = kept[most:]
+}
