@@ -1,0 +1,115 @@
+package inspector
+
+import (
+	"embed"
+	"encoding/json"
+	"errors"
+	"mime"
+	"net/http"
+	"path"
+	"time"
+
+	"github.com/weft-ecs/weft/scheduler"
+)
+
+//go:embed page
+var page embed.FS
+
+// policy keeps the page to its own files and out of other sites' frames.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+// ServeHTTP serves the page at any path that ends in a slash, and what the page needs next to it.
+// So an inspector can be mounted anywhere, with or without [http.StripPrefix].
+func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Security-Policy", policy)
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-store")
+	if err := in.route(w, r); err != nil {
+		http.Error(w, err.Error(), statusOf(err))
+	}
+}
+
+func (in *Inspector) route(w http.ResponseWriter, r *http.Request) error {
+	_, name := path.Split(r.URL.Path)
+	if name == "control" {
+		return in.serveControl(w, r)
+	}
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		w.Header().Set("Allow", "GET, HEAD")
+		return refusal{http.StatusMethodNotAllowed, "this path can only be read: use GET"}
+	}
+	switch name {
+	case "state":
+		return serveCopy(in, w, r, func() (state, error) { return in.state(in.checkHost(r) == nil) })
+	case "memory":
+		return serveCopy(in, w, r, in.memory)
+	case "entities":
+		return in.serveSearch(w, r)
+	case "values":
+		return in.serveValues(w, r)
+	case "dots":
+		return in.serveDots(w, r)
+	case "":
+		name = "index.html"
+	}
+	return serveFile(w, name)
+}
+
+// serveCopy sends what take copies out of the world.
+func serveCopy[T any](in *Inspector, w http.ResponseWriter, r *http.Request, take func() (T, error)) error {
+	var result T
+	err := in.betweenFrames(r.Context(), func(time.Time) (err error) {
+		result, err = take()
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return sendJSON(w, result)
+}
+
+func sendJSON(w http.ResponseWriter, v any) error {
+	body, err := json.Marshal(v)
+	if err == nil {
+		send(w, "application/json", body)
+	}
+	return err
+}
+
+func send(w http.ResponseWriter, contentType string, body []byte) {
+	w.Header().Set("Content-Type", contentType)
+	_, _ = w.Write(body) // fails only if the client has gone
+}
+
+func serveFile(w http.ResponseWriter, name string) error {
+	body, err := page.ReadFile("page/" + name)
+	if err != nil {
+		return refusal{http.StatusNotFound, "no such file; the inspector's page is at the path that ends in a slash"}
+	}
+	contentType := mime.TypeByExtension(path.Ext(name))
+	if path.Ext(name) == ".js" {
+		// Some Windows machines register scripts as plain text, which browsers refuse to run.
+		contentType = "text/javascript; charset=utf-8"
+	}
+	send(w, contentType, body)
+	return nil
+}
+
+// A refusal is an error in a request.
+type refusal struct {
+	status int
+	reason string
+}
+
+func (r refusal) Error() string { return "weft: " + r.reason }
+
+func statusOf(err error) int {
+	if r, ok := errors.AsType[refusal](err); ok {
+		return r.status
+	}
+	if errors.Is(err, errNoPoll) || errors.Is(err, scheduler.ErrClosed) {
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusInternalServerError
+}

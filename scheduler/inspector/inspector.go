@@ -1,0 +1,168 @@
+package inspector
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/scheduler"
+)
+
+// Options configures an inspector. The zero value is read-only and draws no scene.
+type Options struct {
+	// Title names the world in the page.
+	Title string
+
+	// Plot draws the scene: it calls dot for each entity to show, with a position (y points
+	// up), a diameter in the same units and a colour as 0xRRGGBB. Dots past limit are dropped, so
+	// in a larger world pick a sample. It runs inside Poll, and only while somebody watches.
+	Plot func(limit int, dot func(e ecs.Entity, x, y, size float64, rgb uint32))
+	// Bounds returns the area to show. Without it the view grows to hold all dots.
+	Bounds func() (minX, minY, maxX, maxY float64)
+
+	// Control lets the page pause, step and switch systems off.
+	Control bool
+	// Hosts are the host names or addresses, without a port, under which control is
+	// accepted besides localhost and the loopback addresses.
+	Hosts []string
+}
+
+// An Inspector serves a page that shows one world and its scheduler.
+//
+// Requests never touch the world themselves: they wait for [Inspector.Poll] to copy out
+// what they need, and are encoded and sent on their own goroutines.
+type Inspector struct {
+	options Options
+	visits  chan *visit // unbuffered, so that a client that gives up leaves nothing behind
+
+	// The rest belongs to the goroutine that calls Poll.
+	world     *ecs.World
+	scheduler *scheduler.Scheduler
+	everyone  *ecs.Query0
+	meter     meter
+	paused    bool
+	steps     int
+	credit    time.Duration // how long Poll may still spend on visits
+	polled    time.Time
+}
+
+const (
+	// timeShare is how much of the program's time earns one unit of time for visits.
+	timeShare = 4
+	// maxBurst is the most credit that short frames can save up, and minVisit the least time that a visit gets.
+	maxBurst, minVisit = 4 * time.Millisecond, time.Millisecond
+	// maxDebt keeps one slow visit from locking everybody out.
+	maxDebt = 200 * time.Millisecond
+	// pausedWait is how long Poll stays while paused, so that a loop without a ticker does not spin.
+	pausedWait = 10 * time.Millisecond
+	// patience is how long a request waits for Poll.
+	patience = 5 * time.Second
+)
+
+// New returns an inspector for a world and the scheduler that runs it. Call it between frames.
+// It takes over the scheduler's profiling: do not call SetProfiling afterwards.
+func New(w *ecs.World, s *scheduler.Scheduler, options Options) (*Inspector, error) {
+	if w == nil || s == nil {
+		return nil, fmt.Errorf("%w inspector: it needs a world and its scheduler; pass both to inspector.New", scheduler.ErrInvalid)
+	}
+	options.Hosts = slices.Clone(options.Hosts)
+	in := &Inspector{options: options, visits: make(chan *visit), world: w, scheduler: s, polled: time.Now()}
+	if err := in.meter.restart(s); err != nil {
+		return nil, err
+	}
+	in.everyone = ecs.NewQuery0(w, ecs.IncludeDisabled())
+	return in, nil
+}
+
+// Poll answers the requests that wait, and reports whether to run a frame: true, unless the
+// page has paused the world. Call it before each frame, on the goroutine that runs them, and
+// keep calling it while it returns false.
+//
+// It never waits for a client, and however many there are it takes about a fifth of the
+// loop's time at most. With none it allocates nothing. While paused it takes 10 ms.
+func (in *Inspector) Poll() bool {
+	if in.visits == nil {
+		panic("weft: this Inspector is not set up: make it with inspector.New")
+	}
+	in.admitWaiting()
+	if in.halted() {
+		in.admitWhileHalted()
+	}
+	in.polled = time.Now()
+	if in.halted() {
+		return false
+	}
+	in.steps = max(in.steps-1, 0)
+	in.meter.frames++
+	return true
+}
+
+func (in *Inspector) halted() bool { return in.paused && in.steps == 0 }
+
+func (in *Inspector) admitWaiting() {
+	earned := time.Since(in.polled) / timeShare
+	in.credit = min(in.credit+earned, max(earned, maxBurst))
+	for in.credit >= 0 {
+		select {
+		case v := <-in.visits:
+			start := time.Now()
+			v.run(start.Add(max(in.credit, minVisit)))
+			// A visit costs something even on a clock too coarse to show it.
+			in.credit = max(in.credit-max(time.Since(start), time.Microsecond), -maxDebt)
+		default:
+			return
+		}
+	}
+}
+
+func (in *Inspector) admitWhileHalted() {
+	if in.meter.frames > 0 {
+		// Stages that the program runs while paused would push the last frame out of the timeline.
+		// A failure shows again in the next request for the state.
+		_ = in.meter.read(in.scheduler)
+	}
+	end := time.Now().Add(pausedWait)
+	timer := time.NewTimer(pausedWait)
+	defer timer.Stop()
+	for in.halted() && time.Now().Before(end) {
+		select {
+		case v := <-in.visits:
+			v.run(end.Add(minVisit))
+		case <-timer.C:
+			return
+		}
+	}
+}
+
+// A visit is a request's turn with the world. Work that can be cut short ends by its deadline.
+type visit struct {
+	work func(deadline time.Time) error
+	done chan error
+}
+
+var (
+	errNoPoll   = errors.New("weft: the world does not answer: its program must call the inspector's Poll before each frame")
+	errPanicked = errors.New("weft: the program panicked while it answered; see its output")
+)
+
+func (v *visit) run(deadline time.Time) {
+	err := errPanicked
+	defer func() { v.done <- err }()
+	err = v.work(deadline)
+}
+
+// betweenFrames has Poll call work, and waits for its result.
+func (in *Inspector) betweenFrames(ctx context.Context, work func(deadline time.Time) error) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	v := &visit{work, make(chan error, 1)}
+	select {
+	case in.visits <- v:
+		return <-v.done
+	case <-ctx.Done():
+		return errNoPoll
+	}
+}

@@ -1,0 +1,84 @@
+// The schedule: for each stage, its systems in columns by how long a chain they wait for.
+
+import { byId, classes, h, render } from "./dom.js";
+import { colour, duration } from "./words.js";
+
+const nodeHeight = 36, rowGap = 8, laneHeight = 4, columnGap = 30, maxLetters = 24;
+
+// layOut gives each system a place, and each edge a free lane through the columns that it passes.
+function layOut(stage) {
+  const columns = [], nodes = new Map();
+  const place = (item) => (columns[item.column] ??= []).push(item) && item;
+  const incoming = Map.groupBy(stage.edges ?? [], (edge) => edge.to);
+  const routes = [];
+  for (const system of stage.systems) {
+    const edges = incoming.get(system.name) ?? [];
+    const column = Math.max(0, ...edges.map((edge) => nodes.get(edge.from).column + 1));
+    const width = Math.max(92, 34 + 6.6 * Math.min(system.name.length, maxLetters));
+    const node = place({ system, column, width, height: nodeHeight, before: [] });
+    nodes.set(system.name, node);
+    for (const edge of edges) {
+      const stops = [nodes.get(edge.from)];
+      for (let c = stops[0].column + 1; c < column; c++) {
+        stops.push(place({ column: c, width: 0, height: laneHeight, before: [stops.at(-1)] }));
+      }
+      node.before.push(stops.at(-1));
+      routes.push({ edge, stops: [...stops, node] });
+    }
+  }
+
+  const heightOf = (column) => column.reduce((sum, item) => sum + item.height + rowGap, 0);
+  const height = Math.max(...columns.map(heightOf));
+  const pull = (item) => item.before.reduce((sum, other) => sum + other.y, 0) / (item.before.length || 1);
+  let x = 1;
+  for (const column of columns) {
+    const width = Math.max(...column.map((item) => item.width));
+    let y = (height - heightOf(column) + rowGap) / 2;
+    for (const item of column.sort((a, b) => pull(a) - pull(b))) {
+      Object.assign(item, { x, width, y: y + item.height / 2 });
+      y += item.height + rowGap;
+    }
+    x += width + columnGap;
+  }
+  return { nodes: [...nodes.values()], routes, width: x - columnGap + 1, height };
+}
+
+function drawEdge({ edge, stops }, critical) {
+  let d = `M${stops[0].x + stops[0].width} ${stops[0].y}`;
+  stops.slice(1).forEach((to, i) => {
+    const bend = to.x - columnGap / 2;
+    d += `C${bend} ${stops[i].y} ${bend - 4} ${to.y} ${to.x - 5} ${to.y}`;
+    d += to.system ? "h4m-4 -3.5l4 3.5l-4 3.5" : `h${to.width + 5}`;
+  });
+  const at = critical.indexOf(edge.to);
+  return h("g", { class: classes({ edge: true, critical: at > 0 && critical[at - 1] === edge.from }) },
+    h("title", null, edge.reason), h("path", { d }), h("path", { d, class: "reach" }));
+}
+
+function drawNode({ system, x, y, width }, critical) {
+  const { name, enabled, time } = system;
+  const traits = ["split", "exclusive", "pinned"].filter((trait) => system[trait]);
+  return h("g", {
+    class: classes({ node: true, critical: enabled && critical.includes(name), off: !enabled }),
+    transform: `translate(${x} ${y - nodeHeight / 2})`, vars: { "--colour": colour(name) },
+  },
+  h("title", null, [name, ...traits].join(", ")),
+  h("rect", { width, height: nodeHeight, rx: 6 }),
+  h("circle", { cx: 12, cy: 12, r: 3.5 }),
+  h("text", { x: 22, y: 16 }, name.length > maxLetters ? name.slice(0, maxLetters - 1) + "…" : name),
+  h("text", { x: 22, y: 29 }, !enabled ? "off" : time ? duration(time) : "–"));
+}
+
+export function showGraph(stages) {
+  render(byId("graph"), stages.map((stage) => {
+    const { nodes, routes, width, height } = layOut(stage), critical = stage.critical ?? [];
+    return h("figure", null,
+      h("figcaption", null, stage.name),
+      h("svg", { width, height }, routes.map((route) => drawEdge(route, critical)), nodes.map((node) => drawNode(node, critical))));
+  }));
+}
+
+const hint = "point at an arrow to see why a system waits";
+render(byId("reason"), hint);
+byId("graph").onpointerover = (event) => render(byId("reason"), event.target.closest(".edge")?.firstChild.textContent ?? hint);
+byId("graph").onpointerleave = () => render(byId("reason"), hint);

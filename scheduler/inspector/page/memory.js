@@ -1,0 +1,25 @@
+// Archetypes, components and resources.
+
+import { byId, h, render } from "./dom.js";
+import { showValue } from "./entities.js";
+import { bytes, count, shortName } from "./words.js";
+
+function table(titles, rows) {
+  const row = (tag) => (cells) => h("tr", null, cells.map((cell, i) => h(tag, { class: i > 0 && "number" }, cell)));
+  return h("table", null, h("thead", null, row("th")(titles)), h("tbody", null, rows.map(row("td"))));
+}
+
+export function showMemory(memory, filterBy) {
+  const archetypes = memory.archetypes ?? [], components = memory.components ?? [];
+  const link = (names) => h("button", { class: "link", title: names.join("\n"), on: () => filterBy(names) },
+    names.map(shortName).join(", ") || "no components");
+
+  render(byId("bytes"), bytes(memory.bytes));
+  render(byId("archetype-note"), archetypes.length < memory.archetypeCount && `the largest ${archetypes.length} of `, `${count(memory.archetypeCount)} in use`);
+  render(byId("archetypes"), table(["Components", "Entities", "Chunks", "Memory"],
+    archetypes.map((a) => [link(a.components ?? []), count(a.entities), count(a.chunks), bytes(a.bytes)])));
+  render(byId("component-note"), `ids take another ${bytes(memory.entityBytes)}`);
+  render(byId("components"), table(["Type", "Store", "Count", "Memory"],
+    components.map((c) => [link([c.name]), c.sparse ? "sparse" : "table", count(c.count), bytes(c.bytes)])));
+  render(byId("resources"), memory.resources.map(showValue), memory.resources.length === 0 && h("p", { class: "empty" }, "No resources."));
+}

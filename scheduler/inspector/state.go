@@ -1,0 +1,149 @@
+package inspector
+
+import (
+	"slices"
+	"time"
+
+	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/scheduler"
+)
+
+// state is what the page's header, schedule and timeline show.
+// Its times are nanoseconds per frame, as means over the meter's last window.
+type state struct {
+	Title    string        `json:"title"`
+	Control  bool          `json:"control"`
+	Plots    bool          `json:"plots"`
+	Paused   bool          `json:"paused"`
+	Frame    uint64        `json:"frame"`
+	Entities int           `json:"entities"`
+	Workers  int           `json:"workers"`
+	Rate     float64       `json:"rate"` // frames a second
+	Time     time.Duration `json:"time"`
+	Stages   []stageState  `json:"stages"`
+	Timeline []span        `json:"timeline"`
+}
+
+type stageState struct {
+	Name     string            `json:"name"`
+	Cadence  scheduler.Cadence `json:"cadence"`
+	Time     time.Duration     `json:"time"`
+	Apply    time.Duration     `json:"apply"`
+	Systems  []systemState     `json:"systems"`
+	Edges    []edge            `json:"edges"`
+	Critical []string          `json:"critical"`
+}
+
+type systemState struct {
+	Name      string        `json:"name"`
+	Enabled   bool          `json:"enabled"`
+	Split     bool          `json:"split"`
+	Exclusive bool          `json:"exclusive"`
+	Pinned    bool          `json:"pinned"`
+	Time      time.Duration `json:"time"`
+	Jobs      float64       `json:"jobs"`
+}
+
+type edge struct {
+	From   string `json:"from"`
+	To     string `json:"to"`
+	Reason string `json:"reason"`
+}
+
+func (in *Inspector) state(control bool) (state, error) {
+	if in.meter.due() {
+		if err := in.meter.read(in.scheduler); err != nil {
+			return state{}, err
+		}
+	}
+	graph, err := in.scheduler.Graph()
+	if err != nil {
+		return state{}, err
+	}
+	last := &in.meter.last
+	s := state{
+		Title: in.options.Title, Control: control, Plots: in.options.Plot != nil, Paused: in.paused,
+		Frame: in.scheduler.FrameNumber(), Entities: in.world.Len(), Workers: graph.Workers, Timeline: last.timeline,
+	}
+	if !in.paused && last.elapsed > 0 {
+		s.Rate = float64(last.frames) / last.elapsed.Seconds()
+	}
+	for _, info := range graph.Stages {
+		stage := last.describe(info)
+		s.Stages = append(s.Stages, stage)
+		s.Time += stage.Time
+	}
+	return s, nil
+}
+
+// describe returns a stage as it is now, with the times of the reading.
+func (r *reading) describe(now scheduler.StageInfo) stageState {
+	var then scheduler.StageInfo
+	if i := slices.IndexFunc(r.graph.Stages, func(s scheduler.StageInfo) bool { return s.Stage == now.Stage }); i >= 0 {
+		then = r.graph.Stages[i]
+	}
+	measured := make(map[string]scheduler.SystemInfo, len(then.Systems))
+	for _, sys := range then.Systems {
+		measured[sys.Name] = sys
+	}
+	frames := time.Duration(max(r.frames, 1))
+	stage := stageState{
+		Name: now.Stage.String(), Cadence: now.Cadence,
+		Time: then.Time / frames, Apply: then.Apply / frames, Critical: then.CriticalPath,
+	}
+	for _, sys := range now.Systems {
+		m := measured[sys.Name]
+		stage.Systems = append(stage.Systems, systemState{
+			Name: sys.Name, Enabled: sys.Enabled, Split: sys.Split, Exclusive: sys.Exclusive, Pinned: sys.Pinned,
+			Time: m.Time / frames, Jobs: float64(max(m.Jobs, m.Pieces)) / float64(frames),
+		})
+	}
+	for _, e := range now.Edges {
+		stage.Edges = append(stage.Edges, edge(e))
+	}
+	return stage
+}
+
+// maxArchetypes is how many of the largest archetypes are listed.
+const maxArchetypes = 100
+
+// memory is what the page's tables of archetypes, components and resources show.
+type memory struct {
+	Bytes          int               `json:"bytes"`
+	EntityBytes    int               `json:"entityBytes"`
+	ArchetypeCount int               `json:"archetypeCount"`
+	Archetypes     []archetypeMemory `json:"archetypes"`
+	Components     []componentMemory `json:"components"`
+	Resources      []value           `json:"resources"`
+}
+
+type archetypeMemory struct {
+	Components []string `json:"components"`
+	Entities   int      `json:"entities"`
+	Chunks     int      `json:"chunks"`
+	Bytes      int      `json:"bytes"`
+}
+
+type componentMemory struct {
+	Name   string `json:"name"`
+	Sparse bool   `json:"sparse"`
+	Count  int    `json:"count"`
+	Bytes  int    `json:"bytes"`
+}
+
+func (in *Inspector) memory() (memory, error) {
+	all := in.world.Memory()
+	all.Archetypes = slices.DeleteFunc(all.Archetypes, func(a ecs.ArchetypeMemory) bool { return a.Entities == 0 })
+	slices.SortStableFunc(all.Archetypes, func(a, b ecs.ArchetypeMemory) int { return b.Entities - a.Entities })
+	m := memory{
+		Bytes: all.Bytes, EntityBytes: all.EntityBytes, ArchetypeCount: len(all.Archetypes),
+		Resources: describeValues(in.world.Resources()),
+	}
+	for _, a := range all.Archetypes[:min(len(all.Archetypes), maxArchetypes)] {
+		m.Archetypes = append(m.Archetypes, archetypeMemory(a))
+	}
+	for _, c := range all.Components {
+		m.Components = append(m.Components, componentMemory(c))
+	}
+	return m, nil
+}
