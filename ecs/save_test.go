@@ -230,6 +230,32 @@ func TestRelationsCanBeMigratedAndDiscarded(t *testing.T) {
 	expect(t, "the number of entities", w.Len(), 2)
 }
 
+func TestMistakesAroundSavesGiveTheCure(t *testing.T) {
+	same := func(v healthV1) (healthV1, error) { return v, nil }
+	for words, mistake := range map[string]func(w *ecs.World){
+		"nil writer":          func(w *ecs.World) { _ = w.Save(nil) },
+		"nil reader":          func(w *ecs.World) { _ = w.Load(nil) },
+		"nil snapshot":        func(w *ecs.World) { _ = w.Restore(nil) },
+		"ecs.NewWorld":        func(*ecs.World) { _, _ = new(ecs.World).Checksum() },
+		"nil function":        func(w *ecs.World) { ecs.Migrate[healthV1, healthV3](w, "", nil) },
+		"Shield is a pointer": func(w *ecs.World) { ecs.Migrate(w, "", func(healthV2) (v healthV3, _ error) { return v, nil }) },
+		"pass the name":       func(w *ecs.World) { ecs.DiscardOnLoad(w, "") },
+		"migrations to both": func(w *ecs.World) {
+			ecs.Migrate(w, "health", same)
+			ecs.Migrate(w, "health", func(healthV1) (v healthV3, _ error) { return v, nil })
+			_ = w.Load(saveAs(t, healthV1{}))
+		},
+	} {
+		t.Run(words, func(t *testing.T) {
+			defer func() {
+				err, _ := recover().(error)
+				expectFailure(t, err, nil, words)
+			}()
+			mistake(worldWith[sandTag](t))
+		})
+	}
+}
+
 // loadAnything checks that content is either refused without a trace, or gives a world that works.
 func loadAnything(t *testing.T, content []byte) (accepted bool) {
 	s := newSandbox(t)

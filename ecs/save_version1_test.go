@@ -49,7 +49,7 @@ func sampleEntity(index uint32) ecs.Entity { return ecs.EntityFromBits(uint64(en
 
 func soup() sampleSoup {
 	s := sampleSoup{
-		Flag: true, Text: "żółw", Grid: [2][2]int16{{1, -2}, {3, -4}}, zero: []int{}, Nested: []sampleSoup{{Text: "inner"}},
+		Flag: true, Text: "żółw", Grid: [2][2]int16{{1, -2}, {3, -4}}, none: nil, zero: []int{}, Nested: []sampleSoup{{Text: "inner"}},
 		Stock: map[string]int64{"ore": 1 << 40, "wood": -1}, Friend: sampleEntity(1),
 		Born: time.Date(2026, 2, 3, 4, 5, 6, 7, time.FixedZone("east", 3600)), Home: netip.MustParseAddr("2001:db8::1"),
 	}

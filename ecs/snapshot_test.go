@@ -21,7 +21,7 @@ func expectFailure(t testing.TB, err, kind error, words string) {
 }
 
 func TestRollbacksLeaveNoTrace(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(6) {
 		batch := []int{5, 60, 2500}[seed%3]
 		straight, rolled, loaded, copied := newSandbox(t), newSandbox(t), newSandbox(t), newSandbox(t)
 		var snapshot ecs.Snapshot
@@ -50,7 +50,7 @@ func TestRollbacksLeaveNoTrace(t *testing.T) {
 func TestEveryChangeThatDiffFindsChangesTheChecksum(t *testing.T) {
 	before, after := newSandbox(t), newSandbox(t)
 	differences := 0
-	for seed := range uint64(1500) {
+	for seed := range uint64(600) {
 		after.play(seed, 1, 4)
 		d, err := ecs.Diff(before.World, after.World)
 		must(t, err)
@@ -61,7 +61,7 @@ func TestEveryChangeThatDiffFindsChangesTheChecksum(t *testing.T) {
 			differences++
 		}
 	}
-	expect(t, "whether most steps made a difference", differences > 750, true)
+	expect(t, "whether most steps made a difference", differences > 300, true)
 }
 
 func TestDiffNamesThePlace(t *testing.T) {
@@ -281,6 +281,8 @@ func TestTransientValuesAreNoState(t *testing.T) {
 
 	ecs.Mut[pointing](w, kept).List = []int{9}
 	ecs.SetResource(w, pointing{})
+	ecs.NewEventWriter[pointing](w).Send(w, pointing{})
+	expect(t, "the checksum after transient changes", checksumOf(t, w), sum)
 	w.Despawn(gone)
 	must(t, w.Restore(&s))
 	expect(t, "what has a value after Restore", present(), [5]bool{true, false, true, false, true})

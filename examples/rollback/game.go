@@ -44,7 +44,11 @@ func newGame(workers int) (*game, error) {
 		ecs.Spawn2(w, Position{int32(player) * ringLength / 2}, Ship{Player: player})
 	}
 	g := &game{w, scheduler.New(w, scheduler.Workers(workers), scheduler.Seed(7))}
-	return g, g.scheduler.Add(steer(w), fly(w), hit(w))
+	if err := g.scheduler.Add(steer(w), fly(w), hit(w)); err != nil {
+		g.scheduler.Close()
+		return nil, err
+	}
+	return g, nil
 }
 
 // step runs one frame.

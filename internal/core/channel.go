@@ -24,7 +24,7 @@ type Channel struct {
 	First uint64
 
 	limit   int
-	digest  *uint64 // of all events ever sent, for the checksum; nil for removals
+	digest  *uint64 // of all events ever sent, for the checksum; nil for removals and transient events
 	cursors []*uint64
 	readers int // ever made
 
@@ -51,7 +51,9 @@ func (w *World) newChannel(name string, kind *storage.Kind, limit int) *Channel 
 func (w *World) EventsOf(t *Type) *Channel {
 	if t.Events == nil {
 		t.Events = w.newChannel("events/"+t.Name, t.Kind, t.Options.EventLimit)
-		t.Events.digest = w.Counter(t.Events.Name, true)
+		if !t.Options.Omit {
+			t.Events.digest = w.Counter(t.Events.Name, true)
+		}
 	}
 	return t.Events
 }

@@ -6,18 +6,10 @@ import (
 	"unsafe"
 )
 
-// Unshare completes a shallow copy: it replaces the slices and maps in the value
-// at at by deep copies, and parts that marshal themselves by a round trip. Nil stays
+// UnshareAll completes shallow copies of n consecutive values: it replaces their slices
+// and maps by deep copies, and parts that marshal themselves by a round trip. Nil stays
 // nil, empty stays empty, and opaque parts stay as they are.
-// It panics where UnshareAll returns an error.
-func (p *Plan) Unshare(at unsafe.Pointer) {
-	if err := p.UnshareAll(at, 1); err != nil {
-		panic(fmt.Errorf("weft: cannot copy %v: %w: register the type with a clone function", p.typ, err))
-	}
-}
-
-// UnshareAll is Unshare for n consecutive values. It fails with ErrCycle or a
-// marshaler's error, and some of the values are then still shared.
+// It fails with ErrCycle or a marshaler's error, and some values are then still shared.
 func (p *Plan) UnshareAll(base unsafe.Pointer, n int) error { return p.unshare(base, n, trail{}) }
 
 func (p *Plan) unshare(base unsafe.Pointer, n int, t trail) error {

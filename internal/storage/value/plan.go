@@ -105,9 +105,6 @@ func Of(t reflect.Type) *Plan {
 	return root
 }
 
-// Type returns the type that p describes.
-func (p *Plan) Type() reflect.Type { return p.typ }
-
 // HasPointers reports whether the type holds anything that the collector traces, strings included.
 func (p *Plan) HasPointers() bool { return p.pointers }
 

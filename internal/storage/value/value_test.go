@@ -57,7 +57,7 @@ func TestTypesAreClassified(t *testing.T) {
 				}
 			}
 			if strings.Join(got, " ") != want {
-				t.Errorf("%v is %v, want %s", p.Type(), got, want)
+				t.Errorf("%v is %v, want %s", p.typ, got, want)
 			}
 		}
 	}
@@ -140,7 +140,9 @@ func TestUnshareCopiesDeeply(t *testing.T) {
 	}
 	original := build()
 	own := original
-	planOf[holder]().Unshare(address(&own))
+	if err := planOf[holder]().UnshareAll(address(&own), 1); err != nil {
+		t.Fatal(err)
+	}
 	original.trees[0].byName["a"].children[0].id = 2
 	original.trees[0].byName["b"] = tree{}
 	*original.link.User = *url.User("other")
