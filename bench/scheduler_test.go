@@ -241,3 +241,24 @@ func BenchmarkThousandWorlds(b *testing.B) {
 	compareFrames(b, [2]string{"all-workers", "one-worker"}, sides)
 	b.ReportMetric(float64(runtime.NumGoroutine()-goroutines), "goroutines")
 }
+
+// BenchmarkJobTools times what a system may do once per entity.
+func BenchmarkJobTools(b *testing.B) {
+	w := ecs.NewWorld()
+	e, sum := ecs.Spawn1(w, frameHeat{}), scheduler.NewSum[frameEnergy](w)
+	for name, use := range map[string]func(*scheduler.Job){
+		"random-number": func(job *scheduler.Job) { job.Rand(e).Float64() },
+		"reducer-add":   func(job *scheduler.Job) { sum.Add(job, 1) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			if err := scheduler.RunOnce(w, scheduler.System{Name: name, Uses: []ecs.Access{sum}, Run: func(job *scheduler.Job) error {
+				for b.Loop() {
+					use(job)
+				}
+				return nil
+			}}, oneFrame); err != nil {
+				b.Fatal(err)
+			}
+		})
+	}
+}

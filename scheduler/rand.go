@@ -14,7 +14,7 @@ import (
 //
 // Each call starts e's numbers from the beginning, and takes over the generator that the
 // job's last call returned: call Rand once per entity, and draw all that it needs.
-// It takes a few nanoseconds and does not allocate. The numbers are not for cryptography.
+// It costs one round of hashing and does not allocate. The numbers are not for cryptography.
 func (j *Job) Rand(e ecs.Entity) *rand.Rand {
 	if j.space == nil || j.space.random == nil || j.space.random.call != j.space.calls {
 		j.keyGenerator()

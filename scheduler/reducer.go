@@ -22,19 +22,21 @@ type declaration = core.Declaration
 type Reducer[V any] struct {
 	declaration
 	parts folder[V]
+	steps *reduction
 }
 
-// A reduction is a Reducer of any type.
-type reduction interface {
-	begin(jobs int)
-	fold()
-	store()
+// A reduction is what a system needs of a Reducer of any type. Its address identifies the reducer.
+type reduction struct {
+	begin       func(jobs int)
+	fold, store func()
 }
 
 // A folder keeps one part of the result for each job.
 type folder[V any] interface {
-	reduction
+	begin(jobs int)
 	add(job int, v V)
+	fold()
+	store()
 }
 
 // Number is a type that [NewSum] can add up.
@@ -45,7 +47,7 @@ type Number interface {
 // NewSum returns a reducer that sets the resource T to the sum of the values: 0 if there are none.
 func NewSum[T Number](w *ecs.World) *Reducer[T] {
 	result := newResult[T](w)
-	return &Reducer[T]{result.Declaration(), &combiner[T]{result: result, zeroIfEmpty: true, combine: func(a, b T) T { return a + b }}}
+	return newReducer[T](result.Declaration(), &combiner[T]{result: result, zeroIfEmpty: true, combine: func(a, b T) T { return a + b }})
 }
 
 // NewMin returns a reducer that sets the resource T to the least value, or removes it if there are none.
@@ -65,14 +67,18 @@ func NewReducer[T any](w *ecs.World, combine func(a, b T) T) *Reducer[T] {
 		panic("weft: scheduler.NewReducer was given a nil function: pass one that combines two values")
 	}
 	result := newResult[T](w)
-	return &Reducer[T]{result.Declaration(), &combiner[T]{result: result, combine: combine}}
+	return newReducer[T](result.Declaration(), &combiner[T]{result: result, combine: combine})
 }
 
 // NewAppend returns a reducer that sets the resource S to all values, in order. It reuses the
 // resource's memory, so whoever keeps the slice beyond the system's next run must clone it.
 func NewAppend[S ~[]E, E any](w *ecs.World) *Reducer[E] {
 	result := newResult[S](w)
-	return &Reducer[E]{result.Declaration(), &appender[S, E]{result: result, all: S{}}}
+	return newReducer[E](result.Declaration(), &appender[S, E]{result: result, all: S{}})
+}
+
+func newReducer[V any](d declaration, parts folder[V]) *Reducer[V] {
+	return &Reducer[V]{d, parts, &reduction{parts.begin, parts.fold, parts.store}}
 }
 
 func newResult[T any](w *ecs.World) core.Result[T] {
@@ -85,15 +91,13 @@ func newResult[T any](w *ecs.World) core.Result[T] {
 // Add adds a value to the job's part of the result.
 func (r *Reducer[V]) Add(job *Job, v V) {
 	job.mustWork("Reducer.Add")
-	if !slices.Contains(job.sys.reducers, reduction(r)) {
+	if !slices.Contains(job.sys.reducers, r.steps) {
 		panic(fmt.Sprintf("weft: system %q adds to a reducer of %T that it does not declare: add the reducer to its Uses", job.sys.Name, v))
 	}
 	r.parts.add(job.index, v)
 }
 
-func (r *Reducer[V]) begin(jobs int) { r.parts.begin(jobs) }
-func (r *Reducer[V]) fold()          { r.parts.fold() }
-func (r *Reducer[V]) store()         { r.parts.store() }
+func (r *Reducer[V]) reduction() *reduction { return r.steps }
 
 // A part is one job's share of a result, on a cache line of its own.
 type part[T any] struct {

@@ -184,9 +184,9 @@ func (sys *system) acquire() (err error) {
 	}
 	for _, use := range sys.Uses {
 		switch use := use.(type) {
-		case reduction:
-			if !slices.Contains(sys.reducers, use) {
-				sys.reducers = append(sys.reducers, use)
+		case interface{ reduction() *reduction }:
+			if !slices.Contains(sys.reducers, use.reduction()) {
+				sys.reducers = append(sys.reducers, use.reduction())
 			}
 		case mailbox:
 			if err := use.attach(sys); err != nil {

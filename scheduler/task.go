@@ -23,7 +23,7 @@ type system struct {
 	tested    bool // its condition's grant awaits Finish
 	failed    atomic.Bool
 	recording atomic.Bool // one of its jobs has asked for its commands
-	reducers  []reduction
+	reducers  []*reduction
 
 	System
 	stage   *stage

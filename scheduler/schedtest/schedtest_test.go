@@ -84,6 +84,19 @@ func TestOtherFaultsAreErrors(t *testing.T) {
 		"Config.Setup": {},
 		"-1 frames":    {Setup: fleet(nil), Frames: -1},
 		"no level":     {Setup: func(*ecs.World, *scheduler.Scheduler) error { return errors.New("no level") }},
+		"of scheduler.Shuffle": {Setup: fleet(func(*ecs.Query1[Sail]) []scheduler.System {
+			var ready uint64
+			return []scheduler.System{
+				{Name: "rig", Run: func(*scheduler.Job) error { ready++; return nil }},
+				{Name: "depart", Run: func(job *scheduler.Job) error {
+					return map[bool]error{true: errors.New("not rigged")}[ready == job.FrameNumber()]
+				}},
+			}
+		})},
+		"Data": {Setup: func(w *ecs.World, _ *scheduler.Scheduler) error {
+			ecs.Spawn1(w, struct{ Data *int }{})
+			return nil
+		}},
 		`"peek"`: {Setup: func(w *ecs.World, s *scheduler.Scheduler) error {
 			ecs.Spawn1(w, Sail{})
 			sails := ecs.NewQuery1(w, ecs.Read[Sail]())
