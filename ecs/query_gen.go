@@ -112,12 +112,13 @@ func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
+				aStride := walk.Stride(0)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
+					a = storage.After(a, aStride)
 				}
 			}
 		}
@@ -130,6 +131,7 @@ func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
+				aStride := walk.Stride(0)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a) {
 						walk.Stop(row)
@@ -138,7 +140,7 @@ func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
+					a = storage.After(a, aStride)
 				}
 			}
 		}
@@ -152,12 +154,13 @@ func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entit
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
+				aStride := walk.Stride(0)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
+					a = storage.After(a, aStride)
 				}
 			}
 		}
@@ -171,12 +174,13 @@ func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(E
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
+				aStride := walk.Stride(0)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
+					a = storage.After(a, aStride)
 				}
 			}
 		}
@@ -218,13 +222,14 @@ func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
+				aStride, bStride := walk.Stride(0), walk.Stride(1)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
 				}
 			}
 		}
@@ -237,6 +242,7 @@ func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
+				aStride, bStride := walk.Stride(0), walk.Stride(1)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b) {
 						walk.Stop(row)
@@ -245,8 +251,8 @@ func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
 				}
 			}
 		}
@@ -260,13 +266,14 @@ func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(En
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
+				aStride, bStride := walk.Stride(0), walk.Stride(1)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
 				}
 			}
 		}
@@ -280,13 +287,14 @@ func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn fun
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
+				aStride, bStride := walk.Stride(0), walk.Stride(1)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
 				}
 			}
 		}
@@ -328,14 +336,15 @@ func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
+				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
 				}
 			}
 		}
@@ -348,6 +357,7 @@ func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) boo
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
+				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c) {
 						walk.Stop(row)
@@ -356,9 +366,9 @@ func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) boo
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
 				}
 			}
 		}
@@ -372,14 +382,15 @@ func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
+				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
 				}
 			}
 		}
@@ -393,14 +404,15 @@ func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn 
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
+				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
 				}
 			}
 		}
@@ -442,15 +454,16 @@ func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) 
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
+				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
 				}
 			}
 		}
@@ -463,6 +476,7 @@ func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, 
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
+				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d) {
 						walk.Stop(row)
@@ -471,10 +485,10 @@ func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, 
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
 				}
 			}
 		}
@@ -488,15 +502,16 @@ func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn f
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
+				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
 				}
 			}
 		}
@@ -510,15 +525,16 @@ func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, 
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
+				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
 				}
 			}
 		}
@@ -560,16 +576,17 @@ func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
+				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
 				}
 			}
 		}
@@ -582,6 +599,7 @@ func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
+				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e) {
 						walk.Stop(row)
@@ -590,11 +608,11 @@ func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
 				}
 			}
 		}
@@ -608,16 +626,17 @@ func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], f
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
+				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
 				}
 			}
 		}
@@ -631,16 +650,17 @@ func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) in
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
+				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
 				}
 			}
 		}
@@ -682,17 +702,18 @@ func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C,
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
+				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
-					f = storage.After(walk, 5, f)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
+					f = storage.After(f, fStride)
 				}
 			}
 		}
@@ -705,6 +726,7 @@ func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
+				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f) {
 						walk.Stop(row)
@@ -713,12 +735,12 @@ func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
-					f = storage.After(walk, 5, f)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
+					f = storage.After(f, fStride)
 				}
 			}
 		}
@@ -732,17 +754,18 @@ func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity]
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
+				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
-					f = storage.After(walk, 5, f)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
+					f = storage.After(f, fStride)
 				}
 			}
 		}
@@ -756,17 +779,18 @@ func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A)
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
+				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
-					f = storage.After(walk, 5, f)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
+					f = storage.After(f, fStride)
 				}
 			}
 		}
@@ -808,18 +832,19 @@ func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, 
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
+				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
-					f = storage.After(walk, 5, f)
-					g = storage.After(walk, 6, g)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
+					f = storage.After(f, fStride)
+					g = storage.After(g, gStride)
 				}
 			}
 		}
@@ -832,6 +857,7 @@ func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A,
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
+				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g) {
 						walk.Stop(row)
@@ -840,13 +866,13 @@ func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A,
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
-					f = storage.After(walk, 5, f)
-					g = storage.After(walk, 6, g)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
+					f = storage.After(f, fStride)
+					g = storage.After(g, gStride)
 				}
 			}
 		}
@@ -860,18 +886,19 @@ func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Enti
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
+				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
-					f = storage.After(walk, 5, f)
-					g = storage.After(walk, 6, g)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
+					f = storage.After(f, fStride)
+					g = storage.After(g, gStride)
 				}
 			}
 		}
@@ -885,18 +912,19 @@ func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y 
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
+				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
-					f = storage.After(walk, 5, f)
-					g = storage.After(walk, 6, g)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
+					f = storage.After(f, fStride)
+					g = storage.After(g, gStride)
 				}
 			}
 		}
@@ -938,19 +966,20 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
+				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
-					f = storage.After(walk, 5, f)
-					g = storage.After(walk, 6, g)
-					h = storage.After(walk, 7, h)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
+					f = storage.After(f, fStride)
+					g = storage.After(g, gStride)
+					h = storage.After(h, hStride)
 				}
 			}
 		}
@@ -963,6 +992,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, 
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
+				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h) {
 						walk.Stop(row)
@@ -971,14 +1001,14 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, 
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
-					f = storage.After(walk, 5, f)
-					g = storage.After(walk, 6, g)
-					h = storage.After(walk, 7, h)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
+					f = storage.After(f, fStride)
+					g = storage.After(g, gStride)
+					h = storage.After(h, hStride)
 				}
 			}
 		}
@@ -992,19 +1022,20 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[E
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
+				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
-					f = storage.After(walk, 5, f)
-					g = storage.After(walk, 6, g)
-					h = storage.After(walk, 7, h)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
+					f = storage.After(f, fStride)
+					g = storage.After(g, gStride)
+					h = storage.After(h, hStride)
 				}
 			}
 		}
@@ -1018,19 +1049,20 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x,
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
+				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
 				for {
 					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h)
 					if row++; row == end {
 						break
 					}
-					a = storage.After(walk, 0, a)
-					b = storage.After(walk, 1, b)
-					c = storage.After(walk, 2, c)
-					d = storage.After(walk, 3, d)
-					e = storage.After(walk, 4, e)
-					f = storage.After(walk, 5, f)
-					g = storage.After(walk, 6, g)
-					h = storage.After(walk, 7, h)
+					a = storage.After(a, aStride)
+					b = storage.After(b, bStride)
+					c = storage.After(c, cStride)
+					d = storage.After(d, dStride)
+					e = storage.After(e, eStride)
+					f = storage.After(f, fStride)
+					g = storage.After(g, gStride)
+					h = storage.After(h, hStride)
 				}
 			}
 		}

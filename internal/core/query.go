@@ -101,20 +101,21 @@ func (q *Query) String() string {
 	return fmt.Sprintf("(%s)", strings.Join(names, ", "))
 }
 
-// admit returns the scope's entry for q, which is nil if it needs none, and the rows that it may visit.
-func (q *Query) admit(s *Scope) (*queryUse, storage.Range) {
+// admit returns the scope's entry for q, which is nil if it needs none, and the rows
+// that it may visit, which are nil for all.
+func (q *Query) admit(s *Scope) (*queryUse, *storage.Range) {
 	if g := s.grant; g != nil && (s.mask == allRights || s.forked() && !q.writes) {
 		if use := g.use(q); use != nil {
 			if q == g.split {
-				return use, s.part
+				return use, &s.part
 			}
-			return use, q.selector.All()
+			return use, nil
 		}
 	}
 	if q.world != s.world || s.free == 0 || q.writes && s.forked() {
 		q.refuse(s)
 	}
-	return nil, q.selector.All()
+	return nil, nil
 }
 
 func (q *Query) refuse(s *Scope) {
@@ -132,7 +133,7 @@ func (q *Query) refuse(s *Scope) {
 type pass struct {
 	scope      *Scope
 	use        *queryUse
-	rows       storage.Range
+	rows       *storage.Range
 	since, now storage.Tick
 }
 

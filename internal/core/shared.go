@@ -19,7 +19,7 @@ func (s *Scope) scan(cache *atomic.Pointer[storage.Selector], t *Type, test stor
 		selector = s.world.Store.NewSelector([]storage.Term{{Component: t.Presence}}, conditions, true)
 		cache.Store(selector)
 	}
-	return s.scratch.walks.Begin(selector, selector.All(), since)
+	return s.scratch.walks.Begin(selector, nil, since)
 }
 
 // eachHolder calls f with all entities that have an H, and their values, run by run.

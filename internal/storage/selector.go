@@ -150,20 +150,22 @@ type Range struct {
 
 const allRows = int(^uint(0) >> 1)
 
-// All returns the range of every candidate: the smallest required sparse set, or else the matching archetypes.
-func (sel *Selector) All() Range {
+// all sets r to every candidate: the smallest required sparse set, or else the matching archetypes.
+func (sel *Selector) all(r *Range) {
 	if sel.layout.Load() != sel.store.layout {
 		sel.refresh()
 	}
+	var first *Chunk
+	later := sel.live
+	if len(later) > 0 {
+		first, later = later[0].first, later[1:]
+	}
 	if len(sel.drivers) > 0 {
 		if set := sel.smallestSet(); set != nil {
-			return Range{chunk: set.first, rows: allRows}
+			first, later = set.first, nil
 		}
 	}
-	if len(sel.live) == 0 {
-		return Range{}
-	}
-	return Range{chunk: sel.live[0].first, rows: allRows, later: sel.live[1:]}
+	r.chunk, r.row, r.rows, r.later = first, 0, allRows, later
 }
 
 // smallestSet returns the required sparse set with the fewest rows, or nil if the archetypes have fewer.
@@ -211,13 +213,14 @@ func (r *Range) next(limit int) (chunk *Chunk, lo, hi int) {
 // Cut appends ranges of at most grain rows that cover all matches. Each has at least one.
 func (sel *Selector) Cut(out []Range, grain int, since Tick, walks *Walks) []Range {
 	exact := len(sel.rowTests) == 0 && sel.store.hidden.count == 0
-	for rest := sel.All(); rest.chunk != nil; {
+	var rest Range
+	for sel.all(&rest); rest.chunk != nil; {
 		part := rest
 		for part.rows = 0; part.rows < grain && rest.chunk != nil; {
 			_, lo, hi := rest.next(grain - part.rows)
 			part.rows += hi - lo
 		}
-		if exact || walks.Begin(sel, part, since).Any() {
+		if exact || walks.Begin(sel, &part, since).Any() {
 			out = append(out, part)
 		}
 	}

@@ -2,8 +2,8 @@ package storage
 
 import "unsafe"
 
-// The functions here make up the loops of queries, and must all be inlined there. They read what they
-// need from the Walk each time, which leaves the registers to the user's callback, and check no bounds.
+// The functions here make up the loops of queries, and must all be inlined there. They check no bounds.
+// Only a pointer and a stride for each term stay in registers, which leaves the rest to the user's callback.
 //
 // SAFETY: a batch's spans lie within its ids, each term has a start for each span, and a span's
 // values lie side by side. An absent term is nil, and has no stride or only one row.
@@ -15,10 +15,11 @@ func First[T any](w *Walk, term, j int) *T {
 	return *(**T)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.runs[term].starts)), j*wordBytes))
 }
 
-// After returns a term's value in the row after p's, which must be in the same span.
-func After[T any](w *Walk, term int, p *T) *T {
-	return (*T)(unsafe.Add(unsafe.Pointer(p), w.runs[term].stride))
-}
+// Stride returns the distance between a term's values in the batch.
+func (w *Walk) Stride(term int) uintptr { return w.runs[term].stride }
+
+// After returns the value in the row after p's, which must be in the same span.
+func After[T any](p *T, stride uintptr) *T { return (*T)(unsafe.Add(unsafe.Pointer(p), stride)) }
 
 // Slice returns the first n of some values of T that lie side by side, or nil if they have no address.
 func Slice[T any](v Values, n int) []T {

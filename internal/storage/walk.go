@@ -44,14 +44,22 @@ type Walks struct {
 	stack []*Walk
 }
 
-// Begin starts a walk over a range. Added and Changed conditions compare with since.
-func (ws *Walks) Begin(sel *Selector, r Range, since Tick) *Walk {
+// Begin starts a walk over one of Cut's ranges, or over all matches if that is nil.
+// Added and Changed conditions compare with since.
+func (ws *Walks) Begin(sel *Selector, part *Range, since Tick) *Walk {
 	if ws.Depth == len(ws.stack) {
 		ws.grow()
 	}
 	w := ws.stack[ws.Depth]
 	ws.Depth++
-	w.sel, w.terms, w.rest, w.since = sel, sel.terms, r, since
+	if w.sel != sel || w.terms == nil {
+		w.sel, w.terms = sel, sel.terms
+	}
+	if w.since = since; part == nil {
+		sel.all(&w.rest)
+	} else {
+		w.rest = *part
+	}
 	if w.plain = sel.plain && sel.store.hidden.count == 0; !w.plain {
 		w.reset()
 	}
@@ -104,16 +112,15 @@ func (w *Walk) Next() bool {
 	if !w.plain {
 		return w.nextSifted()
 	}
-	chunk, lo, hi := w.rest.next(MaxRows)
-	if chunk == nil {
+	if w.rest.chunk == nil || w.rest.rows == 0 {
 		w.end()
 		return false
 	}
-	w.ids = chunk.ids
-	w.whole[0] = Span{uint16(lo), uint16(hi)}
-	w.Spans = w.whole[:]
-	for i := range w.terms {
-		w.runs[i&(MaxTerms-1)].setWhole(&w.terms[i].Component.values, chunk.first+Place(lo))
+	chunk, lo, hi := w.rest.next(MaxRows)
+	w.ids, w.Spans, w.whole[0] = chunk.ids, w.whole[:], Span{uint16(lo), uint16(hi)}
+	at, terms := chunk.first+Place(lo), w.terms
+	for i := range terms {
+		w.runs[i&(MaxTerms-1)].setWhole(&terms[i].Component.values, at)
 	}
 	return true
 }
