@@ -42,24 +42,24 @@ func TestArity1(t *testing.T) {
 	ecs.SpawnBatch1(w, es, termA(0))
 
 	sum := 0
-	q.Each(w, func(_ ecs.Entity, a *termA) { sum += int(*a) + 1 }) // inlined
+	q.Each(w, func(_ ecs.Entity, a *termA) { sum += int(*a) + 1 })
 	expect(t, "the sum by Each", sum, 9*perEntity)
 
 	sum = 0
-	q.EachWhile(w, func(_ ecs.Entity, a *termA) bool { sum += int(*a) + 1; return sum < 4*perEntity }) // inlined
+	q.EachWhile(w, func(_ ecs.Entity, a *termA) bool { sum += int(*a) + 1; return sum < 4*perEntity })
 	expect(t, "the sum by EachWhile", sum, 4*perEntity)
 
 	sum = 0
-	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA) { sum += int(*a) + 1 }) // inlined
+	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA) { sum += int(*a) + 1 })
 	expect(t, "the sum by EachOf", sum, 3*perEntity)
 
 	sum = 0
 	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
-	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA) { sum += int(*a) + 1 }) // inlined
+	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA) { sum += int(*a) + 1 })
 	expect(t, "the sum by EachSorted", sum, 9*perEntity)
 
 	sum = 0
-	q.Chunks(w, func(es []ecs.Entity, a []termA) { sum += len(es) * (int(a[len(es)-1]) + 1) }) // inlined
+	q.Chunks(w, func(es []ecs.Entity, a []termA) { sum += len(es) * (int(a[len(es)-1]) + 1) })
 	expect(t, "the sum by Chunks", sum, 9*perEntity)
 }
 
@@ -83,26 +83,26 @@ func TestArity2(t *testing.T) {
 	ecs.SpawnBatch2(w, es, termA(0), termB(1))
 
 	sum := 0
-	q.Each(w, func(_ ecs.Entity, a *termA, b *termB) { sum += int(*a) + int(*b) + 1 }) // inlined
+	q.Each(w, func(_ ecs.Entity, a *termA, b *termB) { sum += int(*a) + int(*b) + 1 })
 	expect(t, "the sum by Each", sum, 9*perEntity)
 
 	sum = 0
-	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB) bool { sum += int(*a) + int(*b) + 1; return sum < 4*perEntity }) // inlined
+	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB) bool { sum += int(*a) + int(*b) + 1; return sum < 4*perEntity })
 	expect(t, "the sum by EachWhile", sum, 4*perEntity)
 
 	sum = 0
-	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB) { sum += int(*a) + int(*b) + 1 }) // inlined
+	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB) { sum += int(*a) + int(*b) + 1 })
 	expect(t, "the sum by EachOf", sum, 3*perEntity)
 
 	sum = 0
 	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
-	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB) { sum += int(*a) + int(*b) + 1 }) // inlined
+	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB) { sum += int(*a) + int(*b) + 1 })
 	expect(t, "the sum by EachSorted", sum, 9*perEntity)
 
 	sum = 0
 	q.Chunks(w, func(es []ecs.Entity, a []termA, b []termB) {
 		sum += len(es) * (int(a[len(es)-1]) + int(b[len(es)-1]) + 1)
-	}) // inlined
+	})
 	expect(t, "the sum by Chunks", sum, 9*perEntity)
 }
 
@@ -126,29 +126,29 @@ func TestArity3(t *testing.T) {
 	ecs.SpawnBatch3(w, es, termA(0), termB(1), termC(2))
 
 	sum := 0
-	q.Each(w, func(_ ecs.Entity, a *termA, b *termB, c *termC) { sum += int(*a) + int(*b) + int(*c) + 1 }) // inlined
+	q.Each(w, func(_ ecs.Entity, a *termA, b *termB, c *termC) { sum += int(*a) + int(*b) + int(*c) + 1 })
 	expect(t, "the sum by Each", sum, 9*perEntity)
 
 	sum = 0
 	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB, c *termC) bool {
 		sum += int(*a) + int(*b) + int(*c) + 1
 		return sum < 4*perEntity
-	}) // inlined
+	})
 	expect(t, "the sum by EachWhile", sum, 4*perEntity)
 
 	sum = 0
-	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB, c *termC) { sum += int(*a) + int(*b) + int(*c) + 1 }) // inlined
+	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB, c *termC) { sum += int(*a) + int(*b) + int(*c) + 1 })
 	expect(t, "the sum by EachOf", sum, 3*perEntity)
 
 	sum = 0
 	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
-	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB, c *termC) { sum += int(*a) + int(*b) + int(*c) + 1 }) // inlined
+	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB, c *termC) { sum += int(*a) + int(*b) + int(*c) + 1 })
 	expect(t, "the sum by EachSorted", sum, 9*perEntity)
 
 	sum = 0
 	q.Chunks(w, func(es []ecs.Entity, a []termA, b []termB, c []termC) {
 		sum += len(es) * (int(a[len(es)-1]) + int(b[len(es)-1]) + int(c[len(es)-1]) + 1)
-	}) // inlined
+	})
 	expect(t, "the sum by Chunks", sum, 9*perEntity)
 }
 
@@ -174,33 +174,33 @@ func TestArity4(t *testing.T) {
 	sum := 0
 	q.Each(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by Each", sum, 9*perEntity)
 
 	sum = 0
 	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD) bool {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + 1
 		return sum < 4*perEntity
-	}) // inlined
+	})
 	expect(t, "the sum by EachWhile", sum, 4*perEntity)
 
 	sum = 0
 	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by EachOf", sum, 3*perEntity)
 
 	sum = 0
 	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
 	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by EachSorted", sum, 9*perEntity)
 
 	sum = 0
 	q.Chunks(w, func(es []ecs.Entity, a []termA, b []termB, c []termC, d []termD) {
 		sum += len(es) * (int(a[len(es)-1]) + int(b[len(es)-1]) + int(c[len(es)-1]) + int(d[len(es)-1]) + 1)
-	}) // inlined
+	})
 	expect(t, "the sum by Chunks", sum, 9*perEntity)
 }
 
@@ -226,33 +226,33 @@ func TestArity5(t *testing.T) {
 	sum := 0
 	q.Each(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by Each", sum, 9*perEntity)
 
 	sum = 0
 	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE) bool {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + 1
 		return sum < 4*perEntity
-	}) // inlined
+	})
 	expect(t, "the sum by EachWhile", sum, 4*perEntity)
 
 	sum = 0
 	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by EachOf", sum, 3*perEntity)
 
 	sum = 0
 	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
 	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by EachSorted", sum, 9*perEntity)
 
 	sum = 0
 	q.Chunks(w, func(es []ecs.Entity, a []termA, b []termB, c []termC, d []termD, e []termE) {
 		sum += len(es) * (int(a[len(es)-1]) + int(b[len(es)-1]) + int(c[len(es)-1]) + int(d[len(es)-1]) + int(e[len(es)-1]) + 1)
-	}) // inlined
+	})
 	expect(t, "the sum by Chunks", sum, 9*perEntity)
 }
 
@@ -278,33 +278,33 @@ func TestArity6(t *testing.T) {
 	sum := 0
 	q.Each(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by Each", sum, 9*perEntity)
 
 	sum = 0
 	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF) bool {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + 1
 		return sum < 4*perEntity
-	}) // inlined
+	})
 	expect(t, "the sum by EachWhile", sum, 4*perEntity)
 
 	sum = 0
 	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by EachOf", sum, 3*perEntity)
 
 	sum = 0
 	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
 	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by EachSorted", sum, 9*perEntity)
 
 	sum = 0
 	q.Chunks(w, func(es []ecs.Entity, a []termA, b []termB, c []termC, d []termD, e []termE, f []termF) {
 		sum += len(es) * (int(a[len(es)-1]) + int(b[len(es)-1]) + int(c[len(es)-1]) + int(d[len(es)-1]) + int(e[len(es)-1]) + int(f[len(es)-1]) + 1)
-	}) // inlined
+	})
 	expect(t, "the sum by Chunks", sum, 9*perEntity)
 }
 
@@ -330,33 +330,33 @@ func TestArity7(t *testing.T) {
 	sum := 0
 	q.Each(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by Each", sum, 9*perEntity)
 
 	sum = 0
 	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG) bool {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + 1
 		return sum < 4*perEntity
-	}) // inlined
+	})
 	expect(t, "the sum by EachWhile", sum, 4*perEntity)
 
 	sum = 0
 	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by EachOf", sum, 3*perEntity)
 
 	sum = 0
 	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
 	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by EachSorted", sum, 9*perEntity)
 
 	sum = 0
 	q.Chunks(w, func(es []ecs.Entity, a []termA, b []termB, c []termC, d []termD, e []termE, f []termF, g []termG) {
 		sum += len(es) * (int(a[len(es)-1]) + int(b[len(es)-1]) + int(c[len(es)-1]) + int(d[len(es)-1]) + int(e[len(es)-1]) + int(f[len(es)-1]) + int(g[len(es)-1]) + 1)
-	}) // inlined
+	})
 	expect(t, "the sum by Chunks", sum, 9*perEntity)
 }
 
@@ -382,32 +382,49 @@ func TestArity8(t *testing.T) {
 	sum := 0
 	q.Each(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG, h *termH) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + int(*h) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by Each", sum, 9*perEntity)
 
 	sum = 0
 	q.EachWhile(w, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG, h *termH) bool {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + int(*h) + 1
 		return sum < 4*perEntity
-	}) // inlined
+	})
 	expect(t, "the sum by EachWhile", sum, 4*perEntity)
 
 	sum = 0
 	q.EachOf(w, slices.Values(es), func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG, h *termH) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + int(*h) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by EachOf", sum, 3*perEntity)
 
 	sum = 0
 	ascending := func(x, y *termA) int { return cmp.Compare(*x, *y) }
 	q.EachSorted(w, ascending, func(_ ecs.Entity, a *termA, b *termB, c *termC, d *termD, e *termE, f *termF, g *termG, h *termH) {
 		sum += int(*a) + int(*b) + int(*c) + int(*d) + int(*e) + int(*f) + int(*g) + int(*h) + 1
-	}) // inlined
+	})
 	expect(t, "the sum by EachSorted", sum, 9*perEntity)
 
 	sum = 0
 	q.Chunks(w, func(es []ecs.Entity, a []termA, b []termB, c []termC, d []termD, e []termE, f []termF, g []termG, h []termH) {
 		sum += len(es) * (int(a[len(es)-1]) + int(b[len(es)-1]) + int(c[len(es)-1]) + int(d[len(es)-1]) + int(e[len(es)-1]) + int(f[len(es)-1]) + int(g[len(es)-1]) + int(h[len(es)-1]) + 1)
-	}) // inlined
+	})
 	expect(t, "the sum by Chunks", sum, 9*perEntity)
+}
+
+func TestArity0(t *testing.T) {
+	w := ecs.NewWorld()
+	q := ecs.NewQuery0(w, ecs.With[termA]())
+	first := ecs.Spawn1(w, termA(0))
+	only, err := q.Single(w)
+	must(t, err)
+	expect(t, "the single match", only, first)
+	es := []ecs.Entity{w.Spawn(), ecs.Spawn1(w, termA(0))}
+
+	visits := 0
+	q.Each(w, func(ecs.Entity) { visits++ })
+	q.EachWhile(w, func(ecs.Entity) bool { visits += 10; return false })
+	q.EachOf(w, slices.Values(es), func(ecs.Entity) { visits += 100 })
+	q.Chunks(w, func(es []ecs.Entity) { visits += 1000 * len(es) })
+	expect(t, "the visits", visits, 2112)
 }
