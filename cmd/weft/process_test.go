@@ -1,0 +1,154 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func TestCtrlCStillReportsAndSaves(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "save")
+	succeed(t, "run nbody --frames 0 --save", file)
+	// The note about --seed shows that the process is ready for the signal.
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "run", "--json", "--frames=2000000000", "--seed=1", "--load", file, "--save", file)
+	var stdout bytes.Buffer
+	cmd.Env, cmd.Stdout = append(os.Environ(), asProgram+"=1"), &stdout
+	pipe, err := cmd.StderrPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	stderr := bufio.NewReader(pipe)
+	_, err = stderr.ReadString('\n')
+	must(t, err)
+	time.Sleep(20 * time.Millisecond)
+	must(t, cmd.Process.Signal(os.Interrupt))
+	rest, _ := io.ReadAll(stderr)
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitInterrupted {
+		t.Fatalf("%v: %s", err, rest)
+	}
+	wantParts(t, string(rest), "interrupted after")
+	stopped, loaded := decode[runResult](t, stdout.String()), runJSON(t, "--frames 0 --load", file)
+	if stopped.Checksum != loaded.Checksum || stopped.Frames != loaded.FramesInAll {
+		t.Errorf("stopped at %+v, but saved %+v", stopped, loaded)
+	}
+}
+
+func TestServeShowsTheSceneOnLoopbackUntilStopped(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	stdout, pipe := io.Pipe()
+	status := make(chan int, 1)
+	go func() {
+		defer pipe.Close()
+		status <- execute(ctx, []string{"serve", "nbody", "--port=0"}, pipe, io.Discard)
+	}()
+	line, err := bufio.NewReader(stdout).ReadString('\n')
+	must(t, err)
+	address, err := url.Parse(strings.TrimSpace(line))
+	if must(t, err); address.Hostname() != "127.0.0.1" {
+		t.Fatalf("listens on %s", address)
+	}
+	body := func(method, path, form string) string {
+		request, err := http.NewRequest(method, address.String()+path, strings.NewReader(form))
+		must(t, err)
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+		response, err := http.DefaultClient.Do(request)
+		must(t, err)
+		defer response.Body.Close()
+		text, err := io.ReadAll(response.Body)
+		must(t, err)
+		return string(text)
+	}
+	body(http.MethodPost, "control", "action=step")
+	wantParts(t, body(http.MethodGet, "state", ""), `"title":"nbody"`, `"paused":true`, "gravitate")
+	wantRefusal(t, weftIn(ctx, "serve nbody --port "+address.Port()), exitFailure, "choose another --port")
+	if stop(); <-status != 0 {
+		t.Error("stopping counts as a failure")
+	}
+}
+
+func TestTheCPUProfileIsOneForPprof(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "cpu.prof")
+	succeed(t, "run nbody --cpuprofile", file)
+	f, err := os.Open(file)
+	must(t, err)
+	defer f.Close()
+	unpacked, err := gzip.NewReader(f)
+	must(t, err)
+	profile, err := io.ReadAll(unpacked)
+	must(t, err)
+	wantParts(t, string(profile), "cpu", "nanoseconds")
+}
+
+func TestSavingKeepsLinksPermissionsAndPipes(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("private", nil, 0o600))
+	must(t, os.Symlink("private", "link"))
+	must(t, syscall.Mkfifo("pipe", 0o600))
+	piped := make(chan []byte)
+	go func() {
+		content, _ := os.ReadFile("pipe")
+		piped <- content
+	}()
+	succeed(t, "run nbody --save link")
+	succeed(t, "run nbody --save pipe")
+	saved, err := os.ReadFile("private")
+	if must(t, err); len(saved) == 0 || !bytes.Equal(saved, <-piped) {
+		t.Error("the link's target and the pipe did not get the same save")
+	}
+	for name, want := range map[string]string{"private": "-rw-------", "link": "L", "pipe": "p"} {
+		info, err := os.Lstat(name)
+		if must(t, err); !strings.HasPrefix(fmt.Sprint(info.Mode()), want) {
+			t.Errorf("%s is now %v", name, info.Mode())
+		}
+	}
+}
+
+func TestTheBarAppearsOnlyInLongRunsAndIsRemoved(t *testing.T) {
+	var screen strings.Builder
+	p := newProgress(&screen, "boids", 10)
+	p.started = time.Now().Add(-time.Hour)
+	p.advance()
+	p.terminal, p.started = &screen, time.Now().Add(time.Hour)
+	if p.advance(); screen.Len() > 0 {
+		t.Errorf("drawn too early, or without a terminal: %q", &screen)
+	}
+	p.started = time.Now().Add(-time.Hour)
+	p.advance()
+	p.end()
+	wantParts(t, screen.String(), "boids", "3/10", "\r\x1b[K")
+}
+
+func TestTheLibraryLinksNothingThatOnlyTheProgramNeeds(t *testing.T) {
+	list := func(patterns ...string) string {
+		cmd := exec.Command("go", append([]string{"list", "-deps"}, patterns...)...)
+		cmd.Dir, cmd.Stderr = filepath.Join("..", ".."), os.Stderr
+		out, err := cmd.Output()
+		must(t, err)
+		return string(out)
+	}
+	extras := regexp.MustCompile(`.*(spf13|progressbar|x/term|chromedp|internal/scenes|internal/operations).*`)
+	if found := extras.FindAllString(list("./ecs/...", "./commands/...", "./scheduler/...", "./systems/..."), -1); found != nil {
+		t.Errorf("the library imports %v", found)
+	}
+	if strings.Contains(list("./ecs", "./commands", "./scheduler", "./systems"), "net/http") {
+		t.Error("net/http is linked without the inspector")
+	}
+	if !extras.MatchString(list("./cmd/weft")) {
+		t.Error("the pattern no longer matches what the program needs")
+	}
+}
