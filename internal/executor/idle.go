@@ -9,6 +9,8 @@ const (
 	// linger is how long a worker without work stays awake. Waking it again takes about
 	// as long, which would lose the whole gain on short stages.
 	linger = 120 * time.Microsecond
+	// patience is the same for a worker that waits for others' jobs, whose waking would delay the frame.
+	patience = 250 * time.Microsecond
 	// pollsPerYield keeps idle workers off the Go scheduler's lock most of the time.
 	pollsPerYield = 1024
 	// With more workers than threads, one that polls keeps another from working.
@@ -23,7 +25,7 @@ func (w *worker) lead(p *Plan) {
 	for w.work(); p.left.Load() > 0; w.work() {
 		called := func() bool { return p.left.Load() == 0 || p.readyPinned.any() || e.hasWork() }
 		e.seeking.Inc()
-		found := e.spin(called)
+		found := e.spin(patience, called)
 		e.seeking.Dec()
 		if !found {
 			w.park(called)
@@ -49,7 +51,7 @@ func (w *worker) assist() {
 	for found := true; found && (w.busy() || !dismissed()); {
 		w.work()
 		e.seeking.Inc()
-		found = e.spin(func() bool { return e.hasWork() || dismissed() })
+		found = e.spin(linger, func() bool { return e.hasWork() || dismissed() })
 		e.seeking.Dec()
 	}
 }
@@ -91,8 +93,8 @@ func (e *Executor) relay() {
 	}
 }
 
-// spin polls done for as long as a worker lingers, and returns its last answer.
-func (e *Executor) spin(done func() bool) bool {
+// spin polls done for a limited time, and returns its last answer.
+func (e *Executor) spin(limit time.Duration, done func() bool) bool {
 	start := Now()
 	for range maxYields {
 		for range e.polls {
@@ -100,7 +102,7 @@ func (e *Executor) spin(done func() bool) bool {
 				return true
 			}
 		}
-		if Now()-start > linger {
+		if Now()-start > limit {
 			break
 		}
 		runtime.Gosched()

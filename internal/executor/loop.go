@@ -67,7 +67,7 @@ func (w *worker) shareLoop(pieces int, body Body, cost *Cost) {
 		e.withdraw(slot, &h, cost, start)
 		h.settle()
 		ended := func() bool { return b.left.Load() == 0 }
-		for !ended() && !e.spin(ended) {
+		for !ended() && !e.spin(patience, ended) {
 			w.park(ended)
 		}
 		b.body = nil
