@@ -156,13 +156,17 @@ func (q *Query) peek(s *Scope) pass {
 // What the pass itself writes has the cursor's tick, so the query does not see it later.
 func (q *Query) visit(s *Scope) pass {
 	p := q.peek(s)
-	if q.hasCursor && !p.scope.forked() {
-		if p.use != nil {
-			p.scope.moved[p.use.cursor] = uint64(p.now)
-		} else {
-			q.cursor, q.timeline = p.now, q.world.timeline
-		}
-		p.scope.advance()
+	switch {
+	case !q.hasCursor || s.forked():
+	case s.outOfTicks():
+		// Later writes share this tick. Seeing some changes twice is better than missing those.
+		s.moved[p.use.cursor] = uint64(p.now - 1)
+	case p.use != nil:
+		s.moved[p.use.cursor] = uint64(p.now)
+		s.advance()
+	default:
+		q.cursor, q.timeline = p.now, q.world.timeline
+		s.advance()
 	}
 	return p
 }

@@ -166,14 +166,18 @@ func (s *Scope) now() storage.Tick {
 	return s.tick
 }
 
-// advance makes later writes count as later than now.
+// advance makes later writes count as later than now, those of the walks that are under way too.
 func (s *Scope) advance() {
 	if s.free != 0 {
 		s.world.Store.Clock++
-	} else if s.tick < s.grant.tick+ticksPerRun-1 {
+	} else {
 		s.tick++
 	}
+	s.scratch.walks.Restamp(int(s.level), s.now())
 }
+
+// outOfTicks reports whether a job has advanced as often as its run has room for.
+func (s *Scope) outOfTicks() bool { return s.free == 0 && s.tick == s.grant.tick+ticksPerRun-1 }
 
 // Scratch is the memory that scopes borrow, for one goroutine at a time. The zero value is ready.
 type Scratch struct {

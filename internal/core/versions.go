@@ -68,7 +68,7 @@ func (w *World) NextVersion() uint64 {
 		}
 	}
 	h.ticks = append(h.ticks, w.Store.Clock)
-	w.Store.Clock++
+	w.Scope.advance()
 	w.forgetVersions(len(h.ticks) - 1 - h.keep)
 	return h.latest
 }

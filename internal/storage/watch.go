@@ -25,6 +25,16 @@ func (w *Walk) Watch(now Tick) {
 	}
 }
 
+// Restamp has the walks from a level up that are under way mark with a later tick from now on.
+// They mark a batch when it ends, and a cursor that has been set since it began must not pass those writes.
+func (ws *Walks) Restamp(level int, now Tick) {
+	for _, w := range ws.stack[level:ws.Depth] {
+		if !w.plain && w.now != 0 {
+			w.now = now
+		}
+	}
+}
+
 // Guard has a walk that has just begun panic if a term with a bit in terms is written.
 func (w *Walk) Guard(terms uint8, system string) {
 	if w.plain {
