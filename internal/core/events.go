@@ -148,6 +148,7 @@ func Read[T any](r *Reader, scoped Scoped, yield func(T) bool) {
 			c.cursors = append(c.cursors, r.cursor)
 		}
 		r.direct, r.missed = true, max(c.First, from)-from
+		defer c.trim() // there may be no frame whose end would free what has been read
 	} else if reached == nil {
 		reached = new(uint64)
 	}
