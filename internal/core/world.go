@@ -181,7 +181,7 @@ func (w *World) Recover() {
 func (w *World) ReserveEntities(n int) {
 	checkReserve("ReserveEntities", n)
 	w.mustBeThawed("ReserveEntities")
-	w.Store.ReserveEntities(n)
+	w.marks.Reserve(w.Store.ReserveEntities(n))
 }
 
 // Reserve makes room for n more values of T.

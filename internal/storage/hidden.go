@@ -16,6 +16,9 @@ func (b *Bitset) Add(n uint32) {
 	(*b)[n>>6] |= 1 << (n & 63)
 }
 
+// Reserve makes room for the numbers below n.
+func (b *Bitset) Reserve(n int) { *b = extended(*b, n>>6+1) }
+
 // Remove takes out n, which must have been added before.
 func (b Bitset) Remove(n uint32) { b[n>>6] &^= 1 << (n & 63) }
 

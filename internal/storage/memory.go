@@ -17,12 +17,13 @@ type reserve struct {
 	chunks               int
 }
 
-// ReserveEntities makes room for n more entities.
-func (s *Store) ReserveEntities(n int) {
+// ReserveEntities makes room for n more entities, and returns the number of slots that there is room for.
+func (s *Store) ReserveEntities(n int) (slots int) {
 	s.roomForSlots(max(0, n-len(s.free)))
 	s.free = roomFor(s.free, cap(s.slots))
 	s.reserve.entities = n
 	s.reserveChunks(0)
+	return cap(s.slots)
 }
 
 // Reserve makes room for n more values of c.
