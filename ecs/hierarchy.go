@@ -25,10 +25,21 @@ func Parent(scope Scope, e Entity) Entity { return Entity{core.ScopeOf(scope).Pa
 // Children yields e's children, in the order in which they became that. A system declares nothing for it.
 // It yields those of the moment when the loop starts, so the loop may change the world.
 func Children(scope Scope, e Entity) iter.Seq[Entity] {
-	return func(yield func(Entity) bool) { core.Children(scope, e.id, yield) }
+	return func(yield func(Entity) bool) { eachChild(scope, e, yield) }
 }
+
+// eachChild stays out of line, so that other packages know that yield does not escape.
+// They would not know it of a generic function that an inlined plain one calls.
+//
+//go:noinline
+func eachChild(scope Scope, e Entity, yield func(Entity) bool) { core.Children(scope, e.id, yield) }
 
 // Descendants is [Children] for all that descend from e: depth first, each parent before its children.
 func Descendants(scope Scope, e Entity) iter.Seq[Entity] {
-	return func(yield func(Entity) bool) { core.Descendants(scope, e.id, yield) }
+	return func(yield func(Entity) bool) { eachDescendant(scope, e, yield) }
+}
+
+//go:noinline
+func eachDescendant(scope Scope, e Entity, yield func(Entity) bool) { // as for eachChild
+	core.Descendants(scope, e.id, yield)
 }
