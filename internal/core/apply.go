@@ -94,6 +94,8 @@ func (r *run) bind(w *World) {
 		l.t.checkToggled("SetEnabled")
 	case opRelate, opUnrelate:
 		l.t.checkRelation()
+	case opSetResource:
+		l.t.checkNotHierarchy()
 	}
 }
 

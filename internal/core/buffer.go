@@ -285,6 +285,9 @@ func pick(first bool, a, b op) op {
 
 // Discard empties the buffer and keeps its memory. Its placeholders are void from then on.
 func (b *Buffer) Discard() {
+	if b.applying {
+		panic(Mistake("a hook resets the list that is being applied: in a hook, call the world directly"))
+	}
 	b.empty()
 	b.skipped = b.skipped[:0]
 }

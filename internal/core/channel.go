@@ -50,6 +50,7 @@ func (w *World) newChannel(name string, kind *storage.Kind, limit int) *Channel 
 // EventsOf returns the channel of events of a type, and makes it if need be.
 func (w *World) EventsOf(t *Type) *Channel {
 	if t.Events == nil {
+		t.checkNotHierarchy()
 		t.Events = w.newChannel("events/"+t.Name, t.Kind, t.Options.EventLimit)
 		if !t.Options.Omit {
 			t.Events.digest = w.Counter(t.Events.Name, true)

@@ -114,6 +114,8 @@ func RemoveBatch[T any](w *World, call string, ids []ID) error {
 	t := w.types.Get(storage.TypeKey[T]())
 	if t != nil {
 		t.checkHoldsValues()
+	} else if isHierarchyMarker[T]() {
+		panic(errChildOf)
 	}
 	if queue != nil {
 		for _, id := range ids {
@@ -146,6 +148,9 @@ func (w *World) removeAll(t *Type, ids []ID) {
 func component[T any](s *Scope, need rights) *storage.Component {
 	t := known[T](s, need)
 	if t == nil {
+		if isHierarchyMarker[T]() {
+			panic(errChildOf)
+		}
 		return nil
 	}
 	t.checkHoldsValues()

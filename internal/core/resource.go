@@ -16,6 +16,7 @@ func SetResource[T any](scoped Scoped, v T) {
 // The caller answers for its right to write it.
 func ResourceSlot[T any](t *Type) *T {
 	if t.Resource.Len() == 0 {
+		t.checkNotHierarchy()
 		t.Kind.Zero(t.Resource.Extend())
 	}
 	return storage.As[T](t.Resource.At(0))

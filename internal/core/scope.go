@@ -103,6 +103,9 @@ func (s *Scope) CheckOpen() {
 }
 
 func (s *Scope) closedMistake() error {
+	if s.world == nil {
+		return errNoScope
+	}
 	if s.grant == nil {
 		return Mistake("the world was used as a scope while systems run: pass the system's job instead")
 	}

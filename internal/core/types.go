@@ -173,7 +173,16 @@ func (t *Type) checkHoldsValues() {
 	case t.Relation != nil:
 		panic(Mistake("%v is a relation, not a component: use ecs.Relate, ecs.Targets and their kin, or a With filter", t.Kind.Type))
 	case t.Presence != t.Component:
-		panic(Mistake("ecs.ChildOf is for filters only: use ecs.SetParent and ecs.Parent"))
+		panic(errChildOf)
+	}
+}
+
+var errChildOf = Mistake("ecs.ChildOf is for filters only: use ecs.SetParent and ecs.Parent")
+
+// checkNotHierarchy panics for the hierarchy's type, whose Kind is not that of the Go type that stands for it.
+func (t *Type) checkNotHierarchy() {
+	if t.key == 0 {
+		panic(errChildOf)
 	}
 }
 
