@@ -47,7 +47,7 @@ func (r *run) takeSnapshot() {
 		r.saves[slot] = new(save)
 	}
 	saved := r.saves[slot]
-	saved.state, saved.checksum = r.model.state.clone(), r.checksum()
+	saved.state, saved.checksum = r.model.clone(), r.checksum()
 	for i, s := range r.subjects {
 		saved.files[i].Reset()
 		r.must(s.w.Snapshot(&saved.snapshots[i]))
