@@ -2,6 +2,7 @@ package bench
 
 import (
 	"flag"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"testing"
@@ -70,14 +71,7 @@ func churn(b *testing.B, period int) *scheduler.Scheduler {
 
 // Each frame spawns, despawns and changes a tenth of the entities.
 func BenchmarkShareOfApplying(b *testing.B) {
-	s := churn(b, 10)
-	must(s.SetProfiling(scheduler.Profiling{Times: true}))
-	for b.Loop() {
-		must(s.Run(oneFrame))
-	}
-	graph, err := s.Graph()
-	must(err)
-	stage := graph.Stages[0]
+	stage := profile(b, churn(b, 10))
 	b.ReportMetric(100*stage.Apply.Seconds()/stage.Time.Seconds(), "%applying")
 	b.ReportMetric(float64(stage.Apply)/float64(stage.Runs)/30_000, "ns/command")
 }
@@ -105,4 +99,63 @@ func BenchmarkLatency(b *testing.B) {
 	b.ReportMetric(float64(after.NumGC-before.NumGC), "collections")
 	b.ReportMetric(float64(after.Mallocs-before.Mallocs), "allocations")
 	b.ReportMetric(float64(after.HeapAlloc)-float64(before.HeapAlloc), "B-heap-growth")
+}
+
+// wide is a component of 64 bytes.
+type wide[T any] struct{ Values [8]float64 }
+
+// One system spawns 50,000 wide entities, and the next frame's despawns them. Run it with -cpu 1,2.
+func BenchmarkApplyingLargeSpawns(b *testing.B) {
+	const n = 50_000
+	w := ecs.NewWorld()
+	all := ecs.NewQuery0(w)
+	timeApplying(b, w, n, scheduler.System{Name: "spawn", Uses: []ecs.Access{all}, Run: func(job *scheduler.Job) error {
+		all.Chunks(job, job.Commands().DespawnBatch)
+		for range n {
+			commands.Spawn4(job.Commands(), wide[int8]{}, wide[int16]{}, wide[int32]{}, wide[int64]{})
+		}
+		return nil
+	}})
+}
+
+// Each frame moves a scattered third of 100,000 wide entities to another archetype. Run it with -cpu 1,2.
+func BenchmarkApplyingWideMoves(b *testing.B) {
+	const n = 100_000
+	w, es := ecs.NewWorld(), make([]ecs.Entity, n)
+	ecs.SpawnBatch4(w, es, wide[int8]{}, wide[int16]{}, wide[int32]{}, wide[int64]{})
+	random := rand.New(rand.NewPCG(1, 2))
+	shuffle := func(es []ecs.Entity) { random.Shuffle(len(es), func(i, j int) { es[i], es[j] = es[j], es[i] }) }
+	timeApplying(b, w, n/3, scheduler.System{Name: "move", Run: func(job *scheduler.Job) error {
+		if job.FrameNumber()%2 == 0 {
+			shuffle(es)
+			commands.AddBatch(job.Commands(), es[:n/3], health{})
+		} else {
+			shuffle(es[:n/3])
+			commands.RemoveBatch[health](job.Commands(), es[:n/3])
+		}
+		return nil
+	}})
+}
+
+// timeApplying reports the time that a system's commands take to apply, for each of n entities.
+func timeApplying(b *testing.B, w *ecs.World, n int, system scheduler.System) {
+	s := scheduler.New(w)
+	defer s.Close()
+	must(s.Add(system))
+	must(s.Run(oneFrame))
+	must(s.Run(oneFrame))
+	stage := profile(b, s)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(stage.Apply)/float64(stage.Runs*n), "ns/entity")
+}
+
+// profile runs frames and returns the times of their only stage.
+func profile(b *testing.B, s *scheduler.Scheduler) scheduler.StageInfo {
+	must(s.SetProfiling(scheduler.Profiling{Times: true}))
+	for b.Loop() {
+		must(s.Run(oneFrame))
+	}
+	graph, err := s.Graph()
+	must(err)
+	return graph.Stages[0]
 }

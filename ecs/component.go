@@ -75,7 +75,7 @@ func (l Lookup[T]) Get(e Entity) (v T, ok bool) {
 // A system declares [Write] of T for it. A query with that term is enough for the entities that
 // the job's walk of it can reach, so a split system can switch its own rows.
 func SetEnabled[T any](scope Scope, e Entity, on bool) error {
-	return core.SetEnabled[T](scope, e.id, on)
+	return core.SetEnabled[T](scopeOf(scope), e.id, on)
 }
 
 // Enabled reports whether e has a T that is not disabled. A system declares [Read] or [Write] of T for it.

@@ -25,7 +25,7 @@ func NewQuery0(w *World, filters ...Filter) *Query0 {
 func (q *Query0) Each(scope Scope, fn func(Entity)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)
 				for {
 					fn(storage.EntityAt[Entity](walk, row))
@@ -43,7 +43,7 @@ func (q *Query0) Each(scope Scope, fn func(Entity)) {
 func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row)) {
@@ -65,7 +65,7 @@ func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)
 				for {
 					fn(storage.EntityAt[Entity](walk, row))
@@ -80,7 +80,8 @@ func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity))
 }
 
 // Chunks calls fn for each run of matches that lie side by side, in the order of Each.
-// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slices have one length, never zero. Do not change the entities. They are good until fn returns or,
+// if a system only reads through the query, until its job ends.
 func (q *Query0) Chunks(scope Scope, fn func([]Entity)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
@@ -110,7 +111,7 @@ func NewQuery1[A any](w *World, a Term[A], filters ...Filter) *Query1[A] {
 func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
 				aStride := walk.Stride(0)
 				for {
@@ -129,7 +130,7 @@ func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
 				aStride := walk.Stride(0)
 				for {
@@ -152,7 +153,7 @@ func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
 				aStride := walk.Stride(0)
 				for {
@@ -172,7 +173,7 @@ func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entit
 func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
 				aStride := walk.Stride(0)
 				for {
@@ -188,7 +189,8 @@ func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(E
 }
 
 // Chunks calls fn for each run of matches that lie side by side, in the order of Each.
-// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slices have one length, never zero. Do not change the entities. They are good until fn returns or,
+// if a system only reads through the query, until its job ends.
 // The slice of an absent optional term is nil.
 func (q *Query1[A]) Chunks(scope Scope, fn func([]Entity, []A)) {
 	func() {
@@ -220,7 +222,7 @@ func NewQuery2[A, B any](w *World, a Term[A], b Term[B], filters ...Filter) *Que
 func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
 				aStride, bStride := walk.Stride(0), walk.Stride(1)
 				for {
@@ -240,7 +242,7 @@ func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
 				aStride, bStride := walk.Stride(0), walk.Stride(1)
 				for {
@@ -264,7 +266,7 @@ func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
 				aStride, bStride := walk.Stride(0), walk.Stride(1)
 				for {
@@ -285,7 +287,7 @@ func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(En
 func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
 				aStride, bStride := walk.Stride(0), walk.Stride(1)
 				for {
@@ -302,7 +304,8 @@ func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn fun
 }
 
 // Chunks calls fn for each run of matches that lie side by side, in the order of Each.
-// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slices have one length, never zero. Do not change the entities. They are good until fn returns or,
+// if a system only reads through the query, until its job ends.
 // The slice of an absent optional term is nil.
 func (q *Query2[A, B]) Chunks(scope Scope, fn func([]Entity, []A, []B)) {
 	func() {
@@ -334,7 +337,7 @@ func NewQuery3[A, B, C any](w *World, a Term[A], b Term[B], c Term[C], filters .
 func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
 				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
 				for {
@@ -355,7 +358,7 @@ func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
 				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
 				for {
@@ -380,7 +383,7 @@ func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) boo
 func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
 				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
 				for {
@@ -402,7 +405,7 @@ func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func
 func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
 				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
 				for {
@@ -420,7 +423,8 @@ func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn 
 }
 
 // Chunks calls fn for each run of matches that lie side by side, in the order of Each.
-// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slices have one length, never zero. Do not change the entities. They are good until fn returns or,
+// if a system only reads through the query, until its job ends.
 // The slice of an absent optional term is nil.
 func (q *Query3[A, B, C]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C)) {
 	func() {
@@ -452,7 +456,7 @@ func NewQuery4[A, B, C, D any](w *World, a Term[A], b Term[B], c Term[C], d Term
 func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
 				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
 				for {
@@ -474,7 +478,7 @@ func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) 
 func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
 				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
 				for {
@@ -500,7 +504,7 @@ func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, 
 func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
 				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
 				for {
@@ -523,7 +527,7 @@ func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn f
 func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
 				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
 				for {
@@ -542,7 +546,8 @@ func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, 
 }
 
 // Chunks calls fn for each run of matches that lie side by side, in the order of Each.
-// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slices have one length, never zero. Do not change the entities. They are good until fn returns or,
+// if a system only reads through the query, until its job ends.
 // The slice of an absent optional term is nil.
 func (q *Query4[A, B, C, D]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D)) {
 	func() {
@@ -574,7 +579,7 @@ func NewQuery5[A, B, C, D, E any](w *World, a Term[A], b Term[B], c Term[C], d T
 func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
 				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
 				for {
@@ -597,7 +602,7 @@ func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D
 func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
 				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
 				for {
@@ -624,7 +629,7 @@ func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *
 func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
 				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
 				for {
@@ -648,7 +653,7 @@ func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], f
 func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
 				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
 				for {
@@ -668,7 +673,8 @@ func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) in
 }
 
 // Chunks calls fn for each run of matches that lie side by side, in the order of Each.
-// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slices have one length, never zero. Do not change the entities. They are good until fn returns or,
+// if a system only reads through the query, until its job ends.
 // The slice of an absent optional term is nil.
 func (q *Query5[A, B, C, D, E]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E)) {
 	func() {
@@ -700,7 +706,7 @@ func NewQuery6[A, B, C, D, E, F any](w *World, a Term[A], b Term[B], c Term[C], 
 func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
 				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
 				for {
@@ -724,7 +730,7 @@ func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C,
 func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
 				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
 				for {
@@ -752,7 +758,7 @@ func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B
 func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
 				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
 				for {
@@ -777,7 +783,7 @@ func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity]
 func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
 				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
 				for {
@@ -798,7 +804,8 @@ func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A)
 }
 
 // Chunks calls fn for each run of matches that lie side by side, in the order of Each.
-// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slices have one length, never zero. Do not change the entities. They are good until fn returns or,
+// if a system only reads through the query, until its job ends.
 // The slice of an absent optional term is nil.
 func (q *Query6[A, B, C, D, E, F]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F)) {
 	func() {
@@ -830,7 +837,7 @@ func NewQuery7[A, B, C, D, E, F, G any](w *World, a Term[A], b Term[B], c Term[C
 func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
 				for {
@@ -855,7 +862,7 @@ func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, 
 func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
 				for {
@@ -884,7 +891,7 @@ func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A,
 func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
 				for {
@@ -910,7 +917,7 @@ func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Enti
 func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
 				for {
@@ -932,7 +939,8 @@ func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y 
 }
 
 // Chunks calls fn for each run of matches that lie side by side, in the order of Each.
-// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slices have one length, never zero. Do not change the entities. They are good until fn returns or,
+// if a system only reads through the query, until its job ends.
 // The slice of an absent optional term is nil.
 func (q *Query7[A, B, C, D, E, F, G]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F, []G)) {
 	func() {
@@ -964,7 +972,7 @@ func NewQuery8[A, B, C, D, E, F, G, H any](w *World, a Term[A], b Term[B], c Ter
 func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
 				for {
@@ -990,7 +998,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *
 func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
 				for {
@@ -1020,7 +1028,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, 
 func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
 				for {
@@ -1047,7 +1055,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[E
 func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
 				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
 				for {
@@ -1070,7 +1078,8 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x,
 }
 
 // Chunks calls fn for each run of matches that lie side by side, in the order of Each.
-// The slices have one length, never zero, and are good until fn returns. Do not change the entities.
+// The slices have one length, never zero. Do not change the entities. They are good until fn returns or,
+// if a system only reads through the query, until its job ends.
 // The slice of an absent optional term is nil.
 func (q *Query8[A, B, C, D, E, F, G, H]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F, []G, []H)) {
 	func() {

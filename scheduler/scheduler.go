@@ -23,6 +23,7 @@ type Scheduler struct {
 	maxSteps int
 	checked  bool
 	exec     *executor.Executor
+	copier   copier
 	spaces   []*workspace // by worker
 	state    atomic.Int32
 
@@ -62,7 +63,7 @@ func New(w *ecs.World, options ...Option) *Scheduler {
 		stages:  builtInStages(),
 		systems: map[string]*system{}, groups: map[string][]*system{},
 	}
-	s.spaces = make([]*workspace, s.exec.Workers())
+	s.spaces, s.copier.exec = make([]*workspace, s.exec.Workers()), s.exec
 	s.frames = world.Counter(s.key("frames"), true)
 	s.steps = world.Counter(s.key("steps"), true)
 	s.remainder = world.Counter(s.key("remainder"), true)

@@ -6,6 +6,8 @@ import (
 
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/executor"
+	"github.com/weft-ecs/weft/internal/storage"
 )
 
 // An outcome is what has gone wrong in a frame.
@@ -40,6 +42,10 @@ func (o *outcome) fail(sys *system, errs ...error) {
 // settle takes a stage's systems in canonical order, and reports the failure or applies
 // the commands of each. If a hook calls runtime.Goexit, the next call does the rest.
 func (s *Scheduler) settle(st *stage) {
+	if len(s.spaces) > 1 {
+		s.world.Store.Spreader = &s.copier
+		defer func() { s.world.Store.Spreader = nil }()
+	}
 	for _, sys := range st.order {
 		failed := sys.failed.Load()
 		if failed {
@@ -64,6 +70,14 @@ func (s *Scheduler) settle(st *stage) {
 	}
 	st.eventful.Store(false)
 }
+
+// A copier lends the workers to the large copies that applying commands makes.
+type copier struct {
+	exec *executor.Executor
+	cost executor.Cost
+}
+
+func (c *copier) Spread(pieces int, body storage.Body) { c.exec.Loop(0, pieces, body, &c.cost) }
 
 // takeErrors returns the errors of the system's run, in job order, and forgets them.
 func (sys *system) takeErrors() (errs []error) {

@@ -84,6 +84,9 @@ func (s *Scheduler) Add(systems ...System) error {
 	}
 	for _, sys := range added {
 		sys.stage.built = false
+		for _, g := range sys.grants() {
+			g.Confirm()
+		}
 	}
 	s.built = s.built && len(added) == 0
 	return nil

@@ -59,9 +59,7 @@ func (b *Buffer) Apply(w *World) error {
 		b.empty()
 	}()
 	w.hooks.report, b.applying, b.lastKey = b, true, 0
-	for i := range b.runs {
-		b.runs[i].bind(w) // so that a mistake in a type shows before anything changes
-	}
+	b.bind(w) // so that a mistake in a type shows before anything changes
 	for !b.done() {
 		b.step(w, math.MaxInt)
 	}
@@ -75,27 +73,29 @@ func (w *World) reportRefused(err error) {
 	}
 }
 
-// bind finds the run's types in a world.
-func (r *run) bind(w *World) {
-	l := r.lane
-	switch {
-	case l == nil:
-		return
-	case l.world != w && l.bundleRef != nil:
-		l.bundle = l.bundleRef(w)
-	case l.world != w:
-		l.t = l.typeRef(w)
-	}
-	l.world = w
-	switch r.op {
-	case opAdd, opRemove:
-		w.ComponentOf(l.t)
-	case opEnable, opDisable:
-		l.t.checkToggled("SetEnabled")
-	case opRelate, opUnrelate:
-		l.t.checkRelation()
-	case opSetResource:
-		l.t.checkNotHierarchy()
+// bind finds the types of the commands in a world, and checks that they suit the commands.
+func (b *Buffer) bind(w *World) {
+	for _, l := range b.allLanes {
+		if l.ops == 0 {
+			continue
+		}
+		if l.world != w && l.bundleRef != nil {
+			l.bundle = l.bundleRef(w)
+		} else if l.world != w {
+			l.t = l.typeRef(w)
+		}
+		if l.world = w; l.ops&(1<<opAdd|1<<opRemove) != 0 {
+			w.ComponentOf(l.t)
+		}
+		if l.ops&(1<<opEnable|1<<opDisable) != 0 {
+			l.t.checkToggled("SetEnabled")
+		}
+		if l.ops&(1<<opRelate|1<<opUnrelate) != 0 {
+			l.t.checkRelation()
+		}
+		if l.ops&(1<<opSetResource) != 0 {
+			l.t.checkNotHierarchy()
+		}
 	}
 }
 
@@ -106,9 +106,6 @@ func (b *Buffer) step(w *World, limit int) {
 	r, end := &b.runs[b.run], len(b.targets)
 	if b.run+1 < len(b.runs) {
 		end = b.runs[b.run+1].start
-	}
-	if !b.applying {
-		r.bind(w)
 	}
 	ids := b.targets[b.command:end]
 	ids = ids[:min(len(ids), limit)]
@@ -125,8 +122,11 @@ func (b *Buffer) step(w *World, limit int) {
 		}
 	case opDespawn:
 		n = len(ids)
-		b.resolveTargets(ids)
-		w.despawnAll(ids, b)
+		if b.resolveTargets(ids); n > 1 || len(w.entangled) > 0 {
+			w.despawnAll(ids, b)
+		} else if !w.Store.Despawn(ids[0]) {
+			b.skipDead(ids[0], opDespawn, nil)
+		}
 	default:
 		b.applyOne(w, r, &ids[0])
 	}
@@ -249,7 +249,9 @@ func (b *Buffer) applyOne(w *World, r *run, target *ID) {
 	case o == opUnrelate:
 		t.Relation.unrelate(id, other)
 	case o == opEnable || o == opDisable:
-		err = w.setEnabled(t, id, o == opEnable, w.Store.Clock)
+		if !w.Store.SetEnabled(w.ComponentOf(t), id, o == opEnable, w.Store.Clock) {
+			err = w.cannotFlip(t, id)
+		}
 	case o == opEnableEntity || o == opDisableEntity:
 		w.Store.SetHidden(id, o == opDisableEntity)
 	case o == opSetResource:
@@ -318,12 +320,12 @@ func commandName(o op, t *Type) string {
 }
 
 // describeNext names the next command for a message.
-func (b *Buffer) describeNext(w *World) string {
+func (b *Buffer) describeNext() string {
 	if b.done() {
 		return "an empty call"
 	}
 	r := &b.runs[b.run]
-	if r.bind(w); r.lane == nil {
+	if r.lane == nil {
 		return opNames[r.op]
 	}
 	if bundle := r.lane.bundle; bundle != nil && len(bundle.parts) > 0 {

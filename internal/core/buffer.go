@@ -70,7 +70,8 @@ type run struct {
 // lane holds a buffer's values of one type.
 type lane struct {
 	values storage.Vector
-	next   int // the first value not yet applied
+	next   int    // the first value not yet applied
+	ops    uint32 // a bit for each op that has used it
 	// One of these is set: the lane is of a single type, or of the values of spawns.
 	typeRef   TypeRef
 	bundleRef func(*World) *Bundle
@@ -172,6 +173,7 @@ func (b *Buffer) openLane(o op, typeKey uintptr, newLane func() *lane) {
 		b.allLanes = append(b.allLanes, l)
 	}
 	b.open(o, typeKey, l)
+	l.ops |= 1 << o
 }
 
 // noteType records a command with a type and no value.
@@ -296,7 +298,7 @@ func (b *Buffer) Discard() {
 func (b *Buffer) empty() {
 	for _, l := range b.allLanes {
 		l.values.Truncate(0)
-		l.next = 0
+		l.next, l.ops = 0, 0
 	}
 	clear(b.extras)
 	b.targets, b.runs, b.others, b.extras = b.targets[:0], b.runs[:0], b.others[:0], b.extras[:0]

@@ -6,14 +6,14 @@ import (
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
-// recentType is the component that was last added or removed singly, if it has no hooks.
-// Such calls come in loops, and this spares them the look-up, on which all their other loads would wait.
+// recentType is the component of the last call of some kind. Such calls come in loops,
+// and this spares them the look-up, on which all their other loads would wait.
 type recentType struct {
 	key       uintptr
 	component *storage.Component
 }
 
-// recall makes a type the recent one, and reports whether it can be.
+// recall makes a type the recent one for single adds and removes, and reports whether it can be.
 func (w *World) recall(key uintptr) bool {
 	t := w.types.Get(key)
 	if t == nil || t.Component == nil || t.onAdd != nil || t.onRemove != nil {

@@ -8,17 +8,24 @@ import (
 )
 
 // SetEnabled flips an entity's toggled T.
-func SetEnabled[T any](scoped Scoped, id ID, on bool) error {
-	s := ScopeOf(scoped)
+func SetEnabled[T any](s *Scope, id ID, on bool) error {
+	if s.flipped.key == storage.TypeKey[T]() && !s.closed() && s.world.Store.SetEnabled(s.flipped.component, id, on, s.now()) {
+		return nil
+	}
 	t := s.world.types.Get(storage.TypeKey[T]())
-	if t == nil || !s.may(t, mayWrite) && !s.writesRow(t, id) {
+	switch {
+	case t != nil && t.Component != nil && s.may(t, mayWrite):
+		s.flipped = recentType{storage.TypeKey[T](), t.Component}
+	case t == nil || !s.writesRow(t, id):
 		s.check(t, reflect.TypeFor[T](), mayWrite)
+	}
+	if t == nil {
 		t = &Type{Kind: storage.KindOf[T]()} // unknown, and so not toggled
 	}
-	if !t.Options.Toggled {
-		t.checkToggled("SetEnabled")
+	if t.Component != nil && s.world.Store.SetEnabled(t.Component, id, on, s.now()) {
+		return nil
 	}
-	return s.world.setEnabled(t, id, on, s.now())
+	return s.world.cannotFlip(t, id)
 }
 
 // writesRow reports whether a declared query lets the scope write an entity's t.
@@ -40,13 +47,9 @@ func (s *Scope) writesRow(t *Type, id ID) bool {
 	return false
 }
 
-func (w *World) setEnabled(t *Type, id ID, on bool, now storage.Tick) error {
-	if c := t.Component; c != nil {
-		if at := w.Store.PlaceOf(c, id); at != 0 {
-			c.SetEnabled(at, on, now)
-			return nil
-		}
-	}
+// cannotFlip says why the store could not flip an entity's t.
+func (w *World) cannotFlip(t *Type, id ID) error {
+	t.checkToggled("SetEnabled")
 	call := callOf("SetEnabled", t.Kind.Type)
 	if !w.Store.Alive(id) {
 		return notAlive(call, id)

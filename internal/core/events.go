@@ -111,15 +111,13 @@ func (g *Grant) cursorOf(r *Reader) int {
 	return -1
 }
 
-// bind has events wait for a system's cursor, and no longer for the world's if that is not in use.
+// bind has events wait for a system's cursor.
 func (r *Reader) bind(cursor *uint64) {
 	c := r.channel
 	if *cursor == 0 {
 		*cursor = max(c.unread(*r.cursor), c.First) + 1
 	}
-	if c.cursors = append(c.cursors, cursor); !r.direct {
-		c.unsubscribe(r.cursor)
-	}
+	c.cursors = append(c.cursors, cursor)
 }
 
 // admit returns where a scope starts reading, and where it notes how far it has come.

@@ -172,6 +172,16 @@ func (g *Grant) use(q *Query) *queryUse {
 	return nil
 }
 
+// Confirm says that the system has been added. Events then no longer wait for
+// the world's cursors of its readers, unless those are in use.
+func (g *Grant) Confirm() {
+	for _, use := range g.readers {
+		if r := use.reader; !r.direct {
+			r.channel.unsubscribe(r.cursor)
+		}
+	}
+}
+
 // Release ends the grant, so that events no longer wait for its system.
 func (g *Grant) Release() {
 	for _, use := range g.readers {

@@ -120,13 +120,14 @@ func (w *World) drain() {
 	budget := int64(maxCascadeCalls) + cascadeCallsPerLife*int64(w.Store.Len()) + int64(h.queued.Len())
 	for h.queued != nil || len(h.waiting) > 0 {
 		if h.queued != nil {
+			h.queued.bind(w)
 			h.waiting, h.queued = append(h.waiting, h.queued), nil
 		}
 		top := len(h.waiting) - 1
 		b := h.waiting[top]
 		if budget--; budget < 0 || top >= maxCascadeDepth {
 			panic(Mistake("hooks keep causing each other without end, most recently with %s: "+
-				"give them a condition that stops the cascade", b.describeNext(w)))
+				"give them a condition that stops the cascade", b.describeNext()))
 		}
 		if !b.done() {
 			b.step(w, 1)

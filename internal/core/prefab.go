@@ -196,7 +196,7 @@ func (w *World) populate(id ID, m *member) {
 		saved := &m.values[i]
 		cell, _ := w.Store.Insert(saved.t.Component, id)
 		if w.copying.restore(cell, saved); saved.disabled {
-			saved.t.Component.SetEnabled(w.Store.PlaceOf(saved.t.Component, id), false, w.Store.Clock)
+			w.Store.SetEnabled(saved.t.Component, id, false, w.Store.Clock)
 		}
 	}
 	for i := range m.links {

@@ -53,6 +53,7 @@ type Scope struct {
 	byType    []rights
 	grant     *Grant // nil for the world
 	scratch   *Scratch
+	flipped   recentType // the last type that SetEnabled found the scope may write everywhere
 
 	part     storage.Range    // of the split query
 	tick     storage.Tick     // for this job's writes

@@ -98,6 +98,15 @@ func SpawnBatch[V Bundled](w *World, call string, out []ID, values V) {
 
 // spawnAll fills out with new entities, each with its value of a bundle.
 func (w *World) spawnAll(b *Bundle, out []ID, values storage.Values) {
+	if len(out) == 1 && b.quick(w) {
+		var at storage.Place
+		out[0], at = w.Store.Spawn(b.table)
+		for i := range b.parts {
+			part := &b.parts[i]
+			part.c.Kind().Assign(part.c.Cell(at), values.Field(part.offset).At(0))
+		}
+		return
+	}
 	hooked := w.hooks.onAdd > 0 && b.hooked()
 	for done := 0; done < len(out); {
 		ids, rest := out[done:], values.From(done)
@@ -110,16 +119,18 @@ func (w *World) spawnAll(b *Bundle, out []ID, values storage.Values) {
 		}
 		for i := range b.parts {
 			if part := &b.parts[i]; part.c.Set() == nil {
-				part.c.Fill(at, rest.Field(part.offset), n)
+				w.Store.Fill(part.c, at, rest.Field(part.offset), n)
 			} else {
 				w.Store.AddBatch(part.c, ids[:n], rest.Field(part.offset))
 			}
 		}
 		if hooked {
+			w.Store.Flush()
 			w.announce(b, ids[0])
 		}
 		done += n
 	}
+	w.Store.Flush()
 }
 
 // fill gives an entity that a hook has spawned its values.

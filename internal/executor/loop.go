@@ -4,7 +4,7 @@ import "time"
 
 // A Body is the inside of a loop. Run obeys the rules for a Task's methods, and
 // starts no loop on the same executor.
-type Body interface {
+type Body = interface {
 	Run(worker, piece int)
 }
 

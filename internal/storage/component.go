@@ -161,13 +161,23 @@ func (c *Component) Enabled(at Place) bool {
 	return c.off == nil || *(*byte)(c.off.at(at)) == 0 // SAFETY: the column's type.
 }
 
-// SetEnabled flips the value at a place of a toggled component. A flip is a change.
+// SetEnabled flips id's value of c, and reports whether it has one with a flag. A flip is a change.
 // Each row has a byte of its own, so jobs that share a chunk need no atomics.
-func (c *Component) SetEnabled(at Place, on bool, now Tick) {
-	if off := (*byte)(c.off.at(at)); (*off == 0) != on { // SAFETY: the column's type.
-		*off ^= 1
-		c.MarkChanged(at, now)
+func (s *Store) SetEnabled(c *Component, id entity.ID, on bool, now Tick) bool {
+	if c.off == nil || !s.Current(id) {
+		return false
 	}
+	at := s.Locate(c, id)
+	flags := c.off.base(at)
+	if flags == nil {
+		return false
+	}
+	if off := (*byte)(unsafe.Add(flags, at.row())); (*off == 0) != on { // SAFETY: the column's type, and a row of the chunk.
+		if *off ^= 1; c.ticks != nil {
+			c.MarkChanged(at, now)
+		}
+	}
+	return true
 }
 
 // begin sets the ticks and flags of n rows that have just gained c.

@@ -146,11 +146,7 @@ const idBytes = int(unsafe.Sizeof(entity.None))
 // Usage returns the memory of t's ids and columns.
 func (t *Table) Usage() Usage {
 	chunks, rows := t.capacity()
-	width := idBytes
-	for _, col := range t.columns {
-		width += int(col.size)
-	}
-	return Usage{t.rows, chunks, rows * width}
+	return Usage{t.rows, chunks, rows * (idBytes + int(t.rowBytes))}
 }
 
 // Usages returns the memory of each component: its columns, spare ones too, and a sparse set's ids and index.

@@ -99,16 +99,14 @@ func (s *Store) carrySummaries(from *Table, at Place) {
 	}
 }
 
-// Fill sets the values of n rows of one chunk.
-func (c *Component) Fill(at Place, values Values, n int) { c.values.fill(c.values.at(at), values, n) }
-
 // start sets the values, ticks and flags of n rows that have just gained c.
 func (s *Store) start(c *Component, at Place, values Values, n int) {
-	c.Fill(at, values, n)
+	s.Fill(c, at, values, n)
 	c.begin(at, n, s.Clock)
 }
 
 func (s *Store) replace(c *Component, at Place, value Cell) {
+	s.Flush() // the row may be one that this batch has yet to fill
 	c.values.Assign(c.Cell(at), value)
 	c.MarkChanged(at, s.Clock)
 }
@@ -117,8 +115,13 @@ func (s *Store) replace(c *Component, at Place, value Cell) {
 func (s *Store) AddBatch(c *Component, ids []entity.ID, values Values) {
 	if c.set != nil {
 		s.addSparseBatch(c, ids, values)
-		return
+	} else {
+		s.addTableBatch(c, ids, values)
 	}
+	s.Flush()
+}
+
+func (s *Store) addTableBatch(c *Component, ids []entity.ID, values Values) {
 	for i := 0; i < len(ids); {
 		if at := s.home(ids[i]); c.values.base(at) != nil {
 			s.replace(c, at, values.At(i))
@@ -179,73 +182,4 @@ func (s *Store) handOver(chunk *Chunk, to *Table, c *Component, add bool) {
 		before = to.last
 	}
 	s.link(to, chunk, before)
-}
-
-// Groups of scattered rows move ids first and then column by column, which lets the
-// processor wait for many cache misses at once. The rows end up as after single moves.
-const (
-	minGroup = 4
-	maxGroup = 512
-)
-
-// groupSize returns how many of ids, from the first on, are in one archetype and can move together.
-// A group includes no chunk's row 0, so whether a chunk is handed over never depends on the grouping.
-func (s *Store) groupSize(ids []entity.ID, from *Table) int {
-	ids = ids[:min(len(ids), maxGroup, len(from.last.ids))]
-	for i, id := range ids {
-		if at := s.slots[id.Index()].place; at.row() == 0 || s.chunks[at.chunk()].table != from {
-			return i
-		}
-	}
-	return len(ids)
-}
-
-// moveGroup moves ids, or as many as fit into one chunk and come before a repeat.
-func (s *Store) moveGroup(ids []entity.ID, from, to *Table) (first Place, n int) {
-	target, last := s.makeRoom(to, len(ids)), from.last
-	room := target.ids[len(target.ids):cap(target.ids)]
-	first, tail := target.end(), last.first+Place(len(last.ids)-1)
-
-	var buffer [maxGroup]Place
-	for _, id := range ids[:min(len(ids), len(room))] {
-		at := s.slots[id.Index()].place
-		if at.chunk() == first.chunk() {
-			break
-		}
-		filler := last.ids[tail.row()-n]
-		s.chunks[at.chunk()].ids[at.row()] = filler
-		s.slots[filler.Index()].place = at
-		s.slots[id.Index()].place = first + Place(n)
-		room[n], buffer[n] = id, at
-		n++
-	}
-	holes := buffer[:n]
-	to.extend(n)
-
-	for _, col := range from.columns {
-		col.moveGroup(holes, first, tail, col.base(first) != nil)
-	}
-	if from.tracked != nil || s.hidden.count != 0 {
-		for i, hole := range holes {
-			s.carrySummaries(from, first+Place(i))
-			s.landed(hole)
-		}
-	}
-	s.truncate(from, n)
-	return first, n
-}
-
-// moveGroup copies hole i to row first+i, if keep is set, and fills it from row tail-i.
-func (c *column) moveGroup(holes []Place, first, tail Place, keep bool) {
-	for i, hole := range holes {
-		dst, middle, src := (first + Place(i)).split(), hole.split(), (tail - Place(i)).split()
-		switch {
-		case !keep:
-			c.copyOne(middle.in(c, c.size), src.in(c, c.size))
-		case c.rawSize == 16:
-			relay[[16]byte](dst.in(c, 16), middle.in(c, 16), src.in(c, 16))
-		default:
-			c.relayOne(dst.in(c, c.size), middle.in(c, c.size), src.in(c, c.size))
-		}
-	}
 }

@@ -2,9 +2,8 @@ package storage
 
 import "unsafe"
 
-// resolve makes a batch of the pending spans: it finds where each term's values start.
+// resolve finds where each term's values start, for each span.
 func (w *Walk) resolve() {
-	w.Spans, w.pending = w.pending, nil
 	complete := true
 	for i := range w.terms {
 		t, r := &w.terms[i], &w.runs[i]
@@ -65,7 +64,7 @@ func (w *Walk) hideDisabled(r *termRuns, c *Component) {
 
 // dropIncomplete removes the spans that lack a required term.
 func (w *Walk) dropIncomplete() {
-	out := w.spareSpans()
+	out := w.spanBuffer() // which Spans may be, and then it only moves them down
 spans:
 	for j, span := range w.Spans {
 		for i := range w.terms {
@@ -78,6 +77,5 @@ spans:
 		}
 		out = append(out, span)
 	}
-	w.setPending(out)
-	w.Spans, w.pending = out, nil
+	w.Spans = out
 }

@@ -206,9 +206,9 @@ func (f *columnFeed) deliver(at Place, n int, now Tick) {
 	c := f.target
 	switch {
 	case f.own.len > 0:
-		c.Fill(at, f.own.Values().From(f.next), n)
+		c.values.fill(c.values.at(at), f.own.Values().From(f.next), n)
 	case f.values.len > 0:
-		c.Fill(at, f.values.Values().From(f.next), n)
+		c.values.fill(c.values.at(at), f.values.Values().From(f.next), n)
 	default:
 		c.values.typed.clear(c.values.at(at), n)
 	}

@@ -41,7 +41,7 @@ type Selector struct {
 	dropped uint64
 	scanned int      // how many of the store's tables have been considered
 	matched []*Table // in visiting order
-	live    []*Table // those of matched that have rows
+	live    []*Chunk // the first chunk of each of them that has rows
 	numbers Bitset   // of matched
 }
 
@@ -114,7 +114,7 @@ func (sel *Selector) refresh() {
 	sel.live = sel.live[:0]
 	for _, t := range sel.matched {
 		if t.first != nil {
-			sel.live = append(sel.live, t)
+			sel.live = append(sel.live, t.first)
 		}
 	}
 	sel.layout.Store(s.layout)
@@ -145,7 +145,7 @@ type Range struct {
 	chunk *Chunk
 	row   int
 	rows  int      // at most this many
-	later []*Table // the archetypes after chunk's
+	later []*Chunk // the first ones of the archetypes after chunk's
 }
 
 const allRows = int(^uint(0) >> 1)
@@ -158,7 +158,7 @@ func (sel *Selector) all(r *Range) {
 	var first *Chunk
 	later := sel.live
 	if len(later) > 0 {
-		first, later = later[0].first, later[1:]
+		first, later = later[0], later[1:]
 	}
 	if len(sel.drivers) > 0 {
 		if set := sel.smallestSet(); set != nil {
@@ -181,8 +181,8 @@ func (sel *Selector) smallestSet() *Table {
 		return best.set
 	}
 	rows := 0
-	for _, t := range sel.live {
-		if rows += t.rows; rows > best.set.rows || rows == best.set.rows && sel.filtersTicks(best) {
+	for _, first := range sel.live {
+		if rows += first.table.rows; rows > best.set.rows || rows == best.set.rows && sel.filtersTicks(best) {
 			return best.set
 		}
 	}
@@ -204,7 +204,7 @@ func (r *Range) next(limit int) (chunk *Chunk, lo, hi int) {
 	if r.row += n; r.row == len(chunk.ids) {
 		r.chunk, r.row = chunk.next, 0
 		if r.chunk == nil && len(r.later) > 0 {
-			r.chunk, r.later = r.later[0].first, r.later[1:]
+			r.chunk, r.later = r.later[0], r.later[1:]
 		}
 	}
 	return chunk, lo, lo + n

@@ -1,7 +1,7 @@
 package storage
 
 import (
-	"strings"
+	"bytes"
 	"unsafe"
 
 	"github.com/weft-ecs/weft/internal/entity"
@@ -13,14 +13,6 @@ const (
 	// minAligned is the shortest stretch of rows that is worth handing out as one span of a join.
 	minAligned = 16
 )
-
-// unitSpans makes each row a span of its own.
-var unitSpans = func() (spans [MaxRows]Span) {
-	for i := range spans {
-		spans[i] = Span{uint16(i), uint16(i + 1)}
-	}
-	return spans
-}()
 
 // sieve is the state of a walk whose rows need testing or joining. It takes the driver's
 // rows a piece at a time, cuts a segment from the piece, and narrows that down to spans.
@@ -36,30 +28,28 @@ type sieve struct {
 	bases   [MaxTerms]Place // in each term's table
 	aligned bool            // whether they do for every term
 
-	pending   []Span // of the segment, not yet handed out
-	buffers   [2][]Span
+	matches   rowSet // of the segment
+	buffer    []Span
 	abandoned bool
 }
 
 func (w *Walk) nextSifted() bool {
 	w.checkAbandoned()
 	w.settle(MaxRows)
-	for {
-		for len(w.pending) == 0 {
-			if len(w.piece) == 0 && !w.nextPiece() {
-				w.end()
-				return false
-			}
-			w.cutSegment()
-			w.sift()
+	for len(w.piece) > 0 || w.nextPiece() {
+		w.cutSegment()
+		if w.sift(); len(w.Spans) > 0 {
+			w.resolve()
 		}
-		if w.resolve(); len(w.Spans) > 0 {
+		if len(w.Spans) > 0 {
 			if w.watching {
 				w.remember()
 			}
 			return true
 		}
 	}
+	w.end()
+	return false
 }
 
 func (w *Walk) nextPiece() bool {
@@ -172,24 +162,22 @@ func (w *Walk) base(c *Component) (at Place, ok bool) {
 	return 0, false
 }
 
-// sift sets pending to the segment's matching rows.
+// sift sets Spans to the segment's matching rows.
 func (w *Walk) sift() {
-	sel, s := w.sel, w.sel.store
-	w.whole[0] = Span{0, uint16(len(w.ids))}
-	w.pending = w.whole[:]
-
-	matches := func(home Place) bool { return sel.numbers.Has(uint32(s.chunks[home.chunk()].table.number)) }
+	sel, s, ids, rows := w.sel, w.sel.store, w.ids, &w.matches
+	rows.reset(len(ids))
 	switch {
 	case !sel.filtersTables:
 	case w.home == 0:
-		w.keep(func(row int) bool { return matches(s.slots[w.ids[row].Index()].place) })
-	case !matches(w.home):
-		w.pending = nil
+		rows.keep(func(row int) bool { return sel.matchesTableOf(s.slots[ids[row].Index()].place) })
+	case !sel.matchesTableOf(w.home):
+		rows.clear()
 	}
 	if s.hidden.count != 0 && !sel.includeHidden && (w.home == 0 || s.chunks[w.home.chunk()].hides == s.hidden.epoch) {
-		w.keep(func(row int) bool { return !s.hidden.has(w.ids[row]) })
+		hidden := s.hidden.indexes
+		rows.keep(func(row int) bool { return !hidden.Has(ids[row].Index()) })
 	}
-	for i := 0; i < len(sel.rowTests) && len(w.pending) > 0; i++ {
+	for i := 0; i < len(sel.rowTests) && !rows.empty(); i++ {
 		if t := &sel.rowTests[i]; !t.joined || t.Component.set.rows == 0 || w.terms == nil {
 			w.test(&t.Condition)
 		}
@@ -197,75 +185,69 @@ func (w *Walk) sift() {
 	if w.aligned && sel.optionalFlags && w.anyOptionalOff() {
 		w.aligned = false
 	}
-	if !w.aligned {
-		w.explode()
-	}
-}
 
-// keep narrows pending down to the rows that pass.
-func (w *Walk) keep(pass func(row int) bool) {
-	// The closure lets the compiler inline this loop, and pass into it, at each call.
-	func() {
-		out := w.spareSpans()
-		for _, span := range w.pending {
-			for row := int(span.Lo); row < int(span.Hi); row++ {
-				lo := row
-				for row < int(span.Hi) && pass(row) {
-					row++
-				}
-				if row > lo {
-					out = append(out, Span{uint16(lo), uint16(row)})
-				}
-			}
-		}
-		w.setPending(out)
-	}()
-}
-
-// spareSpans returns an empty buffer that pending does not use.
-func (w *Walk) spareSpans() []Span {
-	if need := len(w.ids); cap(w.buffers[0]) < need {
-		w.buffers[0] = make([]Span, min(2*need, MaxRows))
-	}
-	return w.buffers[0][:0]
-}
-
-// setPending adopts the buffer from spareSpans.
-func (w *Walk) setPending(spans []Span) {
-	w.pending, w.buffers[0], w.buffers[1] = spans, w.buffers[1], spans
-}
-
-// test narrows pending down to the rows that meet a condition.
-func (w *Walk) test(cond *Condition) {
-	s, c, ids, since := w.sel.store, cond.Component, w.ids, w.since
-	if w.ruledOut(cond) {
-		w.pending = nil
-		return
-	}
-	if c == nil {
-		w.keep(func(row int) bool { return s.holds(cond, ids[row], since) })
-		return
-	}
-	base, sideBySide := w.base(c)
 	switch {
-	case !sideBySide && c.set != nil && cond.Test <= Lacks:
+	case rows.full && w.aligned:
+		w.whole[0] = Span{0, uint16(len(ids))}
+		w.Spans = w.whole[:]
+	case rows.full:
+		w.Spans = unitSpans[:len(ids)]
+	case w.aligned && !rows.choppy():
+		w.Spans = rows.appendRuns(w.spanBuffer())
+	default:
+		w.Spans = rows.appendRows(w.spanBuffer())
+	}
+}
+
+func (sel *Selector) matchesTableOf(home Place) bool {
+	return sel.numbers.Has(uint32(sel.store.chunks[home.chunk()].table.number))
+}
+
+// spanBuffer returns the buffer, empty, with room for a span for each row of the segment.
+func (w *Walk) spanBuffer() []Span {
+	if need := len(w.ids); cap(w.buffer) < need {
+		w.buffer = make([]Span, min(2*need, MaxRows))
+	}
+	return w.buffer[:0]
+}
+
+// test narrows the matches down to the rows that meet a condition.
+func (w *Walk) test(cond *Condition) {
+	s, c, ids, since, rows := w.sel.store, cond.Component, w.ids, w.since, &w.matches
+	if w.ruledOut(cond) {
+		rows.clear()
+		return
+	}
+	var base Place
+	sideBySide := false
+	if c != nil {
+		base, sideBySide = w.base(c)
+	}
+	switch {
+	case !sideBySide && c != nil && c.set != nil && cond.Test <= Lacks:
 		want := cond.Test == Has
-		w.keep(func(row int) bool { return (c.indexed(ids[row]) != 0) == want })
+		rows.keep(func(row int) bool { return (c.indexed(ids[row]) != 0) == want })
 	case !sideBySide:
-		w.keep(func(row int) bool { return s.holds(cond, ids[row], since) })
+		rows.keep(func(row int) bool { return s.holds(cond, ids[row], since) })
 	case c.values.base(base) == nil || cond.Test == Has: // ruledOut has decided for all rows
-	case cond.Test <= NotOn:
-		if cond.Test == NotOn || w.anyOff(c, base) {
-			off, want := unsafe.Slice((*byte)(c.off.at(base)), len(ids)), cond.Test == On // SAFETY: the segment's rows.
-			w.keep(func(row int) bool { return (off[row] == 0) == want })
+	case cond.Test == NotOn:
+		rows.keepFlagged(w.flags(c, base), 1)
+	case cond.Test == On:
+		if flags := w.flags(c, base); !rows.full || bytes.IndexByte(flags, 1) >= 0 {
+			rows.keepFlagged(flags, 0)
 		}
 	case cond.Test == Added:
 		ticks := unsafe.Slice(c.Ticks(base), len(ids)) // SAFETY: the segment's rows.
-		w.keep(func(row int) bool { return ticks[row].Added > since })
+		rows.keep(func(row int) bool { return ticks[row].Added > since })
 	default:
 		ticks := unsafe.Slice(c.Ticks(base), len(ids)) // SAFETY: the segment's rows.
-		w.keep(func(row int) bool { return ticks[row].Changed > since })
+		rows.keep(func(row int) bool { return ticks[row].Changed > since })
 	}
+}
+
+// flags returns the segment's enable flags of c, whose rows lie side by side from base on.
+func (w *Walk) flags(c *Component, base Place) []byte {
+	return unsafe.Slice((*byte)(c.off.at(base)), len(w.ids)) // SAFETY: the column's type.
 }
 
 // ruledOut reports whether the segment's chunks show that none of its rows meets a condition.
@@ -291,34 +273,15 @@ func (w *Walk) ruledOut(cond *Condition) bool {
 	return cond.Test == Lacks
 }
 
-// anyOff reports whether c is disabled in a pending row. Its rows lie side by side from base on.
-func (w *Walk) anyOff(c *Component, base Place) bool {
-	for _, span := range w.pending {
-		if strings.IndexByte(bytesOf(c.off.at(base+Place(span.Lo)), uintptr(span.Hi-span.Lo)), 1) >= 0 {
-			return true
-		}
-	}
-	return false
-}
-
+// anyOptionalOff reports whether an optional term is disabled in a matching row of an aligned segment.
 func (w *Walk) anyOptionalOff() bool {
 	for i, t := range w.terms {
-		if c := t.Component; t.Optional && c.off != nil && c.off.base(w.bases[i]) != nil && w.anyOff(c, w.bases[i]) {
-			return true
+		if c := t.Component; t.Optional && c.off != nil && c.off.base(w.bases[i]) != nil {
+			disabled := w.matches
+			if disabled.keepFlagged(w.flags(c, w.bases[i]), 1); !disabled.empty() {
+				return true
+			}
 		}
 	}
 	return false
-}
-
-// explode makes each pending row a span of its own.
-func (w *Walk) explode() {
-	if len(w.pending) == 1 {
-		w.pending = unitSpans[w.pending[0].Lo:w.pending[0].Hi]
-		return
-	}
-	out := w.spareSpans()
-	for _, span := range w.pending {
-		out = append(out, unitSpans[span.Lo:span.Hi]...)
-	}
-	w.setPending(out)
 }

@@ -28,7 +28,7 @@ type Store struct {
 
 	tables  []*Table // the archetypes, in no order that may show
 	byKey   map[string]*Table
-	layout  uint64 // changes when an archetype appears, or a table fills or empties
+	layout  uint64 // changes when an archetype appears, or a table gets another first chunk or none
 	dropped uint64
 
 	components []*Component
@@ -36,9 +36,13 @@ type Store struct {
 	watched    []*Component // table components with onRemove
 	hidden     hiddenSet
 	reserve    reserve
+	fills      fills
+	group      group
 
 	// Clock is the tick that structural changes record.
 	Clock Tick
+	// Spreader, if set, is offered large copies.
+	Spreader Spreader
 	// OnDespawn, if set, is called just before entities die.
 	OnDespawn func(ids []entity.ID)
 }

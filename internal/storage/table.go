@@ -27,6 +27,7 @@ type Table struct {
 	first, last *Chunk
 	rows        int
 	columns     []*column  // those that take memory
+	rowBytes    uintptr    // of those
 	owner       *Component // of a sparse set
 	pointers    bool       // whether a column holds pointers
 	tracked     []*Component
@@ -45,7 +46,9 @@ func newTable(components []*Component) *Table {
 	for _, c := range components {
 		t.fullRows = min(t.fullRows, c.values.fullRows())
 		t.pointers = t.pointers || c.values.pointers
-		t.columns = append(t.columns, c.sized...)
+		for _, col := range c.sized {
+			t.columns, t.rowBytes = append(t.columns, col), t.rowBytes+col.size
+		}
 		if c.ticks != nil {
 			t.tracked = append(t.tracked, c)
 		}
@@ -159,9 +162,6 @@ func (s *Store) resize(chunk *Chunk, capacity int) {
 
 // link puts a chunk into t before another one, or last if that is nil.
 func (s *Store) link(t *Table, chunk, before *Chunk) {
-	if t.first == nil {
-		s.layout++
-	}
 	chunk.table, chunk.next = t, before
 	if before == nil {
 		chunk.prev, t.last = t.last, chunk
@@ -170,6 +170,7 @@ func (s *Store) link(t *Table, chunk, before *Chunk) {
 	}
 	if chunk.prev == nil {
 		t.first = chunk
+		s.layout++
 	} else {
 		chunk.prev.next = chunk
 	}
@@ -180,6 +181,7 @@ func (s *Store) unlink(chunk *Chunk) {
 	t := chunk.table
 	if chunk.prev == nil {
 		t.first = chunk.next
+		s.layout++
 	} else {
 		chunk.prev.next = chunk.next
 	}
@@ -191,7 +193,6 @@ func (s *Store) unlink(chunk *Chunk) {
 	chunk.prev, chunk.next = nil, nil
 	t.rows -= len(chunk.ids)
 	if t.first == nil {
-		s.layout++
 		s.freeIdle(t)
 	}
 }

@@ -95,7 +95,7 @@ func (ws *Walks) Release() { ws.stack = nil }
 
 func (w *Walk) reset() {
 	w.plain = false
-	w.piece, w.pending, w.listed = nil, nil, nil
+	w.piece, w.listed = nil, nil
 	w.now, w.guarded, w.watching, w.unsettled = 0, 0, false, false
 }
 
@@ -169,8 +169,8 @@ func (w *Walk) Any() bool {
 // Count ends a walk that has just begun, and returns the number of its matches.
 func (w *Walk) Count() (n int) {
 	if w.plain && w.rest.rows == allRows {
-		for _, t := range w.sel.live {
-			n += t.rows
+		for _, first := range w.sel.live {
+			n += first.table.rows
 		}
 		w.end()
 		return n

@@ -1,0 +1,140 @@
+package storage
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// rowSet has a bit for each row of a segment. Tests clear bits without branching on
+// what they find, so rows that match at random cost no mispredictions.
+type rowSet struct {
+	words [MaxRows / 64]uint64
+	rows  int
+	full  bool // all rows are in it, whatever words says
+}
+
+func (r *rowSet) reset(rows int) { r.rows, r.full = rows, true }
+
+// open returns the words, for the caller to clear bits in.
+func (r *rowSet) open() []uint64 {
+	words := r.words[:(r.rows+63)/64]
+	if r.full {
+		for i := range words {
+			words[i] = ^uint64(0)
+		}
+		words[len(words)-1] >>= -r.rows & 63
+		r.full = false
+	}
+	return words
+}
+
+func (r *rowSet) clear() { clear(r.open()) }
+
+func (r *rowSet) empty() bool {
+	if r.full {
+		return false
+	}
+	for _, word := range r.open() {
+		if word != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// keep removes the rows that do not pass. It asks only about rows that are in the set.
+func (r *rowSet) keep(pass func(row int) bool) {
+	func() { // inlined, with pass, as the loops of queries are
+		words := r.open()
+		for i, word := range words {
+			var kept uint64
+			if word == ^uint64(0) {
+				for row := i*64 + 63; row >= i*64; row-- {
+					kept = kept<<1 | bit(pass(row))
+				}
+				word = 0
+			}
+			for ; word != 0; word &= word - 1 {
+				kept |= word & -word & -bit(pass(i*64+bits.TrailingZeros64(word)))
+			}
+			words[i] = kept
+		}
+	}()
+}
+
+func bit(set bool) uint64 {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// keepFlagged keeps the rows whose byte, 0 or 1, equals want. It reads only the bytes of rows in the set.
+func (r *rowSet) keepFlagged(flags []byte, want byte) {
+	const gather = 0x0102040810204080 // moves the low bit of byte i to bit 56+i
+	words := r.open()
+	for i, word := range words {
+		var set uint64
+		if word == ^uint64(0) {
+			for j, eight := 0, flags[i*64:][:64]; j < 64; j += 8 {
+				set |= binary.LittleEndian.Uint64(eight[j:]) * gather >> 56 << j
+			}
+		} else {
+			for rest := word; rest != 0; rest &= rest - 1 {
+				j := bits.TrailingZeros64(rest)
+				set |= uint64(flags[i*64+j]) << j
+			}
+		}
+		words[i] = word & (set ^ (uint64(want) - 1))
+	}
+}
+
+// unitSpans makes each row a span of its own.
+var unitSpans = func() (spans [MaxRows]Span) {
+	for i := range spans {
+		spans[i] = Span{uint16(i), uint16(i + 1)}
+	}
+	return spans
+}()
+
+// choppy reports whether the rows' runs are so short that spans of one row, whose loops are predictable, are faster.
+func (r *rowSet) choppy() bool {
+	const shortRun, fewRuns = 6, 8
+	rows, runs := 0, 0
+	for _, word := range r.open() {
+		rows += bits.OnesCount64(word)
+		runs += bits.OnesCount64(word &^ (word << 1))
+	}
+	return runs > fewRuns && rows < shortRun*runs
+}
+
+// appendRows appends a span for each row.
+func (r *rowSet) appendRows(out []Span) []Span {
+	for i, word := range r.open() {
+		for ; word != 0; word &= word - 1 {
+			row := uint16(i*64 + bits.TrailingZeros64(word))
+			out = append(out, Span{row, row + 1})
+		}
+	}
+	return out
+}
+
+// appendRuns appends a span for each run of rows.
+func (r *rowSet) appendRuns(out []Span) []Span {
+	var inside uint64 // 1 while a run is open
+	var lo uint16
+	for i, word := range r.open() {
+		for edges := word ^ (word<<1 | inside); edges != 0; edges &= edges - 1 {
+			row := uint16(i*64 + bits.TrailingZeros64(edges))
+			if inside ^= 1; inside == 1 {
+				lo = row
+			} else {
+				out = append(out, Span{lo, row})
+			}
+		}
+	}
+	if inside == 1 {
+		out = append(out, Span{lo, uint16(r.rows)})
+	}
+	return out
+}
