@@ -61,9 +61,9 @@ func (g *Grid[T]) Len() int { return len(g.entries) }
 func (g *Grid[T]) Within(center Position2, radius float64) iter.Seq[Neighbor[T]] {
 	return func(yield func(Neighbor[T]) bool) {
 		var s search
-		for g.begin(&s, center, radius); g.next(&s); {
-			for _, i := range s.hits[:s.found] {
-				if !yield(g.entries[i]) {
+		for g.begin(&s, center, radius); s.more(); {
+			for hits := g.next(&s); hits != 0; hits &= hits - 1 {
+				if !yield(*g.hit(&s, hits)) {
 					return
 				}
 			}
@@ -83,14 +83,14 @@ func (g *Grid[T]) Nearest(out []Neighbor[T], center Position2, radius float64, a
 	for reach := 1 / g.layout.cellsPerUnit; ; reach *= 2 {
 		var s search
 		if g.begin(&s, center, min(reach, radius)); s.everywhere {
-			reach = radius
+			s, reach = search{}, radius
 			g.begin(&s, center, radius)
 		}
 		best := out[:0:len(out)]
-		for g.next(&s) {
-			for _, i := range s.hits[:s.found] {
-				if accept == nil || accept(g.entries[i]) {
-					best = keepNearest(best, &g.entries[i], center)
+		for s.more() {
+			for hits := g.next(&s); hits != 0; hits &= hits - 1 {
+				if n := g.hit(&s, hits); accept == nil || accept(*n) {
+					best = keepNearest(best, n, center)
 				}
 			}
 		}

@@ -1,5 +1,10 @@
 package systems
 
+import (
+	"math/bits"
+	"slices"
+)
+
 const (
 	// Lengths above vast are multiplied by shrink before they are squared, which would overflow.
 	vast   = 0x1p500
@@ -21,26 +26,35 @@ func within(a, b Position2, radius float64) bool {
 	return squaredDistance(a, b, zoom) <= radius*radius
 }
 
-// A search goes through the cells that a circle touches, row by row, and collects hits in batches.
+// A search goes through the cells that a circle touches, in batches. It looks up a few rows,
+// lists their entries, and tests those in a loop without branches or stores, so that in each
+// of these steps the cache misses overlap.
 type search struct {
 	center Position2
 	radius float64
-	// everywhere says that the circle has more cells than the grid has buckets, so that it is cheaper to test every entry.
+	// everywhere says that the circle has so many cells that the search tests every entry instead.
 	everywhere bool
 
 	column       int64  // the first
 	columns      uint32 // in each row
-	row, lastRow int64
-	at, end      uint32 // the entries of the row that are yet to be tested
-	wrapped      uint32 // and then those from 0 up to here, if the row runs past the last bucket
+	row, lastRow int64  // yet to be looked up
 
-	found int
-	hits  [64]uint32
+	stretches   [4]stretch
+	done, known int // stretches
+	listed      [batch]uint32
 }
 
+// A stretch is the entries of a row: from at up to end, and then from 0 up to wrapped.
+type stretch struct{ at, end, wrapped uint32 }
+
+const (
+	batch  = 64 // entries, one for each bit of a word
+	stride = 8  // entries are listed so many at a time, which may overshoot
+)
+
+// begin starts a search, which must be zero.
 func (g *Grid[T]) begin(s *search, center Position2, radius float64) {
-	s.center, s.radius, s.everywhere = center, radius, false
-	s.row, s.lastRow, s.at, s.end, s.wrapped = 0, 0, 0, 0, 0
+	s.center, s.radius, s.lastRow = center, radius, -1
 	if len(g.entries) == 0 || !finite(center) || !(radius >= 0) {
 		return
 	}
@@ -48,65 +62,82 @@ func (g *Grid[T]) begin(s *search, center Position2, radius float64) {
 	reach := float64(radius*(1+0x1p-40)) + 1/vast
 	left, right := g.layout.cell(center.X-reach), g.layout.cell(center.X+reach)
 	bottom, top := g.layout.cell(center.Y-reach), g.layout.cell(center.Y+reach)
-	if radius > vast || float64(right-left+1)*float64(top-bottom+1) >= float64(len(g.starts)) {
-		s.everywhere, s.end = true, uint32(len(g.entries))
+	// Any n consecutive rows start more than 1/3n of the buckets apart, as multiples of the golden
+	// ratio do. So under this limit no two rows share a bucket, and no entry is found twice.
+	if 3*float64(right-left+2)*float64(top-bottom+1) >= float64(len(g.starts)) {
+		s.everywhere, s.stretches[0].end, s.known = true, uint32(len(g.entries)), 1
 		return
 	}
-	s.column, s.columns, s.row, s.lastRow = left, uint32(right-left+1), bottom-1, top
+	s.column, s.columns, s.row, s.lastRow = left, uint32(right-left+1), bottom, top
 }
 
-// next collects the next batch of hits, and reports whether there are any.
-func (g *Grid[T]) next(s *search) bool {
-	for s.found = 0; s.found < len(s.hits); {
-		switch {
-		case s.at < s.end && s.everywhere:
-			if within(g.entries[s.at].Position, s.center, s.radius) {
-				s.hits[s.found] = s.at
-				s.found++
+// more reports whether the search has entries left to test.
+func (s *search) more() bool { return s.done < s.known || s.row <= s.lastRow }
+
+// next lists a batch, and returns a bit for each of its entries that is within the circle.
+func (g *Grid[T]) next(s *search) (hits uint64) {
+	if s.done == s.known {
+		s.lookUpRows(g.layout, g.starts)
+	}
+	listed := s.list()
+	entries, center, limit := g.entries, Vec2(s.center), s.radius*s.radius
+	if s.radius > vast {
+		for _, i := range slices.Backward(listed) {
+			hits = 2*hits + oneIf(within(entries[i].Position, s.center, s.radius))
+		}
+		return hits
+	}
+	for k := len(listed) - 1; k >= 0; k-- {
+		p := &entries[listed[k]].Position
+		d := Vec2(*p).Sub(center)
+		hits = 2*hits + oneIf(d.Dot(d) <= limit)
+	}
+	return hits
+}
+
+// hit returns the entry of the lowest bit of a batch's hits.
+func (g *Grid[T]) hit(s *search, hits uint64) *Neighbor[T] {
+	return &g.entries[s.listed[bits.TrailingZeros64(hits)%batch]]
+}
+
+func (s *search) lookUpRows(l layout, starts []uint32) {
+	rows := int(min(s.lastRow-s.row+1, int64(len(s.stretches))))
+	buckets := uint32(len(starts) - 1)
+	for i := range rows {
+		first := l.bucket(s.column, s.row+int64(i))
+		last, wrapped := first+s.columns, uint32(0)
+		if last > buckets {
+			last, wrapped = buckets, starts[last-buckets]
+		}
+		s.stretches[i] = stretch{starts[first], starts[last], wrapped}
+	}
+	s.row, s.done, s.known = s.row+int64(rows), 0, rows
+}
+
+func (s *search) list() []uint32 {
+	n := uint32(0)
+	for done := s.done; done < s.known; {
+		row := &s.stretches[done]
+		for at, end := row.at, row.end; at < end; at += stride {
+			if n > batch-stride {
+				s.done, row.at = done, at
+				return s.listed[:n]
 			}
-			s.at++
-		case s.at < s.end:
-			g.sift(s)
-		case s.wrapped > 0:
-			s.at, s.end, s.wrapped = 0, s.wrapped, 0
-		case s.row < s.lastRow:
-			s.row++
-			first, buckets := g.layout.bucket(s.column, s.row), uint32(len(g.starts)-1)
-			last := first + s.columns
-			if last > buckets {
-				last, s.wrapped = buckets, g.starts[last-buckets]
-			}
-			s.at, s.end = g.starts[first], g.starts[last]
-		default:
-			return s.found > 0
+			to := (*[stride]uint32)(s.listed[n:])
+			to[0], to[1], to[2], to[3], to[4], to[5], to[6], to[7] = at, at+1, at+2, at+3, at+4, at+5, at+6, at+7
+			n += min(end-at, stride)
+		}
+		if row.wrapped > 0 {
+			*row = stretch{end: row.wrapped}
+		} else {
+			done++
 		}
 	}
-	return true
+	s.done = s.known
+	return s.listed[:n]
 }
 
-// sift tests as many of the row's entries as there is room for. It has no branch on the
-// outcome, which the processor could not predict.
-func (g *Grid[T]) sift(s *search) {
-	at, found := s.at, s.found
-	end := min(s.end, at+uint32(len(s.hits)-found))
-	center, limit := Vec2(s.center), s.radius*s.radius
-	for entries := g.entries[:end]; at < end; at++ {
-		s.hits[uint(found)%uint(len(s.hits))] = at
-		d := Vec2(entries[at].Position).Sub(center)
-		found += oneIf(d.Dot(d) <= limit)
-	}
-	// Another row of the circle may share these buckets. Its entries count when its turn comes.
-	kept := s.found
-	for _, i := range s.hits[kept:found] {
-		if g.layout.cell(g.entries[i].Position.Y) == s.row {
-			s.hits[kept] = i
-			kept++
-		}
-	}
-	s.at, s.found = end, kept
-}
-
-func oneIf(condition bool) int {
+func oneIf(condition bool) uint64 {
 	if condition {
 		return 1
 	}

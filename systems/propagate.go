@@ -24,6 +24,7 @@ type Global[T any] struct{ Value T }
 // whose root has a new T or a new parent, and works on those in parallel.
 //
 // An entity that lacks its Global gets it when the stage ends; spawn it with a zero one to save that move.
+// One that loses its T keeps its last Global.
 //
 // Propagate registers T and its Global as Tracked, and returns an error if they are in use without that.
 // So call it before anything else names them.
@@ -69,14 +70,20 @@ type propagator[T Composable[T]] struct {
 	dirty    []ecs.Entity
 	dirtySet pairSet
 	results  findings[product[T]]
-	paths    findings[product[T]] // each piece's stack
+	paths    findings[ancestor] // each piece's stack
 }
 
-// A product is the global value at an entity, unless neither it nor an ancestor has a T.
+// A product is an entity's new global value.
 type product[T any] struct {
 	value  T
 	entity ecs.Entity
-	some   bool
+}
+
+// An ancestor is an entity on the way down a subtree, and the result that its children
+// inherit. That is negative if the subtree has had no T so far.
+type ancestor struct {
+	entity ecs.Entity
+	result int
 }
 
 // collect lists the entities whose subtrees are out of date, each once.
@@ -110,46 +117,47 @@ func (p *propagator[T]) collect(w *ecs.World, job *scheduler.Job) {
 func (p *propagator[T]) compute(piece *scheduler.Job, lo, hi int) {
 	locals := ecs.NewLookup[T](piece)
 	results, path := p.results[piece.Index()], p.paths[piece.Index()]
-	descend := func(at product[T], e ecs.Entity) {
-		at.entity = e
-		if local, has := locals.Get(e); has {
-			if at.some {
-				local = at.value.Mul(local)
+	var above T
+	var inherits, covered bool
+	descend := func(e ecs.Entity, result int) {
+		if value, has := locals.Get(e); has {
+			if result >= 0 {
+				value = results[result].value.Mul(value)
+			} else if inherits {
+				value = above.Mul(value)
 			}
-			at.value, at.some = local, true
-			results = append(results, at)
+			result, results = len(results), append(results, product[T]{value, e})
 		}
-		path = append(path, at)
+		path = append(path, ancestor{e, result})
 	}
 	for _, root := range p.dirty[lo:hi] {
-		above, covered := p.above(piece, root)
-		if covered {
+		if above, inherits, covered = p.above(piece, root); covered {
 			continue
 		}
 		path = path[:0]
-		descend(above, root)
+		descend(root, -1)
 		for e := range ecs.Descendants(piece, root) {
 			for parent := ecs.Parent(piece, e); path[len(path)-1].entity != parent; {
 				path = path[:len(path)-1]
 			}
-			descend(path[len(path)-1], e)
+			descend(e, path[len(path)-1].result)
 		}
 	}
 	p.results[piece.Index()], p.paths[piece.Index()] = results, path
 }
 
-// above returns the product of e's ancestors, unless one of them is dirty.
-func (p *propagator[T]) above(scope ecs.Scope, e ecs.Entity) (above product[T], covered bool) {
+// above returns the global value of e's nearest ancestor that has one, unless some ancestor is dirty and so covers e.
+func (p *propagator[T]) above(scope ecs.Scope, e ecs.Entity) (value T, found, covered bool) {
 	for e = ecs.Parent(scope, e); !e.IsZero(); e = ecs.Parent(scope, e) {
 		if p.dirtySet.has(pair{A: e}) {
-			return above, true
+			return value, false, true
 		}
-		if !above.some && ecs.Has[T](scope, e) {
+		if !found && ecs.Has[T](scope, e) {
 			global, _ := ecs.Get[Global[T]](scope, e)
-			above.value, above.some = global.Value, true
+			value, found = global.Value, true
 		}
 	}
-	return above, false
+	return value, found, false
 }
 
 func (p *propagator[T]) store(job *scheduler.Job) {

@@ -13,7 +13,7 @@ import (
 
 var battle = Scene{
 	Name: "battle", Summary: "two armies of tanks under scripted commanders; red has three for every two of blue",
-	Entities: 4000, MinEntities: 4, MaxEntities: mostEntities, Delta: time.Second / 60,
+	Entities: 2000, MinEntities: 4, MaxEntities: mostEntities, Delta: time.Second / 60,
 	install: installBattle,
 }
 
@@ -21,9 +21,9 @@ const (
 	tankHealth  = 100
 	tankSpeed   = 6.0
 	tankSpacing = 2.0
-	gunRange    = 12.0
-	reloadTime  = time.Second
-	noMansLand  = 20.0 // between the armies at the start
+	gunRange    = 16.0
+	reloadTime  = time.Second / 2
+	noMansLand  = 22.0 // between the armies at the start
 )
 
 type team uint8
@@ -138,21 +138,21 @@ func plotBattle(w *ecs.World, tanks *ecs.Query2[systems.Position2, tank]) func(c
 			switch {
 			case !c.shows(e):
 			case !ecs.EntityEnabled(w, e):
-				c.draw(e, systems.Vec2(*p), 0.6, 0x8a8fa3)
+				c.draw(e, systems.Vec2(*p), 1.2, 0x8a8fa3)
 			case ecs.Has[systems.Script[commander]](w, e):
-				c.draw(e, systems.Vec2(*p), 1, pale[t.Team])
+				c.draw(e, systems.Vec2(*p), 2, pale[t.Team])
 			default:
-				c.draw(e, systems.Vec2(*p), 0.6, shade(float64(t.Health)/tankHealth, dark[t.Team], bright[t.Team]))
+				c.draw(e, systems.Vec2(*p), 1.2, shade(float64(t.Health)/tankHealth, dark[t.Team], bright[t.Team]))
 			}
 		})
 		turrets.Each(w, func(e ecs.Entity, p *placement, t *turret) {
 			if c.shows(e) {
-				c.draw(e, p.Value.Apply(muzzle), 0.25, bright[t.Team])
+				c.draw(e, p.Value.Apply(muzzle), 0.5, bright[t.Team])
 			}
 		})
 		shells.Each(w, func(e ecs.Entity, p *systems.Position2, s *shell) {
 			if c.shows(e) {
-				c.draw(e, systems.Vec2(*p), 0.2, pale[s.Team])
+				c.draw(e, systems.Vec2(*p), 0.5, pale[s.Team])
 			}
 		})
 	}

@@ -11,7 +11,7 @@ import (
 
 const (
 	shellSpeed = 30.0
-	shellLife  = 500 * time.Millisecond
+	shellLife  = 600 * time.Millisecond
 	// A shell does between these many points of damage, and the heavier hits stun.
 	leastDamage, stunDamage, mostDamage = 10, 35, 40
 	stunTime                            = 750 * time.Millisecond

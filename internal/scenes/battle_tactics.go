@@ -90,7 +90,7 @@ func acquire(w *ecs.World) scheduler.System {
 	}
 }
 
-// drive has tanks follow their orders until their turret has a target, and keep their distance.
+// drive has tanks keep their distance, and follow their orders unless they have a target or another is in the way.
 func drive(w *ecs.World) scheduler.System {
 	tanks := ecs.NewQuery3(w, ecs.Read[systems.Position2](), ecs.Read[tank](), ecs.Write[systems.Velocity2]())
 	return scheduler.System{
@@ -105,12 +105,14 @@ func drive(w *ecs.World) scheduler.System {
 					order.Advance = order.Advance && !ecs.Has[target](job, gun)
 				}
 				var course systems.Vec2
-				if order.Advance {
-					course = order.Goal.Sub(at).Unit()
-				}
+				ahead := order.Goal.Sub(at).Unit()
 				for other := range all.Within(*p, tankSpacing) {
 					away := at.Sub(systems.Vec2(other.Position))
 					course = course.Add(away.Scale(tankSpacing*tankSpacing - away.Dot(away)))
+					order.Advance = order.Advance && away.Dot(ahead) > -tankSpacing/2
+				}
+				if order.Advance {
+					course = course.Add(ahead)
 				}
 				*v = systems.Velocity2(course.Scale(tankSpeed / max(course.Len(), 1)))
 			})

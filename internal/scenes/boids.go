@@ -56,7 +56,7 @@ func installBoids(w *ecs.World) (program, error) {
 			all.Each(w, func(e ecs.Entity, p *systems.Position2, v *systems.Velocity2) {
 				if c.shows(e) {
 					turn := math.Atan2(v.Y, v.X)/(2*math.Pi) + 0.5
-					c.draw(e, systems.Vec2(*p), 0.25, shade(turn, 0x38bdf8, 0xa78bfa, 0xfb7185, 0xfbbf24, 0x34d399, 0x38bdf8))
+					c.draw(e, systems.Vec2(*p), 0.5, shade(turn, 0x38bdf8, 0xa78bfa, 0xfb7185, 0xfbbf24, 0x34d399, 0x38bdf8))
 				}
 			})
 		},

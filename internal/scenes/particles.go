@@ -74,11 +74,11 @@ func installParticles(w *ecs.World) (program, error) {
 			n := float64(max(sparks.Count(w), 1))
 			return map[string]float64{"mean_height": height / n, "mean_speed": speed / n}
 		},
-		bounds: func(int) box { return box{-64, -4, 64, 60} },
+		bounds: func(int) box { return box{-56, -3, 56, 57} },
 		plot: func(c canvas) {
 			sparks.Each(w, func(e ecs.Entity, p *systems.Position2, _ *systems.Velocity2, h *heat) {
 				if c.shows(e) {
-					c.draw(e, systems.Vec2(*p), 0.1, shade(float64(*h), 0x3b2a8c, 0xb5367a, 0xf9603a, 0xffb938, 0xfffbe0))
+					c.draw(e, systems.Vec2(*p), 0.2, shade(float64(*h), 0x3b2a8c, 0xb5367a, 0xf9603a, 0xffb938, 0xfffbe0))
 				}
 			})
 		},

@@ -16,7 +16,7 @@ func (s *Sim) Bounds() (minX, minY, maxX, maxY float64) {
 }
 
 // Plot calls dot for an even sample of at most limit entities, in the order of drawing. An entity
-// stays in the sample from frame to frame. Size is a radius in the units of [Sim.Bounds], and may be
+// stays in the sample from frame to frame. Size is a diameter in the units of [Sim.Bounds], and may be
 // less than a pixel; rgb is 0xRRGGBB, chosen for a dark background.
 func (s *Sim) Plot(limit int, dot func(e ecs.Entity, x, y, size float64, rgb uint32)) {
 	share := 1.0

@@ -13,7 +13,7 @@ func AddScaled[F Float](dst, src []F, factor F) {
 	done := addScaledBlocks(dst, src, factor)
 	dst, src = dst[done:], src[done:]
 	for i := range dst {
-		dst[i] += F(src[i] * factor) // the conversion forbids a fused multiply-add
+		dst[i] += F(src[i] * factor) //nolint:unconvert // it forbids a fused multiply-add
 	}
 }
 

@@ -54,7 +54,7 @@ func compareWithLoops[F vector.Float](t *testing.T) {
 
 		vector.AddScaled(got[to:to+n], got[from:from+n], factor)
 		for i := range n {
-			want[to+i] += F(want[from+i] * factor)
+			want[to+i] += F(want[from+i] * factor) //nolint:unconvert // it forbids a fused multiply-add
 		}
 		vector.Scale(got[from:from+n], factor)
 		for i := range n {

@@ -1,0 +1,136 @@
+package bench
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/scenes"
+	"github.com/weft-ecs/weft/scheduler"
+	"github.com/weft-ecs/weft/systems"
+)
+
+//go:noinline
+func movePlainly(positions []systems.Position2, velocities []systems.Velocity2, dt float64) {
+	velocities = velocities[:len(positions)]
+	for i := range positions {
+		positions[i].X += velocities[i].X * dt
+		positions[i].Y += velocities[i].Y * dt
+	}
+}
+
+// BenchmarkMove2 times whole frames of the movement system on one worker, against a loop over two slices.
+func BenchmarkMove2(b *testing.B) {
+	for _, n := range []int{10_000, 100_000, 2_000_000} {
+		b.Run(fmt.Sprint("entities=", n), func(b *testing.B) {
+			positions, velocities := make([]systems.Position2, n), make([]systems.Velocity2, n)
+			for i := range velocities {
+				velocities[i] = systems.Velocity2{X: 1, Y: 2}
+			}
+			s := frameScheduler(b, func(w *ecs.World, n int) []scheduler.System {
+				ecs.SpawnBatch2(w, make([]ecs.Entity, n), systems.Position2{}, velocities[0])
+				return []scheduler.System{systems.Move2(w)}
+			}, n, scheduler.Workers(1))
+			plain := func(f scheduler.Frame) error {
+				movePlainly(positions, velocities, f.Delta.Seconds())
+				return nil
+			}
+			compareFrames(b, [2]string{"plain", "weft"}, [2]func(scheduler.Frame) error{plain, s.Run})
+		})
+	}
+}
+
+type gridMember struct{}
+
+// gridScene scatters two entities per cell, in random order, and builds their grid.
+func gridScene(w *ecs.World, n int) []scheduler.System {
+	random, side := rand.New(rand.NewPCG(1, 2)), math.Sqrt(float64(n)/2)
+	for range n {
+		ecs.Spawn2(w, systems.Position2{X: side * random.Float64(), Y: side * random.Float64()}, gridMember{})
+	}
+	return []scheduler.System{systems.BuildGrid[gridMember](w, 1)}
+}
+
+// searchScene also has each entity count those within a cell's width.
+func searchScene(w *ecs.World, n int) []scheduler.System {
+	type neighbors int
+	members, total := ecs.NewQuery1(w, ecs.Read[systems.Position2]()), scheduler.NewSum[neighbors](w)
+	return append(gridScene(w, n), scheduler.System{
+		Name: "search", Split: members, Uses: []ecs.Access{total, ecs.ReadResource[systems.Grid[gridMember]]()},
+		Run: func(job *scheduler.Job) error {
+			grid, _ := ecs.GetResource[systems.Grid[gridMember]](job)
+			var found neighbors
+			members.Each(job, func(_ ecs.Entity, p *systems.Position2) {
+				for range grid.Within(*p, 1) {
+					found++
+				}
+			})
+			total.Add(job, found)
+			return nil
+		},
+	})
+}
+
+// BenchmarkGridGrowth times ten times the entities at equal density. A ratio of 10 is linear.
+func BenchmarkGridGrowth(b *testing.B) {
+	for i, scene := range []frameScene{gridScene, searchScene} {
+		b.Run([]string{"build", "build+search"}[i], func(b *testing.B) {
+			small, large := frameScheduler(b, scene, 100_000), frameScheduler(b, scene, 1_000_000)
+			timeFrames(b, large.Run, 1)
+			compareFrames(b, [2]string{"100k", "1M"}, [2]func(scheduler.Frame) error{small.Run, large.Run})
+		})
+	}
+}
+
+// BenchmarkPropagate times a forest of 100,000 transforms in which some of the 10,000 roots move.
+func BenchmarkPropagate(b *testing.B) {
+	for _, moving := range []int{0, 100, 10_000} {
+		b.Run(fmt.Sprint("moving=", moving), func(b *testing.B) {
+			s := frameScheduler(b, func(w *ecs.World, n int) []scheduler.System {
+				propagate, err := systems.Propagate[systems.Transform2](w)
+				orFatal(b, err)
+				es := make([]ecs.Entity, n)
+				ecs.SpawnBatch1(w, es, systems.NewTransform2(systems.Vec2{X: 1}, 0.1, 1))
+				for i, e := range es {
+					if root, place := i/10*10, i%10; place > 0 {
+						orFatal(b, ecs.SetParent(w, e, es[root+(place-1)/3]))
+					} else if i/10 < moving {
+						orFatal(b, ecs.Add(w, e, systems.Position2{}))
+						orFatal(b, ecs.Add(w, e, systems.Velocity2{X: 1}))
+					}
+				}
+				return []scheduler.System{systems.Move2(w), systems.Place2(w), propagate}
+			}, 100_000)
+			timeFrames(b, s.Run, 3)
+			b.ReportAllocs()
+			for b.Loop() {
+				orFatal(b, s.Run(oneFrame))
+			}
+		})
+	}
+}
+
+// BenchmarkSceneOnTwoWorkers runs the same frames of a scene on one worker and on two.
+// The speed-up is the inverse of the ratio.
+func BenchmarkSceneOnTwoWorkers(b *testing.B) {
+	for _, scene := range scenes.All() {
+		for _, n := range []int{5, 100, 1000, 4000, 20_000, 100_000, 1_000_000} {
+			if n < scene.MinEntities || n > scene.MaxEntities {
+				continue
+			}
+			b.Run(fmt.Sprintf("%s/entities=%d", scene.Name, n), func(b *testing.B) {
+				var sides [2]func(scheduler.Frame) error
+				for i := range sides {
+					sim, err := scene.New(scenes.Config{Entities: n, Options: []scheduler.Option{scheduler.Workers(i + 1)}})
+					orFatal(b, err)
+					b.Cleanup(sim.Close)
+					sides[i] = func(scheduler.Frame) error { return sim.Step() }
+					timeFrames(b, sides[i], 2)
+				}
+				compareFrames(b, [2]string{"one", "two"}, sides)
+			})
+		}
+	}
+}
