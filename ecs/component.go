@@ -12,6 +12,7 @@ func Add[T any](w *World, e Entity, v T) error { return core.Add(&w.core, e.id, 
 func Remove[T any](w *World, e Entity) error { return core.Remove[T](&w.core, e.id) }
 
 // AddBatch is [Add] for each of es, only faster. If one is dead, it returns [ErrDead] and changes nothing.
+// All are assigned v, and so share any slice or map in it.
 func AddBatch[T any](w *World, es []Entity, v T) error {
 	return core.AddBatch(&w.core, "AddBatch", storage.IDs(es), v)
 }

@@ -11,6 +11,9 @@ import (
 // Hooks run on the goroutine that makes the change, in the order in which they were added, and may use the world.
 // Their structural calls are queued and done when the entity's change is complete; a spawn returns its entity at once,
 // which gets its components then. Hooks that cause each other without end panic.
+//
+// Batches that fire hooks go one entity at a time, which can leave rows in another order.
+// Peers that must agree therefore need the same hooks.
 func OnAdd[T any](w *World, fn func(Entity, *T)) (cancel func()) { return hook(w, true, fn) }
 
 // OnRemove has fn called for each entity that loses its T, also by being despawned, while the value is still in place.

@@ -30,7 +30,7 @@ func Holders[T comparable](scope Scope, v T) iter.Seq[Entity] {
 }
 
 // Groups yields each value of Shared[T] once, with the entities that hold it, enabled or not, in the order
-// in which a query would first meet it. The slice is good until the loop goes on.
+// in which a query would first meet it. The slice is good until the loop goes on. It scans all holders.
 // A system declares [Read] or [Write] of Shared[T] for it.
 func Groups[T comparable](scope Scope) iter.Seq2[T, []Entity] {
 	return func(yield func(T, []Entity) bool) {
