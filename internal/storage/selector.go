@@ -95,7 +95,9 @@ func (sel *Selector) Excludes(other *Selector, stableFlags bool) bool {
 		}
 		return &Condition{Test: AllOf, Parts: all[:n]}
 	}
-	return excludes(usable(sel.conditions), usable(other.conditions))
+	// An AnyOf is ruled out by several conditions together only if its side is taken apart first.
+	a, b := usable(sel.conditions), usable(other.conditions)
+	return excludes(a, b) || excludes(b, a)
 }
 
 // refresh brings the cached archetypes up to date. The first walk after a change does the work.
