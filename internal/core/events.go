@@ -139,16 +139,17 @@ func (r *Reader) admit(s *Scope) (from uint64, reached *uint64) {
 
 // Read yields the events that the scope has not seen. Those that it does not reach stay unread.
 func Read[T any](r *Reader, scoped Scoped, yield func(T) bool) {
-	c := r.channel
-	from, reached := r.admit(ScopeOf(scoped))
+	s, c := ScopeOf(scoped), r.channel
+	from, reached := r.admit(s)
+	if s.forked() {
+		panic(s.cursorInLoop("reads events of " + r.t.Label()))
+	}
 	if reached == r.cursor {
 		if !r.direct && !slices.Contains(c.cursors, r.cursor) {
 			c.cursors = append(c.cursors, r.cursor)
 		}
 		r.direct, r.missed = true, max(c.First, from)-from
 		defer c.trim() // there may be no frame whose end would free what has been read
-	} else if reached == nil {
-		reached = new(uint64)
 	}
 	// On a world, yield may send, and so move or drop items.
 	for next, end := max(from, c.First), c.end(); next < min(end, c.end()); next = max(next+1, c.First) {

@@ -157,7 +157,9 @@ func (q *Query) peek(s *Scope) pass {
 func (q *Query) visit(s *Scope) pass {
 	p := q.peek(s)
 	switch {
-	case !q.hasCursor || s.forked():
+	case !q.hasCursor:
+	case s.forked():
+		panic(s.cursorInLoop("iterates a query for changes to " + q.String()))
 	case s.outOfTicks():
 		// Later writes share this tick. Seeing some changes twice is better than missing those.
 		s.moved[p.use.cursor] = uint64(p.now - 1)

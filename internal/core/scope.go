@@ -162,6 +162,12 @@ func (s *Scope) checkNotForked(deed string) {
 	}
 }
 
+// cursorInLoop is the mistake of a forked scope that would have to move a cursor.
+func (s *Scope) cursorInLoop(deed string) error {
+	return Mistake("system %q %s inside a parallel loop, whose pieces have no cursor: "+
+		"collect them in a slice before the loop, or use Split", s.grant.name, deed)
+}
+
 // now returns the tick of a write made through the scope.
 func (s *Scope) now() storage.Tick {
 	if s.free != 0 {
