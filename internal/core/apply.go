@@ -262,6 +262,9 @@ func (b *Buffer) applyOne(w *World, r *run, target *ID) {
 		w.fill(r.lane.bundle, id, values)
 	case o == opInstantiate:
 		id = w.Instantiate(b.takeExtra().(*Prefab))
+	case o == opBuild:
+		b.other++
+		w.build(b.takeExtra().(*Prefab), id, b.others[b.other-1])
 	case o == opClone:
 		id, err = w.Clone(other)
 	case o == opCall:

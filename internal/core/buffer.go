@@ -27,15 +27,17 @@ const (
 	opClone
 	opSetResource
 	opRemoveResource
-	opFill // gives an entity that a hook has spawned its values
-	opCall // runs a function that a hook has queued
+	opFill  // gives an entity that a hook has spawned its values
+	opBuild // makes an entity that a hook has spawned the root of a prefab's copy
+	opCall  // runs a function that a hook has queued
 )
 
 var opNames = [...]string{
 	opSpawn: "Spawn", opAdd: "Add", opRemove: "Remove", opDespawn: "Despawn", opSetParent: "SetParent",
 	opRelate: "Relate", opUnrelate: "Unrelate", opEnable: "SetEnabled", opDisable: "SetEnabled",
 	opEnableEntity: "SetEntityEnabled", opDisableEntity: "SetEntityEnabled", opInstantiate: "Instantiate",
-	opClone: "Clone", opSetResource: "SetResource", opRemoveResource: "RemoveResource", opFill: "Spawn", opCall: "a queued call",
+	opClone: "Clone", opSetResource: "SetResource", opRemoveResource: "RemoveResource", opFill: "Spawn",
+	opBuild: "Instantiate", opCall: "a queued call",
 }
 
 // Buffer is a list of recorded commands. It belongs to no world. The zero value is ready.

@@ -122,7 +122,8 @@ func (w *World) instantiate(p *Prefab, parent ID) ID {
 	if !w.thawed() {
 		queue := w.mustQueue("Instantiate", nil)
 		root, _ := w.Store.Spawn(w.Store.Archetype(nil))
-		queue.call(func() { w.build(p, root, parent) })
+		queue.note(opBuild, root)
+		queue.others, queue.extras = append(queue.others, parent), append(queue.extras, p)
 		return root
 	}
 	root, _ := w.Store.Spawn(w.Store.Archetype(p.members[0].components))
