@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -15,7 +16,11 @@ import (
 const maxEntities = 20_000_000
 
 // explainFlagError puts the flag first, and then what it takes.
-func explainFlagError(_ *cobra.Command, err error) error {
+func explainFlagError(cmd *cobra.Command, err error) error {
+	if !cmd.HasParent() {
+		// After a misspelled command, its flags are not the mistake.
+		return cmp.Or(refuseUnknownCommand(cmd, cmd.Flags().Args()), err)
+	}
 	invalid, ok := errors.AsType[*pflag.InvalidValueError](err)
 	if !ok {
 		return err

@@ -78,7 +78,8 @@ func wantRefusal(t *testing.T, o outcome, status int, part string) {
 func TestAMistakeGetsOneLineAndStatusTwo(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for line, part := range map[string]string{
-		"rnu":                                 "Did you mean this? run",
+		"rnu --frames 3":                      `did you mean "run"?`,
+		"boids":                               `"weft run boids"`,
 		"run --fames 3":                       "unknown flag: --fames",
 		"run --frames":                        "needs an argument",
 		"run --frames -1":                     `bad --frames "-1": want a whole number from 0`,

@@ -72,8 +72,11 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	})
 	group.Go(func() error {
 		return scheduler.Ticker{Interval: time.Second / time.Duration(c.rate)}.Run(ctx, func(scheduler.Frame) error {
-			if !in.Poll() {
-				return nil
+			// Staying here while paused keeps the page quick at a low rate.
+			for !in.Poll() {
+				if ctx.Err() != nil {
+					return nil
+				}
 			}
 			return sim.Step()
 		})

@@ -152,7 +152,7 @@ func testControl(t *testing.T, browser context.Context) {
 	b.do(chromedp.SendKeys(chromedp.ID("search"), "needle"))
 	b.await(`all(".row").length === 1 && text(".row .id") === "%v"`, needle)
 	b.click("#scene")
-	b.await(`text("#detail").includes("the centre")`)
+	b.await(`text("#detail").includes("the centre") && all("#detail.off").length === 0`)
 	b.click("#detail .link")
 	b.await(`text("#detail").includes("needle " + %q) && text("#title") === %[1]q && all(".injected").length === 0`, markup)
 

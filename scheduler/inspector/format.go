@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/weft-ecs/weft/ecs"
 )
 
 // The limits of one value's text. Past them stands an ellipsis.
@@ -60,6 +62,9 @@ func (p *printer) value(v reflect.Value, depth int) {
 		p.write(strconv.FormatComplex(v.Complex(), 'g', 6, v.Type().Bits()))
 	case kind == reflect.String:
 		p.text = strconv.AppendQuote(p.text, clip(v.String()))
+	case v.Type() == entityType:
+		// In an unexported field an entity's methods cannot be called, but its bits can be read.
+		p.write(ecs.EntityFromBits(v.Field(0).Uint()).String())
 	case depth >= maxDepth:
 		p.write("…")
 	case kind == reflect.Interface:
@@ -120,7 +125,7 @@ func (p *printer) entries(m reflect.Value, depth int) {
 	})
 }
 
-var stringer = reflect.TypeFor[fmt.Stringer]()
+var stringer, entityType = reflect.TypeFor[fmt.Stringer](), reflect.TypeFor[ecs.Entity]()
 
 // ownText returns what the String method of a number, a string or a struct without exported
 // fields says. Other structs may only have inherited theirs, from a field that is not all of them.

@@ -32,6 +32,7 @@ func TestValuesBecomeText(t *testing.T) {
 			z  complex64
 		}{true, 1 + 2i},
 		`map["a":1s "b":2ms]`:      map[string]time.Duration{"b": 2 * time.Millisecond, "a": time.Second},
+		"{owner:7v3}":              struct{ owner ecs.Entity }{ecs.EntityFromBits(3<<32 | 7)},
 		"map[1000 entries]":        large,
 		"[(*inspector.place) nil]": []*place{{}, nil},
 		"[nil (func()) -4]":        []any{nil, func() {}, angry(-4)},

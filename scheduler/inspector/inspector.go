@@ -17,9 +17,9 @@ type Options struct {
 	Title string
 
 	// Plot draws the scene: it calls dot for each entity to show, with a position (y points
-	// up), a diameter in the same units and a colour as 0xRRGGBB. Dots past limit are dropped, so
+	// up), a radius in the same units and a colour as 0xRRGGBB. Dots past limit are dropped, so
 	// in a larger world pick a sample. It runs inside Poll, and only while somebody watches.
-	Plot func(limit int, dot func(e ecs.Entity, x, y, size float64, rgb uint32))
+	Plot func(limit int, dot func(e ecs.Entity, x, y, radius float64, rgb uint32))
 	// Bounds returns the area to show. Without it the view grows to hold all dots.
 	Bounds func() (minX, minY, maxX, maxY float64)
 
@@ -90,6 +90,7 @@ func (in *Inspector) Poll() bool {
 	in.admitWaiting()
 	if in.halted() {
 		in.admitWhileHalted()
+		in.meter.started = time.Now()
 	}
 	in.polled = time.Now()
 	if in.halted() {
@@ -144,7 +145,7 @@ type visit struct {
 }
 
 var (
-	errNoPoll   = errors.New("weft: the world does not answer: its program must call the inspector's Poll before each frame")
+	errNoPoll   = errors.New("weft: the world does not answer: a frame is taking very long, or the program does not call the inspector's Poll")
 	errPanicked = errors.New("weft: the program panicked while it answered; see its output")
 )
 

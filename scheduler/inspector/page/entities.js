@@ -5,7 +5,7 @@ import { getJSON } from "./server.js";
 import { count, plural, shortName } from "./words.js";
 
 const pageSize = 12;
-let filter = [], offered = [], chosen = null;
+let filter = [], offered = [], chosen = null, lastAlive = null;
 let starts = [0]; // where this page and those before it begin
 let page = { rows: [], next: 0, total: 0, stale: true };
 
@@ -22,7 +22,11 @@ export function showValue({ name, text, disabled, target }) {
 function showDetail(entity) {
   const note = (text) => h("p", { class: "empty" }, text);
   const family = (title, ids, more) => h("div", { class: "value" }, h("b", null, title), ids.map((id) => [link(id), " "]), more > 0 && `and ${count(more)} more`);
-  render(byId("selected"), entity.id, entity.disabled && ", disabled");
+  const remembered = entity.dead === true && lastAlive === entity.id;
+  render(byId("selected"), entity.id, entity.disabled && ", disabled", remembered && ", despawned; these are the last values seen");
+  byId("detail").classList.toggle("off", remembered);
+  if (remembered) return;
+  lastAlive = entity.dead ? null : entity.id;
   if (entity.dead) return render(byId("detail"), note("This entity is not alive."));
   render(byId("detail"),
     entity.valueCount === 0 && note("No components."),
@@ -74,14 +78,16 @@ export async function refreshEntities() {
   if (chosen) await refreshDetail();
   const mine = page, unfiltered = filter.length === 0 && !byId("search").value;
   if (mine.searching) return;
-  if (mine.stale || (unfiltered && mine.rows.length < pageSize) || 2 * mine.rows.filter((row) => row.dead).length > mine.rows.length) return load();
   if (mine.rows.length > 0) mine.rows = await fetchValues(mine.rows.map((row) => row.id));
-  if (page === mine) showPage();
+  if (page !== mine) return;
+  const dead = mine.rows.filter((row) => row.dead).length;
+  if (mine.stale || 4 * dead > mine.rows.length || (unfiltered && mine.rows.length < pageSize)) load();
+  else showPage();
 }
 
 export function select(id) {
   chosen = id;
-  showPage();
+  if (page.rows.length > 0) showPage();
   refreshDetail().catch(() => {});
 }
 

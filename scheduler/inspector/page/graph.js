@@ -1,12 +1,21 @@
 // The schedule: for each stage, its systems in columns by how long a chain they wait for.
 
 import { byId, classes, h, render } from "./dom.js";
-import { colour, duration } from "./words.js";
+import { colour, duration, systemName } from "./words.js";
 
-const nodeHeight = 36, rowGap = 8, laneHeight = 4, columnGap = 30, maxLetters = 24;
+const nodeHeight = 36, rowGap = 8, laneHeight = 4, maxLetters = 24;
+const leastGap = 24, widestGap = 80, leastScale = 0.75, figureMargin = 32;
+
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = `12px ${getComputedStyle(document.body).fontFamily}`;
+
+function caption(system) {
+  const name = systemName(system.name);
+  return name.length > maxLetters ? name.slice(0, maxLetters - 1) + "…" : name;
+}
 
 // layOut gives each system a place, and each edge a free lane through the columns that it passes.
-function layOut(stage) {
+function layOut(stage, columnGap) {
   const columns = [], nodes = new Map();
   const place = (item) => (columns[item.column] ??= []).push(item) && item;
   const incoming = Map.groupBy(stage.edges ?? [], (edge) => edge.to);
@@ -14,7 +23,7 @@ function layOut(stage) {
   for (const system of stage.systems) {
     const edges = incoming.get(system.name) ?? [];
     const column = Math.max(0, ...edges.map((edge) => nodes.get(edge.from).column + 1));
-    const width = Math.max(92, 34 + 6.6 * Math.min(system.name.length, maxLetters));
+    const width = Math.max(76, Math.ceil(ruler.measureText(caption(system)).width) + 32);
     const node = place({ system, column, width, height: nodeHeight, before: [] });
     nodes.set(system.name, node);
     for (const edge of edges) {
@@ -40,13 +49,13 @@ function layOut(stage) {
     }
     x += width + columnGap;
   }
-  return { nodes: [...nodes.values()], routes, width: x - columnGap + 1, height };
+  return { nodes: [...nodes.values()], routes, width: x - columnGap + 1, height, gaps: columns.length - 1 };
 }
 
 function drawEdge({ edge, stops }, critical) {
   let d = `M${stops[0].x + stops[0].width} ${stops[0].y}`;
   stops.slice(1).forEach((to, i) => {
-    const bend = to.x - columnGap / 2;
+    const bend = (stops[i].x + stops[i].width + to.x) / 2;
     d += `C${bend} ${stops[i].y} ${bend - 4} ${to.y} ${to.x - 5} ${to.y}`;
     d += to.system ? "h4m-4 -3.5l4 3.5l-4 3.5" : `h${to.width + 5}`;
   });
@@ -65,16 +74,23 @@ function drawNode({ system, x, y, width }, critical) {
   h("title", null, [name, ...traits].join(", ")),
   h("rect", { width, height: nodeHeight, rx: 6 }),
   h("circle", { cx: 12, cy: 12, r: 3.5 }),
-  h("text", { x: 22, y: 16 }, name.length > maxLetters ? name.slice(0, maxLetters - 1) + "…" : name),
+  h("text", { x: 22, y: 16 }, caption(system)),
   h("text", { x: 22, y: 29 }, !enabled ? "off" : time ? duration(time) : "–"));
 }
 
+// showGraph spreads the columns over the panel, or shrinks them a little before it lets it scroll.
 export function showGraph(stages) {
+  const tight = stages.map((stage) => layOut(stage, leastGap));
+  const total = (key) => tight.reduce((sum, layout) => sum + layout[key], 0);
+  const room = byId("graph").clientWidth - figureMargin * (stages.length + 1);
+  const gap = Math.min(leastGap + Math.max(room - total("width"), 0) / (total("gaps") || 1), widestGap);
+  const scale = Math.min(Math.max(room / total("width"), leastScale), 1);
   render(byId("graph"), stages.map((stage) => {
-    const { nodes, routes, width, height } = layOut(stage), critical = stage.critical ?? [];
+    const { nodes, routes, width, height } = layOut(stage, gap), critical = stage.critical ?? [];
     return h("figure", null,
       h("figcaption", null, stage.name),
-      h("svg", { width, height }, routes.map((route) => drawEdge(route, critical)), nodes.map((node) => drawNode(node, critical))));
+      h("svg", { width: width * scale, height: height * scale, viewBox: `0 0 ${width} ${height}` },
+        routes.map((route) => drawEdge(route, critical)), nodes.map((node) => drawNode(node, critical))));
   }));
 }
 

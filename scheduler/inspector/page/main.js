@@ -3,6 +3,7 @@
 import { byId, render } from "./dom.js";
 import { refreshEntities, filterBy, offerComponents, select, selected } from "./entities.js";
 import { showGraph } from "./graph.js";
+import { showHistory } from "./history.js";
 import { showMemory } from "./memory.js";
 import { onPick, showScene } from "./scene.js";
 import { getBytes, getJSON, post, repeat } from "./server.js";
@@ -45,6 +46,7 @@ const refreshState = repeat(() => 250, async () => {
   showProblem(null);
   showHeader();
   showSystems(stages, state.control && ((system, on) => control(on ? "enable" : "disable", system)));
+  showHistory(stages);
   showGraph(stages);
   showTimeline(state.timeline ?? [], state.workers);
 }, (error) => {

@@ -6,13 +6,16 @@ import { count, plural } from "./words.js";
 
 const canvas = byId("scene"), g = canvas.getContext("2d");
 const boundsBytes = 32, dotWords = 6, largeRadius = 3;
+const mostTrails = 32, trailLength = 900;
 const home = { zoom: 1, x: 0, y: 0 };
 
 let floats = new Float32Array(), words = new Uint32Array(), image = null, marked = null;
 let bounds = [Infinity, Infinity, -Infinity, -Infinity];
+let trails = new Map(); // by id, in a scene of few dots
 let view = home; // x and y shift the centre, in world units
 
 const idAt = (i) => `${words[i + 4]}v${words[i + 5]}`;
+const cssColour = (rgb) => `#${(rgb & 0xffffff).toString(16).padStart(6, "0")}`;
 
 export function showScene(buffer, entities, selected) {
   floats = new Float32Array(buffer, boundsBytes);
@@ -22,14 +25,26 @@ export function showScene(buffer, entities, selected) {
   if (given.every(Number.isFinite) && given[2] > given[0] && given[3] > given[1]) bounds = given;
   else growBounds();
   const dots = words.length / dotWords;
+  trails = dots <= mostTrails ? extendTrails() : new Map();
   const shown = dots < entities ? `${count(dots)} of ${plural(entities, "entity", "entities")}` : plural(dots, "dot");
   render(byId("scene-note"), `${shown} · click to inspect, drag to pan, Ctrl-scroll to zoom, double-click to reset`);
   draw();
 }
 
+function extendTrails() {
+  const next = new Map();
+  for (let i = 0; i < floats.length; i += dotWords) {
+    if (next.has(idAt(i)) || words[i + 5] === 0) continue;
+    const points = trails.get(idAt(i))?.points ?? [], [x, y] = points.at(-1) ?? [];
+    if (x !== floats[i] || y !== floats[i + 1]) points.push([floats[i], floats[i + 1]]);
+    next.set(idAt(i), { points: points.slice(-trailLength), rgb: words[i + 3] });
+  }
+  return next;
+}
+
 function growBounds() {
   for (let i = 0; i < floats.length; i += dotWords) {
-    const x = floats[i], y = floats[i + 1], r = floats[i + 2] / 2;
+    const x = floats[i], y = floats[i + 1], r = floats[i + 2];
     if (!Number.isFinite(x + y + r)) continue;
     bounds = [Math.min(bounds[0], x - r), Math.min(bounds[1], y - r), Math.max(bounds[2], x + r), Math.max(bounds[3], y + r)];
   }
@@ -70,15 +85,21 @@ function draw() {
   let ring = null;
   for (let i = 0; i < floats.length; i += dotWords) {
     const x = (x0 + floats[i] * scale) * ratio, y = (y0 - floats[i + 1] * scale) * ratio;
-    const radius = Math.max((floats[i + 2] * scale * ratio) / 2 || 0, least);
+    const radius = Math.max(floats[i + 2] * scale * ratio || 0, least);
     if (!(x > -radius && y > -radius && x < image.width + radius && y < image.height + radius)) continue;
     if (radius < largeRadius * ratio) blend(x, y, radius, words[i + 3]);
-    else large.push([x, y, radius, words[i + 3] & 0xffffff]);
+    else large.push([x, y, radius, words[i + 3]]);
     if (marked && words[i + 4] === marked[0] && words[i + 5] === marked[1]) ring = [x, y, radius + 5 * ratio];
   }
   g.putImageData(image, 0, 0);
+  for (const { points, rgb } of trails.values()) {
+    Object.assign(g, { strokeStyle: `${cssColour(rgb)}55`, lineWidth: ratio });
+    g.beginPath();
+    for (const [x, y] of points) g.lineTo((x0 + x * scale) * ratio, (y0 - y * scale) * ratio);
+    g.stroke();
+  }
   for (const [x, y, radius, rgb] of large) {
-    g.fillStyle = `#${rgb.toString(16).padStart(6, "0")}`;
+    g.fillStyle = cssColour(rgb);
     circle(x, y, radius);
     g.fill();
   }
@@ -93,7 +114,7 @@ function nearest(x, y) {
   const { scale, x0, y0 } = projection();
   let best = null, least = 16;
   for (let i = 0; i < floats.length; i += dotWords) {
-    const distance = Math.hypot(x0 + floats[i] * scale - x, y0 - floats[i + 1] * scale - y) - (floats[i + 2] * scale) / 2;
+    const distance = Math.hypot(x0 + floats[i] * scale - x, y0 - floats[i + 1] * scale - y) - floats[i + 2] * scale;
     if (distance < least && words[i + 5] !== 0) [best, least] = [idAt(i), distance];
   }
   return best;

@@ -1,7 +1,7 @@
 // The time of each system, and its switch.
 
 import { byId, classes, h, render } from "./dom.js";
-import { applyColour, colour, duration, plural } from "./words.js";
+import { applyColour, colour, duration, plural, systemName } from "./words.js";
 
 // setEnabled is false if the page has no control.
 export function showSystems(stages, setEnabled) {
@@ -9,7 +9,7 @@ export function showSystems(stages, setEnabled) {
   const row = (lead, name, { time, jobs, enabled = true }, tint) =>
     h("label", { class: classes({ system: true, off: !enabled }), vars: { "--colour": tint } },
       lead,
-      h("span", { class: "clip", title: name }, name),
+      h("span", { class: "clip", title: name }, systemName(name)),
       h("span", { class: "bar" }, h("i", { vars: { width: `${(100 * time) / longest}%` } })),
       h("span", { class: "number dim" }, jobs >= 1.5 && plural(jobs, "job")),
       h("span", { class: "number" }, !enabled ? "off" : time ? duration(time) : "–"));

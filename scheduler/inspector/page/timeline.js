@@ -1,13 +1,13 @@
 // One frame, with a lane for each worker. It holds still under the pointer.
 
 import { byId, fitCanvas, render } from "./dom.js";
-import { applyColour, colour, duration, plural } from "./words.js";
+import { applyColour, colour, duration, plural, systemName } from "./words.js";
 
 const canvas = byId("timeline"), hint = "a recent frame; point at a job to hold it";
 const left = 64, stageHeight = 20, axisHeight = 18;
 let boxes = [], held = false;
 
-const label = (span) => (span.kind === "apply" ? "apply commands" : span.name);
+const label = (span) => (span.kind === "apply" ? "apply commands" : systemName(span.name));
 
 function tickStep(total, width) {
   const least = total / Math.max(width / 110, 1), power = 10 ** Math.floor(Math.log10(least));

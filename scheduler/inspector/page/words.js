@@ -17,6 +17,9 @@ export const bytes = (n) => scaled(n, 1000, ["B", "kB", "MB", "GB"]);
 // shortName drops the packages from a type's name.
 export const shortName = (name) => name.replace(/[\w./~-]*\.(?=[\p{L}_])/gu, "") || name;
 
+// systemName shortens the names of the ready-made systems, and leaves all others as they are.
+export const systemName = (name) => (name.startsWith("systems.") ? shortName(name) : name);
+
 const palette = [
   "#5ccfe6", "#c3a6ff", "#87d96c", "#f28779", "#73a9ff", "#f5d76e",
   "#5fe0b7", "#f590c8", "#b4c7e7", "#d9a877", "#9a8cff", "#c6e377",
