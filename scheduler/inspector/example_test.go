@@ -25,7 +25,7 @@ func Example() {
 	in, err := inspector.New(w, s, inspector.Options{
 		Title:   "arena",
 		Control: true,
-		Plot: func(limit int, dot func(e ecs.Entity, x, y, radius float64, rgb uint32)) {
+		Plot: func(limit int, dot func(e ecs.Entity, x, y, size float64, rgb uint32)) {
 			placed.EachWhile(w, func(e ecs.Entity, p *Position) bool {
 				dot(e, p.X, p.Y, 0.5, 0x5ccfe6)
 				limit--

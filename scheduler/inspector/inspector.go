@@ -17,9 +17,9 @@ type Options struct {
 	Title string
 
 	// Plot draws the scene: it calls dot for each entity to show, with a position (y points
-	// up), a radius in the same units and a colour as 0xRRGGBB. Dots past limit are dropped, so
+	// up), a diameter in the same units and a colour as 0xRRGGBB. Dots past limit are dropped, so
 	// in a larger world pick a sample. It runs inside Poll, and only while somebody watches.
-	Plot func(limit int, dot func(e ecs.Entity, x, y, radius float64, rgb uint32))
+	Plot func(limit int, dot func(e ecs.Entity, x, y, size float64, rgb uint32))
 	// Bounds returns the area to show. Without it the view grows to hold all dots.
 	Bounds func() (minX, minY, maxX, maxY float64)
 

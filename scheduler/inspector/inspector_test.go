@@ -16,7 +16,7 @@ import (
 	"github.com/weft-ecs/weft/scheduler"
 )
 
-type dotFunc = func(e ecs.Entity, x, y, radius float64, rgb uint32)
+type dotFunc = func(e ecs.Entity, x, y, size float64, rgb uint32)
 
 func TestNewRefusesWhatItCannotInspect(t *testing.T) {
 	r := newRig(t, Options{})

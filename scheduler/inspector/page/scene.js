@@ -44,7 +44,7 @@ function extendTrails() {
 
 function growBounds() {
   for (let i = 0; i < floats.length; i += dotWords) {
-    const x = floats[i], y = floats[i + 1], r = floats[i + 2];
+    const x = floats[i], y = floats[i + 1], r = floats[i + 2] / 2;
     if (!Number.isFinite(x + y + r)) continue;
     bounds = [Math.min(bounds[0], x - r), Math.min(bounds[1], y - r), Math.max(bounds[2], x + r), Math.max(bounds[3], y + r)];
   }
@@ -85,7 +85,7 @@ function draw() {
   let ring = null;
   for (let i = 0; i < floats.length; i += dotWords) {
     const x = (x0 + floats[i] * scale) * ratio, y = (y0 - floats[i + 1] * scale) * ratio;
-    const radius = Math.max(floats[i + 2] * scale * ratio || 0, least);
+    const radius = Math.max((floats[i + 2] * scale * ratio) / 2 || 0, least);
     if (!(x > -radius && y > -radius && x < image.width + radius && y < image.height + radius)) continue;
     if (radius < largeRadius * ratio) blend(x, y, radius, words[i + 3]);
     else large.push([x, y, radius, words[i + 3]]);
@@ -114,7 +114,7 @@ function nearest(x, y) {
   const { scale, x0, y0 } = projection();
   let best = null, least = 16;
   for (let i = 0; i < floats.length; i += dotWords) {
-    const distance = Math.hypot(x0 + floats[i] * scale - x, y0 - floats[i + 1] * scale - y) - floats[i + 2] * scale;
+    const distance = Math.hypot(x0 + floats[i] * scale - x, y0 - floats[i + 1] * scale - y) - (floats[i + 2] * scale) / 2;
     if (distance < least && words[i + 5] !== 0) [best, least] = [idAt(i), distance];
   }
   return best;
