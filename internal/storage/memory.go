@@ -45,6 +45,7 @@ func (s *Store) reserveChunks(atLeast int) {
 	rows := s.reserve.entities + s.reserve.sparseRows
 	s.idPool.reserve(rows)
 	s.reserve.chunks = max(s.reserve.chunks, atLeast)
+	s.group.holes = roomFor(s.group.holes, maxGroup)
 	for len(s.spareChunks) < s.reserve.chunks+rows/MaxRows+slackChunks {
 		s.addSpareChunk()
 	}
