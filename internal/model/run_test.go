@@ -13,6 +13,8 @@ import (
 
 	"github.com/weft-ecs/weft/commands"
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/storage"
 )
 
 var stepsPerRun = flag.Int("model.steps", 200, "the number of steps in each of the -rapid.checks runs")
@@ -100,7 +102,17 @@ func newRun(t *rapid.T, seed uint64) *run {
 		}
 		r.rand.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	}
+	core.ScopeOf(r.subjects[1].w).World().Store.Spreader = backwards{}
 	return r
+}
+
+// backwards stands for the workers that a scheduler lends to large copies, which may take them in any order.
+type backwards struct{}
+
+func (backwards) Spread(pieces int, body storage.Body) {
+	for piece := pieces - 1; piece >= 0; piece-- {
+		body.Run(0, piece)
+	}
 }
 
 // note remembers a step for the message of a failure.
