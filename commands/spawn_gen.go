@@ -15,6 +15,7 @@ func Spawn1[A any](list *List, a A) ecs.Entity {
 }
 
 // SpawnBatch1 records [ecs.SpawnBatch1], and fills out with placeholders.
+// The entities share any slice or map in the values.
 func SpawnBatch1[A any](list *List, out []ecs.Entity, a A) {
 	for i := range out {
 		out[i] = Spawn1(list, a)
@@ -29,6 +30,7 @@ func Spawn2[A, B any](list *List, a A, b B) ecs.Entity {
 }
 
 // SpawnBatch2 records [ecs.SpawnBatch2], and fills out with placeholders.
+// The entities share any slice or map in the values.
 func SpawnBatch2[A, B any](list *List, out []ecs.Entity, a A, b B) {
 	for i := range out {
 		out[i] = Spawn2(list, a, b)
@@ -43,6 +45,7 @@ func Spawn3[A, B, C any](list *List, a A, b B, c C) ecs.Entity {
 }
 
 // SpawnBatch3 records [ecs.SpawnBatch3], and fills out with placeholders.
+// The entities share any slice or map in the values.
 func SpawnBatch3[A, B, C any](list *List, out []ecs.Entity, a A, b B, c C) {
 	for i := range out {
 		out[i] = Spawn3(list, a, b, c)
@@ -57,6 +60,7 @@ func Spawn4[A, B, C, D any](list *List, a A, b B, c C, d D) ecs.Entity {
 }
 
 // SpawnBatch4 records [ecs.SpawnBatch4], and fills out with placeholders.
+// The entities share any slice or map in the values.
 func SpawnBatch4[A, B, C, D any](list *List, out []ecs.Entity, a A, b B, c C, d D) {
 	for i := range out {
 		out[i] = Spawn4(list, a, b, c, d)
@@ -71,6 +75,7 @@ func Spawn5[A, B, C, D, E any](list *List, a A, b B, c C, d D, e E) ecs.Entity {
 }
 
 // SpawnBatch5 records [ecs.SpawnBatch5], and fills out with placeholders.
+// The entities share any slice or map in the values.
 func SpawnBatch5[A, B, C, D, E any](list *List, out []ecs.Entity, a A, b B, c C, d D, e E) {
 	for i := range out {
 		out[i] = Spawn5(list, a, b, c, d, e)
@@ -85,6 +90,7 @@ func Spawn6[A, B, C, D, E, F any](list *List, a A, b B, c C, d D, e E, f F) ecs.
 }
 
 // SpawnBatch6 records [ecs.SpawnBatch6], and fills out with placeholders.
+// The entities share any slice or map in the values.
 func SpawnBatch6[A, B, C, D, E, F any](list *List, out []ecs.Entity, a A, b B, c C, d D, e E, f F) {
 	for i := range out {
 		out[i] = Spawn6(list, a, b, c, d, e, f)
@@ -99,6 +105,7 @@ func Spawn7[A, B, C, D, E, F, G any](list *List, a A, b B, c C, d D, e E, f F, g
 }
 
 // SpawnBatch7 records [ecs.SpawnBatch7], and fills out with placeholders.
+// The entities share any slice or map in the values.
 func SpawnBatch7[A, B, C, D, E, F, G any](list *List, out []ecs.Entity, a A, b B, c C, d D, e E, f F, g G) {
 	for i := range out {
 		out[i] = Spawn7(list, a, b, c, d, e, f, g)
@@ -113,6 +120,7 @@ func Spawn8[A, B, C, D, E, F, G, H any](list *List, a A, b B, c C, d D, e E, f F
 }
 
 // SpawnBatch8 records [ecs.SpawnBatch8], and fills out with placeholders.
+// The entities share any slice or map in the values.
 func SpawnBatch8[A, B, C, D, E, F, G, H any](list *List, out []ecs.Entity, a A, b B, c C, d D, e E, f F, g G, h H) {
 	for i := range out {
 		out[i] = Spawn8(list, a, b, c, d, e, f, g, h)

@@ -76,7 +76,7 @@ func scopedCalls(w *ecs.World, e ecs.Entity) []scopedCall {
 		{"ecs.Write[ecs_test.linkLoose]()", ecs.Write[linkLoose](), ecs.Read[linkLoose](), onlyRead, func(s scope) { ecs.MutRelation[linkLoose](s, e, e) }},
 		{"ecs.Read[ecs.Shared[int]]()", ecs.Read[ecs.Shared[int]](), readA, "", func(s scope) { lengthOf(ecs.Holders(s, 1)) }},
 		{"ecs.Read[ecs.Shared[int]]()", ecs.Read[ecs.Shared[int]](), readA, "", func(s scope) { ecs.Groups[int](s)(func(int, []ecs.Entity) bool { return true }) }},
-		{"ecs.Read[ecs_test.numTracked]()", ecs.Read[numTracked](), changed, "", func(s scope) { _, _ = ecs.ChangesSince[numTracked](s, 0) }},
+		{"ecs.Read[ecs_test.numTracked]()", ecs.Read[numTracked](), changed, "", func(s scope) { _ = ecs.ChangesSince[numTracked](s, 0, func(ecs.Entity, ecs.Change) {}) }},
 		{"ecs.ReadResource[ecs_test.numA]()", ecs.ReadResource[numA](), ecs.Write[numA](), "", func(s scope) { ecs.GetResource[numA](s) }},
 		{"ecs.WriteResource[ecs_test.numA]()", ecs.WriteResource[numA](), ecs.ReadResource[numA](), onlyRead, func(s scope) { ecs.MutResource[numA](s) }},
 		{"ecs.WriteResource[ecs_test.numA]()", ecs.WriteResource[numA](), ecs.Write[numA](), onlyRead, func(s scope) { ecs.SetResource(s, numA{}) }},
@@ -136,9 +136,9 @@ func TestLifeAndHierarchyNeedNoDeclaration(t *testing.T) {
 	version := w.NextVersion()
 	w.Despawn(chain[3])
 	must(t, runAlone(w, nil, func(job *scheduler.Job) {
-		despawns, err := ecs.DespawnedSince(job, version)
-		must(t, err)
-		expectList(t, "the despawned", slices.Collect(despawns), chain[3])
+		var despawns []ecs.Entity
+		must(t, ecs.DespawnedSince(job, version, func(e ecs.Entity) { despawns = append(despawns, e) }))
+		expectList(t, "the despawned", despawns, chain[3])
 		expectList(t, "the children", slices.Collect(ecs.Children(job, chain[0])), chain[1])
 		expectList(t, "the descendants", slices.Collect(ecs.Descendants(job, chain[0])), chain[1:3]...)
 		expect(t, "the parent", ecs.Parent(job, chain[1]), chain[0])
@@ -152,9 +152,8 @@ func TestWhatAJobMadeEndsWithIt(t *testing.T) {
 	var uses []func()
 	must(t, runAlone(w, declared{ecs.Read[numTracked]()}, func(job *scheduler.Job) {
 		lookup, children := ecs.NewLookup[numTracked](job), ecs.Children(job, e)
-		changes, _ := ecs.ChangesSince[numTracked](job, 0)
 		uses = append(uses, func() { lookup.Get(e) }, func() { lengthOf(children) }, func() { ecs.Parent(job, e) },
-			func() { changes(func(ecs.Entity, ecs.Change) bool { return true }) })
+			func() { _ = ecs.ChangesSince[numTracked](job, 0, func(ecs.Entity, ecs.Change) {}) })
 	}))
 	for _, use := range uses {
 		expectMessage(t, panicOf(use), `"sloppy"`, "after it had ended")

@@ -3,7 +3,6 @@ package ecs_test
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -54,12 +53,8 @@ func TestWritesAroundANestedLookAtChangesAreNotLost(t *testing.T) {
 			v.N++
 		})
 		expectList(t, "the changed entities", matchesOf(w, changed), e)
-		changes, err := ecs.ChangesSince[numTracked](w, version)
-		must(t, err)
 		found := 0
-		for range changes {
-			found++
-		}
+		must(t, ecs.ChangesSince[numTracked](w, version, func(ecs.Entity, ecs.Change) { found++ }))
 		expect(t, "the number of changes since the version", found, 1)
 	}
 }
@@ -107,26 +102,22 @@ func (c *replica) entity(remote ecs.Entity) ecs.Entity {
 }
 
 func copyChanges[T any](t *testing.T, server *ecs.World, c *replica) {
-	changes, err := ecs.ChangesSince[T](server, c.version)
-	must(t, err)
-	for e, change := range changes {
+	must(t, ecs.ChangesSince[T](server, c.version, func(e ecs.Entity, change ecs.Change) {
 		if v, _ := ecs.Get[T](server, e); change == ecs.WasRemoved {
 			must(t, ecs.Remove[T](c.w, c.entity(e)))
 		} else {
 			must(t, ecs.Add(c.w, c.entity(e), v))
 		}
-	}
+	}))
 }
 
 func (c *replica) catchUp(t *testing.T, server *ecs.World, now ecs.Version) {
 	copyChanges[numTracked](t, server, c)
 	copyChanges[numSparseBoth](t, server, c)
-	despawns, err := ecs.DespawnedSince(server, c.version)
-	must(t, err)
-	for e := range despawns {
+	must(t, ecs.DespawnedSince(server, c.version, func(e ecs.Entity) {
 		c.w.Despawn(c.local[e])
 		delete(c.local, e)
-	}
+	}))
 	c.version = now
 
 	expect(t, "the client's Len", c.w.Len(), server.Len())
@@ -165,9 +156,9 @@ func TestClientsAtAnyDistanceRebuildTheSameWorld(t *testing.T) {
 			}
 		}
 	}
-	_, err := ecs.ChangesSince[numTracked](server, 300)
+	err := ecs.ChangesSince[numTracked](server, 300, func(ecs.Entity, ecs.Change) { t.Error("a refused question was answered") })
 	expectError(t, err, ecs.ErrVersion, "KeepVersions", "version 0")
-	_, err = ecs.DespawnedSince(server, 402)
+	err = ecs.DespawnedSince(server, 402, func(ecs.Entity) { t.Error("a refused question was answered") })
 	expectError(t, err, ecs.ErrVersion)
 }
 
@@ -178,15 +169,31 @@ func TestChangesComeAsRemovalsThenAdditionsThenChanges(t *testing.T) {
 	ecs.Mut[numTracked](w, es[0])
 	ecs.Spawn1(w, numTracked{})
 	w.Despawn(es[1])
-	changes, err := ecs.ChangesSince[numTracked](w, version)
-	must(t, err)
-	for most, want := 1, []string{"removed", "added", "changed"}; most <= len(want); most++ {
-		var got []string
-		for _, change := range changes {
-			if got = append(got, change.String()); len(got) == most {
-				break
-			}
-		}
-		expectList(t, "the changes", got, slices.Clip(want[:most])...)
+	var got []string
+	must(t, ecs.ChangesSince[numTracked](w, version, func(_ ecs.Entity, change ecs.Change) { got = append(got, change.String()) }))
+	expectList(t, "the changes", got, "removed", "added", "changed")
+}
+
+// A client may have applied a later delta than it has confirmed.
+func TestAComponentThatCameAndWentIsReportedRemovedOnce(t *testing.T) {
+	w := testWorld(t)
+	e := w.Spawn()
+	confirmed := w.NextVersion()
+	for range 2 {
+		must(t, ecs.Add(w, e, numTracked{}))
+		w.NextVersion()
+		must(t, ecs.Remove[numTracked](w, e))
 	}
+	removals, despawns := 0, 0
+	ask := func() {
+		must(t, ecs.ChangesSince[numTracked](w, confirmed, func(_ ecs.Entity, change ecs.Change) {
+			if change == ecs.WasRemoved {
+				removals++
+			}
+		}))
+		must(t, ecs.DespawnedSince(w, confirmed, func(ecs.Entity) { despawns++ }))
+	}
+	ask()
+	expect(t, "the removals and despawns", [2]int{removals, despawns}, [2]int{1, 0})
+	expect(t, "the allocations of asking", testing.AllocsPerRun(10, ask), 0)
 }

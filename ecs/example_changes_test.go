@@ -93,19 +93,17 @@ func ExampleChangesSince() {
 	w.Despawn(wolf)
 	w.NextVersion()
 
-	changes, err := ecs.ChangesSince[Health](w, acknowledged)
-	check(err)
-	for e, change := range changes {
+	check(ecs.ChangesSince[Health](w, acknowledged, func(e ecs.Entity, change ecs.Change) {
 		fmt.Println(e, change)
-	}
-	dead, err := ecs.DespawnedSince(w, acknowledged)
-	check(err)
-	fmt.Println(slices.Collect(dead))
+	}))
+	check(ecs.DespawnedSince(w, acknowledged, func(e ecs.Entity) {
+		fmt.Println(e, "died")
+	}))
 	// Output:
 	// 1v1 removed
 	// 2v1 added
 	// 0v1 changed
-	// [1v1]
+	// 1v1 died
 }
 
 func ExampleWorld_KeepVersions() {
@@ -115,7 +113,7 @@ func ExampleWorld_KeepVersions() {
 	for range 3 {
 		w.NextVersion()
 	}
-	_, err := ecs.DespawnedSince(w, first)
+	err := ecs.DespawnedSince(w, first, func(ecs.Entity) {})
 	fmt.Println(errors.Is(err, ecs.ErrVersion))
 	// Output: true
 }

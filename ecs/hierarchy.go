@@ -13,7 +13,7 @@ type ChildOf struct {
 	hierarchyMarker //nolint:unused // the registry looks for its method
 }
 
-type hierarchyMarker = core.HierarchyMarker
+type hierarchyMarker = core.HierarchyMarker //nolint:unused // see ChildOf
 
 // SetParent makes child the last child of parent, or a root if parent is the zero Entity.
 // If that is its parent already, it keeps its place. The errors are [ErrDead] and [ErrCycle].

@@ -369,10 +369,7 @@ func TestPiecesOfALoopReadEveryFeatureAtOnce(t *testing.T) {
 			q.EachOf(piece, ecs.Holders(piece, 1), visit)
 			q.EachOf(piece, ecs.Sources[linkLoose](piece, es[0]), visit)
 			q.EachSorted(piece, func(x, y *numA) int { return y.N - x.N }, visit)
-			changes, _ := ecs.ChangesSince[numTracked](piece, 0)
-			for range changes {
-				found[i]++
-			}
+			_ = ecs.ChangesSince[numTracked](piece, 0, func(ecs.Entity, ecs.Change) { found[i]++ })
 			found[i] += 1 + lengthOf(ecs.Descendants(piece, es[0]))
 		})
 	})), 1)

@@ -4,7 +4,7 @@ package ecs
 // of an internal package only if package ecs has passed its body on, and it passes on only those
 // that it has inlined itself. So this function, which nothing calls and the linker drops,
 // uses each generic function that is called once for each entity. It makes them two to three times faster.
-func _inlineHotPaths(w *World, e Entity, q *Query1[int], events *EventWriter[int]) { //nolint:unused,revive // see above
+func inlineHotPaths(w *World, e Entity, q *Query1[int], events *EventWriter[int]) { //nolint:unused // see above
 	_, _ = Add(w, e, 0), Remove[int](w, e)
 	_, _ = Get[int](w, Spawn1(w, 0))
 	_, _ = NewLookup[int](w).Get(e)

@@ -1,10 +1,6 @@
 package ecs
 
-import (
-	"iter"
-
-	"github.com/weft-ecs/weft/internal/core"
-)
+import "github.com/weft-ecs/weft/internal/core"
 
 // Version names a past state of a world, so that a server can ask what each client has yet to learn.
 // Version 0 is the empty world, and can always be asked about.
@@ -27,7 +23,7 @@ const (
 	WasAdded = Change(core.WasAdded)
 	// WasChanged means that it had the component and that its value or an enable flag has changed.
 	WasChanged = Change(core.WasChanged)
-	// WasRemoved means that it had the component and has lost it, or has been despawned.
+	// WasRemoved means that it has lost the component, perhaps one gained since the version, or has been despawned.
 	WasRemoved = Change(core.WasRemoved)
 )
 
@@ -44,25 +40,20 @@ func (c Change) String() string {
 	return "no change"
 }
 
-// ChangesSince yields each entity whose [Tracked] T is not what it was at a version, once, disabled or not:
-// first the removals, then the additions, then the changes. [Get] gives the values. For a [Relation] it
-// yields the sources whose links changed, and for [ChildOf] the entities whose parent did.
+// ChangesSince calls fn for each entity whose [Tracked] T has been removed, added or changed since a version, once,
+// disabled or not: first the removals, then the additions, then the changes. [Get] gives the values. For a [Relation]
+// these are the sources whose links changed, and for [ChildOf] the entities whose parent did.
+// The result brings a client up to date from that version or from any later one.
 //
-// It returns [ErrVersion] if the version is too old. A system declares [Read] or [Write] of T for it.
-func ChangesSince[T any](scope Scope, v Version) (iter.Seq2[Entity, Change], error) {
-	changes, err := core.ChangesSince[T](scope, uint64(v))
-	if err != nil {
-		return nil, err
-	}
-	return func(yield func(Entity, Change) bool) { core.EachChange(changes, yield) }, nil
+// It returns [ErrVersion], and calls nothing, if the version is too old. A system declares [Read] or [Write] of T for it.
+func ChangesSince[T any](scope Scope, v Version, fn func(Entity, Change)) error {
+	return core.EachChange[T](scopeOf(scope), uint64(v), fn)
 }
 
-// DespawnedSince yields the entities that have died since a version, also those that were spawned after it.
-// It returns [ErrVersion] if the version is too old. A system declares nothing for it.
-func DespawnedSince(scope Scope, v Version) (iter.Seq[Entity], error) {
-	changes, err := core.ScopeOf(scope).DespawnsSince(uint64(v))
-	if err != nil {
-		return nil, err
-	}
-	return func(yield func(Entity) bool) { core.EachDespawn(changes, yield) }, nil
+// DespawnedSince calls fn for each entity that has died since a version, also for those that were spawned after it.
+// It returns [ErrVersion], and calls nothing, if the version is too old. A system declares nothing for it.
+//
+//go:noinline
+func DespawnedSince(scope Scope, v Version, fn func(Entity)) error {
+	return core.EachDespawn(scopeOf(scope), uint64(v), fn) // inlined, it would put the user's fn on the heap
 }

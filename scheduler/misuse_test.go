@@ -94,7 +94,7 @@ func TestAMistakeInASystemFailsItWithTheCure(t *testing.T) {
 		{inLoop(func(outer, _ *job) { outer.Commands() }), names("not running")},
 	} {
 		err := scheduler.RunOnce(w, system{Name: "sloppy", Uses: uses(readA, declared, ecs.Write[B]()), Run: do(c.mistake)}, frame)
-		wantError(t, err, nil, append(c.words, `"sloppy"`, "panic: weft: ")...)
+		wantError(t, err, nil, append(c.words, `"sloppy"`, "panic: weft: ", "misuse_test.go:")...)
 	}
 	commanding := scheduler.Condition{Test: func(j *job) bool { return j.Commands() != nil }}
 	wantError(t, scheduler.RunOnce(w, system{Name: "sloppy", If: commanding, Run: nothing}, frame), nil, "condition")

@@ -26,6 +26,12 @@ func Mistake(format string, args ...any) error {
 	return mistake{fmt.Errorf("weft: "+format, args...)}
 }
 
+// IsMistake reports whether a panic's value came from Mistake.
+func IsMistake(recovered any) bool {
+	_, is := recovered.(mistake)
+	return is
+}
+
 // catchMistake, deferred, turns a panic with a Mistake into an error.
 func catchMistake(err *error) {
 	switch r := recover().(type) {

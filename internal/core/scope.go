@@ -152,7 +152,11 @@ func (s *Scope) check(t *Type, goType reflect.Type, need rights) {
 		panic(Mistake("system %q %s %v without declaring it, and is split: write through its Split query or job.Commands(), "+
 			"or drop Split and add %s[%[3]v]() to its Uses", s.grant.name, verb, goType, declaration))
 	}
-	panic(Mistake("system %q %s %v without declaring it: add %s[%[3]v]() to its Uses", s.grant.name, verb, goType, declaration))
+	hint := ""
+	if need&(mayRead|mayWrite) != 0 && s.may(t, mayAsk) {
+		hint = "; a query or filter with that type grants only itself"
+	}
+	panic(Mistake("system %q %s %v without declaring it: add %s[%[3]v]() to its Uses%[5]s", s.grant.name, verb, goType, declaration, hint))
 }
 
 func (s *Scope) checkNotForked(deed string) {

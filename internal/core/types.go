@@ -77,7 +77,7 @@ func Register[T any](w *World, options Options) (err error) {
 		t = register[T](w, options)
 	}
 	if t.Options.Settings != options.Settings {
-		return fmt.Errorf("weft: %v is already in use with other options: register it once, before any other call names it", t.Kind.Type)
+		return fmt.Errorf("weft: %v was first registered or used with other options: register it once, before any other call names it", t.Kind.Type)
 	}
 	return nil
 }

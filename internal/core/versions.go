@@ -22,8 +22,8 @@ type history struct {
 
 // removal is an entity's loss of a component, or its death.
 type removal struct {
-	id          ID
-	added, gone storage.Tick
+	id   ID
+	gone storage.Tick
 }
 
 // after returns the removals that happened after a tick.
@@ -43,8 +43,7 @@ func (w *World) watchRemovals(t *Type) {
 				storage.Push(&t.Removals.Items, id)
 			}
 			if logged {
-				added := t.Presence.Ticks(w.Store.PlaceOf(t.Presence, id)).Added
-				t.removed = append(t.removed, removal{id, added, w.Store.Clock})
+				t.removed = append(t.removed, removal{id, w.Store.Clock})
 			}
 		}
 		if t.Removals != nil {
@@ -63,7 +62,7 @@ func (w *World) NextVersion() uint64 {
 		}
 		w.Store.OnDespawn = func(ids []ID) {
 			for _, id := range ids {
-				h.despawned = append(h.despawned, removal{id: id, gone: w.Store.Clock})
+				h.despawned = append(h.despawned, removal{id, w.Store.Clock})
 			}
 		}
 	}
@@ -110,8 +109,8 @@ func (h *history) tickOf(call string, version uint64) (storage.Tick, error) {
 		return 0, nil
 	}
 	if version > h.latest || h.latest-version >= uint64(len(h.ticks)) {
-		return 0, fmt.Errorf("weft: %s: %d: %w, which holds the last %d up to %d: start again from version 0, or raise KeepVersions",
-			call, version, ErrVersion, len(h.ticks), h.latest)
+		return 0, fmt.Errorf("weft: %s: %d: %w, which ends at %d and reaches back at most %d before that: start again from version 0, or raise KeepVersions",
+			call, version, ErrVersion, h.latest, h.keep)
 	}
 	return h.ticks[len(h.ticks)-1-int(h.latest-version)], nil
 }
@@ -126,73 +125,66 @@ const (
 	WasRemoved
 )
 
-// Changes is a question about one type that has been checked.
-type Changes struct {
-	scope *Scope
-	t     *Type
-	since storage.Tick
-}
-
-// ChangesSince checks a question about what happened to T after a version.
-func ChangesSince[T any](scoped Scoped, version uint64) (Changes, error) {
-	s := ScopeOf(scoped)
+// EachChange calls fn for the removals, then the additions and then the changes of T after a version, each entity once.
+func EachChange[T, E any, C ~uint8](s *Scope, version uint64, fn func(E, C)) error {
 	t := known[T](s, mayRead)
 	if t == nil {
 		t = TypeFor[T](s.world)
 	}
 	t.checkTracked("ChangesSince")
-	since, err := s.world.history.tickOf("ChangesSince", version)
-	return Changes{s, t, since}, err
+	since, err := s.since("ChangesSince", version, fn == nil)
+	if err != nil || t.Presence == nil {
+		return err
+	}
+	lists := s.changes(t, since)
+	for _, kind := range [...]Change{WasRemoved, WasAdded, WasChanged} {
+		yieldAll(s.scratch, lists[kind], func(e E) bool { fn(e, C(kind)); return true })
+	}
+	return nil
 }
 
-// EachChange yields the removals, then the additions and then the changes, each entity once.
-func EachChange[E any, C ~uint8](c Changes, yield func(E, C) bool) {
-	s, t, store := c.scope, c.t, &c.scope.world.Store
-	if s.CheckOpen(); t.Presence == nil {
-		return
+// since checks a question about a version, and returns the version's last tick.
+func (s *Scope) since(call string, version uint64, nilFunction bool) (storage.Tick, error) {
+	if s.CheckOpen(); nilFunction {
+		panic(Mistake("%s was given a nil function: pass the function to call", call))
 	}
-	lists := [...][]ID{WasAdded: s.scratch.ids.take(), WasChanged: s.scratch.ids.take(), WasRemoved: s.scratch.ids.take()}
-	for _, r := range after(t.removed, c.since) {
-		if r.added <= c.since && store.PlaceOf(t.Presence, r.id) == 0 {
-			lists[WasRemoved] = append(lists[WasRemoved], r.id)
+	return s.world.history.tickOf(call, version)
+}
+
+// changes returns, by kind, lists from the scratch of the entities whose t changed after a tick.
+func (s *Scope) changes(t *Type, since storage.Tick) (lists [WasRemoved + 1][]ID) {
+	store, removed := &s.world.Store, s.scratch.ids.take()
+	for _, r := range after(t.removed, since) {
+		if since > 0 && store.PlaceOf(t.Presence, r.id) == 0 {
+			removed = append(removed, r.id)
 		}
 	}
-	for walk := s.scan(&t.changes, t, storage.Changed, c.since); walk.Next(); {
+	slices.Sort(removed)
+	lists[WasRemoved], lists[WasAdded], lists[WasChanged] = slices.Compact(removed), s.scratch.ids.take(), s.scratch.ids.take()
+	for walk := s.scan(&t.changes, t, storage.Changed, since); walk.Next(); {
 		for _, span := range walk.Spans {
 			for _, id := range storage.Rows[ID](walk, span) {
 				kind := WasChanged
-				if t.Presence.Ticks(store.PlaceOf(t.Presence, id)).Added > c.since {
+				if t.Presence.Ticks(store.PlaceOf(t.Presence, id)).Added > since {
 					kind = WasAdded
 				}
 				lists[kind] = append(lists[kind], id)
 			}
 		}
 	}
-	more := true
-	for _, kind := range [...]Change{WasRemoved, WasAdded, WasChanged} {
-		yieldAll(s.scratch, lists[kind], func(e E) bool {
-			more = more && yield(e, C(kind))
-			return more
-		})
-	}
+	return lists
 }
 
-// DespawnsSince checks a question about the entities that died after a version.
-func (s *Scope) DespawnsSince(version uint64) (Changes, error) {
-	s.CheckOpen()
-	since, err := s.world.history.tickOf("DespawnedSince", version)
-	return Changes{scope: s, since: since}, err
-}
-
-// EachDespawn yields the entities that died, in that order.
-func EachDespawn[E any](c Changes, yield func(E) bool) {
-	s := c.scope
-	if s.CheckOpen(); c.since == 0 {
-		return
+// EachDespawn calls fn for the entities that died after a version, in that order.
+func EachDespawn[E any](s *Scope, version uint64, fn func(E)) error {
+	since, err := s.since("DespawnedSince", version, fn == nil)
+	if since == 0 {
+		return err
 	}
 	ids := s.scratch.ids.take()
-	for _, r := range after(s.world.history.despawned, c.since) {
+	for _, r := range after(s.world.history.despawned, since) {
 		ids = append(ids, r.id)
 	}
-	yieldAll(s.scratch, ids, yield)
+	yieldAll(s.scratch, ids, func(e E) bool { fn(e); return true })
+	return nil
 }

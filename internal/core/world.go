@@ -197,8 +197,8 @@ func Reserve[T any](w *World, n int) {
 
 func checkReserve(call string, n int) {
 	checkCount(call, n)
-	if n >= storage.MaxEntities {
-		panic(Mistake("%s was given %d: a world holds at most %d entities", call, n, storage.MaxEntities))
+	if int64(n) > storage.MaxEntities {
+		panic(Mistake("%s was given %d, and a world holds at most %d entities: reserve fewer", call, n, storage.MaxEntities))
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 // version is what the model knew when a version was taken.
 type version struct {
 	clock, despawned int
-	had              map[ecs.Entity]uint32 // a bit for each kind
+	lost             [len(kinds)]int
 }
 
 // versions are those that can be asked about.
@@ -47,13 +47,9 @@ func (r *run) nextVersion() {
 	for _, s := range r.subjects {
 		same(r, "NextVersion", s.w.NextVersion(), vs.latest)
 	}
-	v := version{m.clock, len(m.despawned), map[ecs.Entity]uint32{}}
-	for e, record := range m.entities {
-		for i, h := range record.held {
-			if h.has {
-				v.had[e] |= 1 << i
-			}
-		}
+	v := version{clock: m.clock, despawned: len(m.despawned)}
+	for i, lost := range m.lost {
+		v.lost[i] = len(lost)
 	}
 	vs.kept[vs.latest] = v
 	vs.forget()
@@ -65,11 +61,11 @@ func (r *run) askForChanges() {
 	r.note("ChangesSince[%v](%d)", k, asked)
 	v, known := r.versions.kept[asked]
 	if asked == 0 {
-		v.despawned, known = len(m.despawned), true
+		v.despawned, v.lost[k.index], known = len(m.despawned), len(m.lost[k.index]), true
 	}
 	want := map[ecs.Change][]ecs.Entity{}
-	for e, had := range v.had {
-		if had>>k.index&1 != 0 && (!m.alive(e) || !m.entities[e].held[k.index].has) {
+	for _, e := range slices.Compact(sorted(m.lost[k.index][v.lost[k.index]:])) {
+		if !m.alive(e) || !m.entities[e].held[k.index].has {
 			want[ecs.WasRemoved] = append(want[ecs.WasRemoved], e)
 		}
 	}
@@ -82,18 +78,18 @@ func (r *run) askForChanges() {
 	}
 	var orders [2][]ecs.Entity
 	for i, s := range r.subjects {
-		changes, err := k.changesSince(s.w, asked)
-		despawns, despawnsErr := ecs.DespawnedSince(s.w, asked)
+		got := map[ecs.Change][]ecs.Entity{}
+		err := k.changesSince(s.w, asked, func(e ecs.Entity, change ecs.Change) {
+			got[change], orders[i] = append(got[change], e), append(orders[i], e)
+		})
+		var despawns []ecs.Entity
+		despawnsErr := ecs.DespawnedSince(s.w, asked, func(e ecs.Entity) { despawns = append(despawns, e) })
 		same(r, "ChangesSince refusing the version", errors.Is(err, ecs.ErrVersion), !known)
 		same(r, "DespawnedSince refusing the version", errors.Is(despawnsErr, ecs.ErrVersion), !known)
 		if !known {
 			continue
 		}
-		sameList(r, "DespawnedSince", slices.Collect(despawns), m.despawned[v.despawned:])
-		got := map[ecs.Change][]ecs.Entity{}
-		for e, change := range changes {
-			got[change], orders[i] = append(got[change], e), append(orders[i], e)
-		}
+		sameList(r, "DespawnedSince", despawns, m.despawned[v.despawned:])
 		for _, change := range []ecs.Change{ecs.WasRemoved, ecs.WasAdded, ecs.WasChanged} {
 			sameList(r, "the entities "+change.String(), sorted(got[change]), sorted(want[change]))
 		}

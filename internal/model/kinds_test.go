@@ -74,7 +74,7 @@ type kind struct {
 	has                                     func(ecs.Scope, ecs.Entity) bool
 	reserve                                 func(*ecs.World, int)
 	removals                                func(*ecs.World) *ecs.EventReader[ecs.Entity]
-	changesSince                            func(ecs.Scope, ecs.Version) (iter.Seq2[ecs.Entity, ecs.Change], error)
+	changesSince                            func(ecs.Scope, ecs.Version, func(ecs.Entity, ecs.Change)) error
 
 	unbox  func(any) val // of a T
 	hook   func(w *ecs.World, onAdd bool, fn func(e, target ecs.Entity, v val)) (cancel func())

@@ -49,6 +49,7 @@ type state struct {
 	slots    int
 	resource *val
 	removals [len(kinds)][]ecs.Entity // unread
+	lost     [len(kinds)][]ecs.Entity // all
 	events   [2][]val                 // unread, by reader, however many
 }
 
@@ -59,7 +60,7 @@ func (s *state) clone() state {
 		c.entities[e] = r.clone()
 	}
 	for i := range c.removals {
-		c.removals[i] = slices.Clip(c.removals[i])
+		c.removals[i], c.lost[i] = slices.Clip(c.removals[i]), slices.Clip(c.lost[i])
 	}
 	for i := range c.events {
 		c.events[i] = slices.Clip(c.events[i])
@@ -201,6 +202,7 @@ func (m *oracle) gain(e ecs.Entity, k *kind, v val) bool {
 func (m *oracle) lose(e ecs.Entity, k *kind) {
 	if h := &m.entities[e].held[k.index]; h.has {
 		*h, m.removals[k.index] = held{}, append(m.removals[k.index], e)
+		m.lost[k.index] = append(m.lost[k.index], e)
 	}
 }
 

@@ -25,7 +25,7 @@ func goTool(t *testing.T, args ...string) string {
 // A callback that is not inlined makes a query about twice as slow, and nothing else would show it.
 func TestCallbacksAreInlined(t *testing.T) {
 	const path = "ecs/arity_gen_test.go"
-	report := goTool(t, "test", "-c", "-o", os.DevNull, "-vet=off", "-gcflags=-m", path, "ecs/helpers_test.go")
+	report := goTool(t, "test", "-c", "-o", os.DevNull, "-vet=off", "-gcflags=-m", "./ecs")
 	source, err := os.ReadFile(filepath.Join(root, path))
 	if err != nil {
 		t.Fatal(err)

@@ -21,6 +21,7 @@ type reserve struct {
 func (s *Store) ReserveEntities(n int) (slots int) {
 	s.roomForSlots(max(0, n-len(s.free)))
 	s.free = roomFor(s.free, cap(s.slots))
+	s.group.holes = roomFor(s.group.holes, min(n, maxGroup))
 	s.reserve.entities = n
 	s.reserveChunks(0)
 	return cap(s.slots)
