@@ -42,15 +42,13 @@ func BenchmarkMove2(b *testing.B) {
 	}
 }
 
-type gridMember struct{}
-
 // gridScene scatters two entities per cell, in random order, and builds their grid.
 func gridScene(w *ecs.World, n int) []scheduler.System {
 	random, side := rand.New(rand.NewPCG(1, 2)), math.Sqrt(float64(n)/2)
 	for range n {
-		ecs.Spawn2(w, systems.Position2{X: side * random.Float64(), Y: side * random.Float64()}, gridMember{})
+		ecs.Spawn2(w, systems.Position2{X: side * random.Float64(), Y: side * random.Float64()}, systems.Collider{Radius: 0.25})
 	}
-	return []scheduler.System{systems.BuildGrid[gridMember](w, 1)}
+	return []scheduler.System{systems.BuildGrid[systems.Collider](w, 1)}
 }
 
 // searchScene also has each entity count those within a cell's width.
@@ -58,9 +56,9 @@ func searchScene(w *ecs.World, n int) []scheduler.System {
 	type neighbors int
 	members, total := ecs.NewQuery1(w, ecs.Read[systems.Position2]()), scheduler.NewSum[neighbors](w)
 	return append(gridScene(w, n), scheduler.System{
-		Name: "search", Split: members, Uses: []ecs.Access{total, ecs.ReadResource[systems.Grid[gridMember]]()},
+		Name: "search", Split: members, Uses: []ecs.Access{total, ecs.ReadResource[systems.Grid[systems.Collider]]()},
 		Run: func(job *scheduler.Job) error {
-			grid, _ := ecs.GetResource[systems.Grid[gridMember]](job)
+			grid, _ := ecs.GetResource[systems.Grid[systems.Collider]](job)
 			var found neighbors
 			members.Each(job, func(_ ecs.Entity, p *systems.Position2) {
 				for range grid.Within(*p, 1) {
@@ -73,12 +71,18 @@ func searchScene(w *ecs.World, n int) []scheduler.System {
 	})
 }
 
+// overlapScene searches in the grid's own order, which is kinder to the cache.
+func overlapScene(w *ecs.World, n int) []scheduler.System {
+	return append(gridScene(w, n), systems.DetectOverlaps(w))
+}
+
 // BenchmarkGridGrowth times ten times the entities at equal density. A ratio of 10 is linear.
 func BenchmarkGridGrowth(b *testing.B) {
-	for i, scene := range []frameScene{gridScene, searchScene} {
-		b.Run([]string{"build", "build+search"}[i], func(b *testing.B) {
+	for i, scene := range []frameScene{gridScene, overlapScene, searchScene} {
+		b.Run([]string{"build", "build+overlaps", "build+search"}[i], func(b *testing.B) {
 			small, large := frameScheduler(b, scene, 100_000), frameScheduler(b, scene, 1_000_000)
-			timeFrames(b, large.Run, 1)
+			timeFrames(b, small.Run, 2)
+			timeFrames(b, large.Run, 2)
 			compareFrames(b, [2]string{"100k", "1M"}, [2]func(scheduler.Frame) error{small.Run, large.Run})
 		})
 	}
