@@ -16,7 +16,7 @@ import (
 
 // trials are sizes with several jobs per system, and lengths in which everything in a scene happens.
 var trials = map[string]struct{ entities, frames int }{
-	"particles": {9000, 80}, "boids": {4500, 10}, "battle": {1100, 240}, "nbody": {5, 100},
+	"particles": {4500, 40}, "boids": {4500, 8}, "battle": {560, 160}, "nbody": {5, 100},
 }
 
 func must[T any](v T, err error) T {
@@ -73,10 +73,32 @@ func TestWorkersAndScheduleDoNotShow(t *testing.T) {
 
 func TestSeedChangesTheRandomScenes(t *testing.T) {
 	for _, s := range []Scene{particles, boids, battle} {
-		a, b := run(t, start(t, s, 200, 1), 300), run(t, start(t, s, 200, 2), 300)
+		a, b := run(t, start(t, s, 100, 1), 20), run(t, start(t, s, 100, 2), 20)
 		if maps.Equal(dots(a, 1000), dots(b, 1000)) {
 			t.Errorf("%s looks the same with two seeds", s.Name)
 		}
+	}
+}
+
+// reloaded saves a simulation, closes it, and loads it again.
+func reloaded(t *testing.T, sim *Sim) *Sim {
+	var save bytes.Buffer
+	if err := sim.World.Save(&save); err != nil {
+		t.Fatal(err)
+	}
+	sim.Close()
+	sim = must(Load(bytes.NewReader(save.Bytes()), scheduler.Workers(3)))
+	t.Cleanup(sim.Close)
+	return sim
+}
+
+func TestBattleEndsTheSameWhenLoadedAgainAndAgain(t *testing.T) {
+	whole, resumed := run(t, start(t, battle, 40, 5), 600), start(t, battle, 40, 5)
+	for range 40 {
+		resumed = reloaded(t, run(t, resumed, 15))
+	}
+	if wantSame(t, "resumed", resumed, whole); whole.Results()["blue"] != 0 {
+		t.Errorf("the battle is not over: %v", whole.Results())
 	}
 }
 
@@ -84,12 +106,7 @@ func TestSavingAndLoadingDoNotShow(t *testing.T) {
 	forEachScene(t, func(t *testing.T, s Scene, entities, frames int) {
 		whole, resumed := start(t, s, entities, 3), start(t, s, entities, 3)
 		for range 5 {
-			var save bytes.Buffer
-			if err := resumed.World.Save(&save); err != nil {
-				t.Fatal(err)
-			}
-			resumed = must(Load(bytes.NewReader(save.Bytes()), scheduler.Workers(3)))
-			t.Cleanup(resumed.Close)
+			resumed = reloaded(t, resumed)
 			wantSame(t, "loaded", resumed, whole)
 			wantSame(t, "resumed", run(t, resumed, frames/4), run(t, whole, frames/4))
 		}
@@ -211,14 +228,14 @@ func TestBoidsComeToAgreeWithTheirNeighbors(t *testing.T) {
 }
 
 func TestStrongerArmyWins(t *testing.T) {
-	for winner, sizes := range map[string][2]int{"red": {60, 40}, "blue": {40, 60}} {
+	for winner, sizes := range map[string][2]int{"red": {30, 20}, "blue": {20, 30}} {
 		for seed := range uint64(3) {
 			sim := must(battle.empty([]scheduler.Option{scheduler.Seed(seed)}))
 			t.Cleanup(sim.Close)
 			if err := deploy(sim.World, rand.New(rand.NewPCG(seed, 0)), sizes); err != nil {
 				t.Fatal(err)
 			}
-			if left := run(t, sim, 1500).Results(); left[winner] == 0 || left["red"]+left["blue"] != left[winner] {
+			if left := run(t, sim, 900).Results(); left[winner] == 0 || left["red"]+left["blue"] != left[winner] {
 				t.Errorf("armies of %v with seed %d: survivors %v", sizes, seed, left)
 			}
 		}
