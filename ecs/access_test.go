@@ -174,7 +174,7 @@ func TestASystemCannotChangeStructureOrSetUp(t *testing.T) {
 		func() { _ = ecs.Register[numB](w) }, func() { ecs.NewQuery0(w) }, func() { ecs.OnAdd(w, func(ecs.Entity, *numA) {}) }, cancel,
 		func() { ecs.NewEventWriter[numA](w) }, func() { ecs.NewEventReader[numA](w) }, func() { ecs.NewRemovalReader[numA](w) },
 		func() { _, _ = ecs.NewPrefab(w, e) }, func() { w.NextVersion() }, func() { w.KeepVersions(1) },
-		func() { w.Components(e) }, func() { w.Resources() }, func() { w.Memory() }, w.Recover,
+		func() { w.Components(e) }, func() { w.Resources() }, func() { w.Memory() },
 	} {
 		expectMessage(t, runAlone(w, nil, func(*scheduler.Job) { call() }), "while systems run", "exclusive")
 	}

@@ -25,7 +25,8 @@ func (w *EventWriter[T]) Send(scope Scope, v T) { core.Send(w.core, scope, v) }
 // EventReader reads the events of type T that are sent after it is made. It is an [Access].
 //
 // It has a cursor for each system that declares it, which moves when that system succeeds, and one for the world.
-// Events wait for every cursor, up to the [EventLimit]. A system that comes after a sender sees its events in the same frame.
+// Events wait for every cursor, up to the [EventLimit]; if a system has the reader, they wait for the world's
+// only from the first Read on the world. A system that comes after a sender sees its events in the same frame.
 type EventReader[T any] struct {
 	declaration
 	core *core.Reader

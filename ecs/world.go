@@ -59,7 +59,7 @@ func (w *World) DespawnBatch(es []Entity) int {
 }
 
 // Recover unfreezes the world after a panic from a query's callback has been recovered.
-// Call it once the outermost Each has been left. A scheduler does this for its systems.
+// Call it once the outermost Each has been left. A system need not: the scheduler does it when the job ends.
 func (w *World) Recover() { w.core.Recover() }
 
 // ReserveEntities makes room for n more entities. Together with [Reserve] for their components,

@@ -3,6 +3,7 @@ package scheduler_test
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -201,4 +202,95 @@ func TestRollbackLoadingAndDrawingLeaveTheFutureTheSame(t *testing.T) {
 
 	w, s = game(t, 2, 42)
 	equalSlices(t, "with drawing", checksums(t, w, s, 16, 2), slices.Concat(past, future)...)
+}
+
+func TestAnExclusiveSystemHasCursorsWithoutDeclaringThem(t *testing.T) {
+	var log journal
+	failing := false
+	setUp := func() (*ecs.World, *scheduler.Scheduler) {
+		w := ecs.NewWorld()
+		must(t, ecs.Register[A](w, ecs.Tracked()))
+		changed := ecs.NewQuery0(w, ecs.Changed[A]())
+		writer, reader, other := ecs.NewEventWriter[B](w), ecs.NewEventReader[B](w), ecs.NewEventReader[B](w)
+		watch := system{Exclusive: true, Run: func(j *job) error {
+			changes, events := 0, 0
+			changed.Each(j, func(ecs.Entity) { changes++ })
+			for range reader.Read(j) {
+				events += 1 + other.Missed(j) // a second cursor comes while the first is in use
+			}
+			if log = append(log, fmt.Sprint(changes, "/", events)); failing {
+				writer.Send(j, B{})
+				return errBoom
+			}
+			return nil
+		}}
+		return w, parallel(t, w, 2,
+			system{Name: "act", Exclusive: true, Run: do(func(j *job) {
+				ecs.Spawn1(w, A{})
+				writer.Send(j, B{})
+				writer.Send(j, B{})
+			})},
+			with(watch, func(sys *system) { sys.Name = "first" }),
+			with(watch, func(sys *system) { sys.Name = "second" }))
+	}
+	w, s := setUp()
+	run(t, s, 2)
+	equal(t, "what both saw in two frames", log.take(), "1/2 1/2 1/2 1/2")
+	failing = true
+	wantError(t, s.Run(frame), errBoom)
+	failing, log = false, nil
+
+	var snapshot ecs.Snapshot
+	must(t, w.Snapshot(&snapshot))
+	fresh, freshScheduler := setUp()
+	for world, s := range map[*ecs.World]*scheduler.Scheduler{w: s, fresh: freshScheduler} {
+		must(t, world.Restore(&snapshot))
+		run(t, s, 2)
+		equal(t, "what both saw after failing and a restore", log.take(), "2/4 2/4 1/2 1/2")
+	}
+}
+
+func TestEventsWaitFromOneRunOnceToTheNext(t *testing.T) {
+	w := ecs.NewWorld()
+	writer, reader := ecs.NewEventWriter[A](w), ecs.NewEventReader[A](w)
+	var got []A
+	collect := system{Name: "collect", Uses: uses(reader), Run: do(func(j *job) { got = slices.AppendSeq(got, reader.Read(j)) })}
+	for i := range 3 {
+		writer.Send(w, A{i})
+		must(t, scheduler.RunOnce(w, collect, frame))
+	}
+	equalSlices(t, "the events", got, A{0}, A{1}, A{2})
+}
+
+func TestForgedCountersInASaveBreakNoFrame(t *testing.T) {
+	w := ecs.NewWorld()
+	must(t, ecs.Register[A](w, ecs.Tracked()))
+	populate(w, 10)
+	changed := ecs.NewQuery1(w, ecs.Write[A](), ecs.Changed[A]())
+	writer, reader := ecs.NewEventWriter[B](w), ecs.NewEventReader[B](w)
+	steps := 0
+	s := parallel(t, w, 2,
+		system{Name: "start", Stage: scheduler.Startup, Run: nothing},
+		system{Name: "send", Split: changed, Grain: 3, Every: 2, Uses: uses(writer), Run: do(func(j *job) {
+			changed.Each(j, func(e ecs.Entity, _ *A) { writer.Send(j, B{j.Rand(e).Int()}) })
+		})},
+		system{Name: "read", Stage: scheduler.Fixed, Uses: uses(reader), Run: do(func(j *job) {
+			steps++
+			for range reader.Read(j) {
+				commands.SetParent(j.Commands(), commands.Spawn1(j.Commands(), A{}), j.Commands().Spawn())
+			}
+			equal(t, "Alpha and Missed in range", j.Alpha() >= 0 && j.Alpha() < 1 && reader.Missed(j) >= 0, true)
+		})})
+	run(t, s, 3)
+	for _, forged := range []uint64{1, 1<<63 - 1, 1 << 63, math.MaxUint64 - 1, math.MaxUint64} {
+		for _, counter := range core.ScopeOf(w).World().Counters {
+			counter.Value = forged
+		}
+		var file bytes.Buffer
+		must(t, w.Save(&file))
+		must(t, w.Load(&file))
+		steps = 0
+		run(t, s, 3)
+		equal(t, "steps within their cap", steps <= 3*8, true)
+	}
 }

@@ -264,3 +264,16 @@ func TestCheapSystemsFailAndAreSkippedLikeAnyOther(t *testing.T) {
 		}
 	})
 }
+
+func TestASystemMayRecoverAPanicFromItsOwnEach(t *testing.T) {
+	w := ecs.NewWorld()
+	e := populate(w, 3)[0]
+	q := ecs.NewQuery1(w, ecs.Read[A]())
+	run(t, parallel(t, w, 2, system{Name: "careful", Uses: uses(q), Run: do(func(j *job) {
+		wantPanic(t, func() { q.Each(j, func(ecs.Entity, *A) { w.Despawn(e) }) }, "Commands")
+		w.Recover()
+		wantPanic(t, func() { w.Despawn(e) }, "Commands")
+		equal(t, "matches", q.Count(j), 3)
+	})}), 1)
+	equal(t, "despawned afterwards", w.Despawn(e), true)
+}

@@ -189,3 +189,10 @@ func TestCloseDuringAFrameTakesEffectAtItsEnd(t *testing.T) {
 	equal(t, "the rest of the frame", log.take(), "last")
 	wantError(t, s.Run(frame), scheduler.ErrClosed)
 }
+
+func TestAddNamesTheSystemWithABadDeclaration(t *testing.T) {
+	s := open(t, ecs.NewWorld())
+	for _, bad := range uses(ecs.Read[*A](), ecs.Changed[A](), ecs.ReadResource[*A]()) {
+		wantError(t, s.Add(system{Name: "odd", Uses: uses(ecs.Read[B](), bad), Run: nothing}), scheduler.ErrInvalid, `"odd"`, "Uses[1]")
+	}
+}

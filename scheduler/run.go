@@ -85,9 +85,11 @@ func (s *Scheduler) RunStage(name Stage, frame Frame) error {
 
 // RunOnce runs one system on w, in [Checked] mode, and applies its commands. It is for
 // unit tests: it ignores the system's stage and ordering, and runs it as in frame 0.
+// A further call with the same system sees the changes and events since this one.
 func RunOnce(w *ecs.World, system System, frame Frame) error {
 	s := New(w, Checked())
 	defer s.Close()
+	s.once = true
 	s.frames, s.steps, s.remainder = new(uint64), new(uint64), new(uint64)
 	system.Stage, system.After, system.Before = Update, nil, nil
 	if err := s.Add(system); err != nil {

@@ -22,6 +22,7 @@ type Scheduler struct {
 	step     time.Duration
 	maxSteps int
 	checked  bool
+	once     bool // it is RunOnce's
 	exec     *executor.Executor
 	copier   copier
 	spaces   []*workspace // by worker

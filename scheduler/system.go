@@ -44,6 +44,7 @@ type System struct {
 
 	// Exclusive runs the system alone, on the goroutine that called Run. It needs no Uses:
 	// it may use the world itself as a scope, and change its structure directly.
+	// With the job as the scope, its cursors and events work as any system's do.
 	Exclusive bool
 	// Pinned runs the system, and its condition, on the goroutine that called Run,
 	// while other systems carry on elsewhere.
@@ -85,7 +86,9 @@ func (s *Scheduler) Add(systems ...System) error {
 	for _, sys := range added {
 		sys.stage.built = false
 		for _, g := range sys.grants() {
-			g.Confirm()
+			if !s.once { // after RunOnce, only the world's cursors keep events for the next call
+				g.Confirm()
+			}
 		}
 	}
 	s.built = s.built && len(added) == 0

@@ -2,7 +2,7 @@
 // they share and that users must not reach.
 //
 //   - world.go, types.go: the world's state, and its registry of Go types.
-//   - scope.go, access.go, grant.go, conflict.go: who may touch what, and when.
+//   - scope.go, access.go, grant.go, conflict.go, exclusive.go: who may touch what, and when.
 //   - query.go, ordered.go, shared.go: queries, over the walks of package storage.
 //   - components.go, spawn.go, despawn.go, hooks.go: structural changes and their hooks.
 //   - buffer.go, apply.go: recorded commands, which also serve as the hooks' queue.

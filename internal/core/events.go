@@ -45,6 +45,10 @@ func Send[T any](wr *Writer, scoped Scoped, v T) {
 	}
 	s.checkNotForked("sends events")
 	s.checkUndeclared(wr.world, "sends", "writer", wr.t)
+	if s.exclusive {
+		storage.Push(s.adoptChannel(wr.channel), v)
+		return
+	}
 	storage.Push(&wr.channel.Items, v)
 	wr.channel.sent(1)
 }
@@ -66,6 +70,7 @@ type Reader struct {
 	t       *Type
 	channel *Channel
 	cursor  *uint64
+	name    string // of that cursor, if the reader was made between frames
 	direct  bool   // it has been read with the world as its scope
 	missed  uint64 // before that last happened
 }
@@ -81,8 +86,12 @@ func (w *World) NewReader(ref TypeRef, removals bool) *Reader {
 	}
 	c := r.channel
 	c.readers++
-	if r.cursor = w.Counter(fmt.Sprintf("reader/%d/%s", c.readers, c.Name), false); *r.cursor == 0 {
+	name := fmt.Sprintf("reader/%d/%s", c.readers, c.Name)
+	if r.cursor = w.Counter(name, false); *r.cursor == 0 {
 		*r.cursor = c.end() + 1
+	}
+	if !w.inFrame.Load() {
+		r.name = name
 	}
 	c.cursors = append(c.cursors, r.cursor)
 	return r
@@ -131,6 +140,10 @@ func (r *Reader) admit(s *Scope) (from uint64, reached *uint64) {
 		}
 	}
 	s.checkUndeclared(r.world, "reads", "reader", r.t)
+	if s.exclusive && r.name != "" {
+		s.adoptReader(r)
+		return r.admit(s)
+	}
 	if !s.forked() {
 		reached = r.cursor
 	}
@@ -153,6 +166,9 @@ func Read[T any](r *Reader, scoped Scoped, yield func(T) bool) {
 	}
 	// On a world, yield may send, and so move or drop items.
 	for next, end := max(from, c.First), c.end(); next < min(end, c.end()); next = max(next+1, c.First) {
+		if s.exclusive {
+			_, reached = r.admit(s) // yield may have added a cursor, and so moved this one
+		}
 		*reached = max(*reached, next+2)
 		if !yield(*storage.As[T](c.Items.At(c.Head + int(next-c.First)))) {
 			return

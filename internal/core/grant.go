@@ -26,7 +26,7 @@ type Request struct {
 // Grant is what a system may do in a world, and the state of its current run.
 type Grant struct {
 	world     *World
-	name      string
+	name, key string
 	exclusive bool
 	timed     bool // it touches a tracked component
 	toggles   bool // it writes a toggled component
@@ -71,7 +71,7 @@ type cursor struct {
 
 // NewGrant checks what a system declares. On failure, the world keeps no trace of the system.
 func (w *World) NewGrant(r Request) (*Grant, error) {
-	g := &Grant{world: w, name: r.Name, exclusive: r.Exclusive}
+	g := &Grant{world: w, name: r.Name, key: r.Key, exclusive: r.Exclusive}
 	if err := g.declareAll(r); err != nil {
 		return nil, err
 	}
@@ -82,19 +82,21 @@ func (w *World) NewGrant(r Request) (*Grant, error) {
 		g.queries[i].guarded = g.unwritableTerms(g.queries[i].query)
 	}
 	for i := range g.cursors {
-		g.cursors[i].at = w.Counter("system/"+r.Key+"/"+g.cursors[i].name, false)
+		g.cursors[i].at = g.counter(g.cursors[i].name)
 	}
 	for _, use := range g.readers {
 		use.reader.bind(g.cursors[use.cursor].at)
 	}
 	hash := fnv.New64a()
 	hash.Write([]byte(r.Key))
-	g.keyHash, g.runs = hash.Sum64(), w.Counter("system/"+r.Key+"/runs", false)
+	g.keyHash, g.runs = hash.Sum64(), g.counter("runs")
 	return g, nil
 }
 
-func (g *Grant) declareAll(r Request) (err error) {
-	defer catchMistake(&err)
+// counter returns one of the system's counters in the world.
+func (g *Grant) counter(name string) *uint64 { return g.world.Counter("system/"+g.key+"/"+name, false) }
+
+func (g *Grant) declareAll(r Request) error {
 	g.world.CheckOutsideStage("adding a system")
 	for i, access := range r.Uses {
 		if err := g.declare(access, fmt.Sprintf("Uses[%d]", i)); err != nil {
@@ -111,7 +113,14 @@ func (g *Grant) declareAll(r Request) (err error) {
 	return nil
 }
 
-func (g *Grant) declare(access Access, field string) error {
+func (g *Grant) declare(access Access, field string) (err error) {
+	var mistaken error
+	defer func() {
+		if mistaken != nil {
+			err = fmt.Errorf("%w (in %s of system %q)", mistaken, field, g.name)
+		}
+	}()
+	defer catchMistake(&mistaken)
 	v := reflect.ValueOf(access)
 	if access == nil || v.Kind() == reflect.Pointer && v.IsNil() || access.declaration().declare == nil {
 		return fmt.Errorf("weft: system %q: %s is nil or a zero value: make the query or term before the system", g.name, field)
@@ -126,9 +135,6 @@ func (g *Grant) CheckWorld(owner *World, what string) error {
 	}
 	return nil
 }
-
-// World returns the grant's world.
-func (g *Grant) World() *World { return g.world }
 
 // WriteResource lets the system read, change, set and remove a resource.
 func (g *Grant) WriteResource(t *Type) {

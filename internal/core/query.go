@@ -16,6 +16,7 @@ type Query struct {
 	writes   bool
 	// hasCursor says that it filters by ticks; timed, that it does or writes a tracked component.
 	hasCursor, timed bool
+	name             string // unique in the world, if it has a cursor and was made between frames
 
 	// The cursor for walks on the world, and the world's timeline when it was set.
 	cursor   storage.Tick
@@ -53,6 +54,10 @@ func (w *World) NewQuery(terms []Term, filters []Filter) *Query {
 		q.hasCursor = q.hasCursor || m.ticked
 		q.timed = q.timed || m.ticked || m.write && m.t.Options.Tracked
 		q.writes = q.writes || m.write
+	}
+	if q.hasCursor && !w.inFrame.Load() {
+		w.cursorQueries++
+		q.name = fmt.Sprint("query/", w.cursorQueries)
 	}
 	q.selector = w.Store.NewSelector(compiled, conditions, includeHidden)
 	return q
@@ -141,6 +146,9 @@ type pass struct {
 func (q *Query) peek(s *Scope) pass {
 	p := pass{scope: s}
 	p.use, p.rows = q.admit(p.scope)
+	if s.exclusive && p.use == nil && q.name != "" {
+		p.use = s.adoptQuery(q)
+	}
 	p.now = p.scope.now()
 	switch {
 	case !q.hasCursor:

@@ -41,7 +41,8 @@ type World struct {
 	entangled []*storage.Component
 	marks     storage.Bitset // empty between calls
 
-	schedulers schedulerNames
+	schedulers    schedulerNames
+	cursorQueries int // the number of queries that have a name
 
 	inFrame  atomic.Bool
 	checked  bool
@@ -171,10 +172,11 @@ func (w *World) checkMade() {
 	}
 }
 
-// Recover ends the walks on the world that a panic has cut short.
+// Recover ends the walks on the world that a panic has cut short. A job's end with the job.
 func (w *World) Recover() {
-	w.CheckOutsideStage("Recover")
-	w.scratch.walks.Unwind(0)
+	if w.checkMade(); !w.staged() {
+		w.scratch.walks.Unwind(0)
+	}
 }
 
 // ReserveEntities makes room for n more entities.
