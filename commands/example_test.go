@@ -62,7 +62,7 @@ func ExampleList_Skipped() {
 	list.Despawn(target)
 	commands.SetParent(&list, loner, loner)
 	fmt.Println(errors.Is(list.Apply(w), ecs.ErrCycle))
-	for skip := range list.Skipped() {
+	for _, skip := range list.Skipped() {
 		fmt.Println(skip.Command, skip.Entity, "refused:", skip.Err != nil)
 	}
 	// Output:

@@ -1,7 +1,7 @@
 package commands
 
 import (
-	"iter"
+	"sync"
 
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/core"
@@ -9,7 +9,11 @@ import (
 
 // List is a sequence of commands. The zero value is ready. One goroutine at a time may use it, and it must not be copied.
 // Once it has grown to its usual size, recording and applying allocate nothing.
-type List struct{ holder }
+type List struct {
+	_ [0]sync.Mutex // for go vet's check of copies
+	holder
+	skips []Skip
+}
 
 type holder = core.Holder
 
@@ -44,6 +48,8 @@ func (list *List) own(call string) *core.Buffer {
 
 // Skip is a command that was not applied.
 type Skip struct {
+	// System is the name of the system that recorded it. Only a scheduler's report has one.
+	System string
 	// Command is the name of the function that recorded it, such as "Add".
 	Command string
 	// Component is the name of its type, if it has one.
@@ -54,13 +60,11 @@ type Skip struct {
 	Err error
 }
 
-// Skipped yields the commands that the last [List.Apply] skipped, in order.
-func (list *List) Skipped() iter.Seq[Skip] {
-	return func(yield func(Skip) bool) {
-		for _, s := range list.buffer().Skipped() {
-			if !yield(Skip{s.Command, s.Component, entityOf(s.Entity), s.Err}) {
-				return
-			}
-		}
+// Skipped returns the commands that the last [List.Apply] skipped, in order. The slice is good until the next call.
+func (list *List) Skipped() []Skip {
+	list.skips = list.skips[:0]
+	for _, s := range list.buffer().Skipped() {
+		list.skips = append(list.skips, Skip{Command: s.Command, Component: s.Component, Entity: entityOf(s.Entity), Err: s.Err})
 	}
+	return list.skips
 }

@@ -3,7 +3,6 @@ package commands_test
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -86,7 +85,7 @@ func TestAPlaceholderIsRefusedOutsideItsList(t *testing.T) {
 				t.Errorf("the error is %v", err)
 			}
 		}
-		expectText(t, "skipped", len(slices.Collect(list.Skipped())), 6)
+		expectText(t, "skipped", len(list.Skipped()), 6)
 	}
 	expectText(t, "entities, and those with any component",
 		[]int{w.Len(), ecs.NewQuery0(w, ecs.AnyOf(ecs.With[partA](), ecs.With[refers](), ecs.With[ecs.ChildOf]())).Count(w)}, []int{4, 0})
@@ -118,18 +117,15 @@ func TestSkippedAndRefusedCommandsAreReportedAndTheRestApplied(t *testing.T) {
 	commands.SetParent(&list, y, x)
 	commands.Add(&list, x, partA(2))
 	err := list.Apply(w)
-	skipped := slices.Collect(list.Skipped())
+	skipped := list.Skipped()
 	if !errors.Is(err, ecs.ErrCycle) || len(skipped) != 2 || !errors.Is(skipped[1].Err, ecs.ErrCycle) {
 		t.Fatalf("Apply returned %v and skipped %v", err, skipped)
 	}
 	expectText(t, "the refused command", []any{skipped[1].Command, skipped[1].Entity}, []any{"SetParent", y})
-	for first := range list.Skipped() {
-		expectText(t, "the skipped command", first, commands.Skip{Command: "Add", Component: "commands_test.partA", Entity: dead})
-		break
-	}
+	expectText(t, "the skipped command", skipped[0], commands.Skip{Command: "Add", Component: "commands_test.partA", Entity: dead})
 	expectText(t, "the parents and the value", []any{ecs.Parent(w, x), ecs.Parent(w, y), valuesOf(w, x)}, []any{y, "none", "[2]"})
 	apply(t, &list, w)
-	expectText(t, "skipped by the next Apply", slices.Collect(list.Skipped()), "[]")
+	expectText(t, "skipped by the next Apply", list.Skipped(), "[]")
 }
 
 func TestAListServesOneWorldAfterAnother(t *testing.T) {

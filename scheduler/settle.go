@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/commands"
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/executor"
 	"github.com/weft-ecs/weft/internal/storage"
@@ -13,7 +13,7 @@ import (
 // An outcome is what has gone wrong in a frame.
 type outcome struct {
 	errs    []error
-	skipped []Skip
+	skipped []commands.Skip
 	halted  bool // the remaining stages do not run
 	exiting bool // a system has called runtime.Goexit
 }
@@ -60,10 +60,10 @@ func (s *Scheduler) settle(st *stage) {
 				continue
 			}
 			job.recording = false
-			if buffer := core.BufferOf(job.list); failed {
-				buffer.Discard()
+			if failed {
+				core.BufferOf(job.list).Discard()
 			} else {
-				s.apply(sys, buffer)
+				s.apply(sys, job.list)
 			}
 		}
 		sys.recording.Store(false)
@@ -96,13 +96,15 @@ func (sys *system) takeErrors() (errs []error) {
 	return errs
 }
 
-func (s *Scheduler) apply(sys *system, buffer *core.Buffer) {
+func (s *Scheduler) apply(sys *system, list *commands.List) {
+	buffer := core.BufferOf(list)
 	contain(func() {
 		if err := buffer.Apply(s.world); err != nil {
 			s.outcome.report(sys, err)
 		}
-		for _, skip := range buffer.Skipped() {
-			s.outcome.skipped = append(s.outcome.skipped, Skip{sys.Name, ecs.EntityFromBits(uint64(skip.Entity)), skip.Command, skip.Component, skip.Err})
+		for _, skip := range list.Skipped() {
+			skip.System = sys.Name
+			s.outcome.skipped = append(s.outcome.skipped, skip)
 		}
 	}, func(inHook error) {
 		s.world.Recover()
@@ -111,15 +113,6 @@ func (s *Scheduler) apply(sys *system, buffer *core.Buffer) {
 	})
 }
 
-// A Skip is a command that was not applied.
-type Skip struct {
-	System    string
-	Entity    ecs.Entity
-	Command   string
-	Component string // empty if the command has none
-	Err       error  // why it was refused; nil if its entity had died
-}
-
 // Skipped returns the commands that the last Run or RunStage skipped, in canonical order.
 // The slice is valid until the next.
-func (s *Scheduler) Skipped() []Skip { return s.outcome.skipped }
+func (s *Scheduler) Skipped() []commands.Skip { return s.outcome.skipped }

@@ -130,7 +130,7 @@ func (s *subject) recordScript(script []group) {
 
 func (s *subject) apply() (skipped []skip, all faults) {
 	all = faultsOf(s.list.Apply(s.w))
-	for reported := range s.list.Skipped() {
+	for _, reported := range s.list.Skipped() {
 		if placeholder(reported.Entity) {
 			reported.Entity = none
 		}
