@@ -32,7 +32,7 @@ func (e Entity) String() string { return e.id.String() }
 // MarshalText implements [encoding.TextMarshaler].
 func (e Entity) MarshalText() ([]byte, error) { return []byte(e.String()), nil }
 
-// UnmarshalText implements [encoding.TextUnmarshaler].
+// UnmarshalText implements [encoding.TextUnmarshaler]. Its error wraps [strconv.ErrSyntax].
 func (e *Entity) UnmarshalText(text []byte) error {
 	id, err := entity.Parse(string(text))
 	if err == nil {

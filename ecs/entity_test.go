@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/weft-ecs/weft/commands"
@@ -42,7 +43,7 @@ func TestAnEntitySurvivesEachOfItsForms(t *testing.T) {
 func TestTextThatIsNoEntityIsRefusedAndChangesNothing(t *testing.T) {
 	for _, text := range []string{"", "7", "v", "7v", "-1v1", "1v1v1", "4294967296v1", "1v2147483648", "placeholder-", " 1v1"} {
 		e := ecs.EntityFromBits(42)
-		expectMessage(t, e.UnmarshalText([]byte(text)), "12v3")
+		expectError(t, e.UnmarshalText([]byte(text)), strconv.ErrSyntax, "12v3")
 		expect(t, "the entity's bits", e.Bits(), 42)
 	}
 }

@@ -6,14 +6,14 @@ import (
 	"sync"
 
 	"github.com/weft-ecs/weft/internal/core"
-	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/storage/value"
 )
 
 var (
 	// ErrOpaque means that a type holds a pointer, function, channel or interface, which
 	// cannot be copied or saved without a choice: see [CloneWith], [Aliased] and [Transient].
-	// The error names the field.
-	ErrOpaque = storage.ErrOpaque
+	// The error names the field. A slice or map that contains itself gives it too.
+	ErrOpaque = value.ErrOpaque
 	// ErrEmptySnapshot means that a [Snapshot] was never taken, or that taking it failed.
 	ErrEmptySnapshot = core.ErrEmptySnapshot
 )

@@ -298,7 +298,7 @@ func TestAValueThatContainsItselfIsAnError(t *testing.T) {
 	_, sumErr := w.Checksum()
 	_, diffErr := ecs.Diff(w, w)
 	for _, err := range []error{w.Snapshot(new(ecs.Snapshot)), w.Save(io.Discard), sumErr, diffErr} {
-		expectFailure(t, err, nil, "contains itself")
+		expectFailure(t, err, ecs.ErrOpaque, "contains itself")
 	}
 }
 

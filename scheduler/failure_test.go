@@ -277,3 +277,20 @@ func TestASystemMayRecoverAPanicFromItsOwnEach(t *testing.T) {
 	})}), 1)
 	equal(t, "despawned afterwards", w.Despawn(e), true)
 }
+
+// An unmarshallable value panics when it is marshalled, as the hash of an event does.
+type unmarshallable struct{ p *int }
+
+func (*unmarshallable) MarshalBinary() ([]byte, error) { panic("boom") }
+func (*unmarshallable) UnmarshalBinary([]byte) error   { return nil }
+
+func TestAnEventWhoseMarshalerPanicsIsStillDelivered(t *testing.T) {
+	eachWorkerCount(t, func(t *testing.T, workers int) {
+		w := ecs.NewWorld()
+		writer, reader := ecs.NewEventWriter[unmarshallable](w), ecs.NewEventReader[unmarshallable](w)
+		run(t, parallel(t, w, workers,
+			system{Name: "send", Uses: uses(writer), Run: do(func(j *job) { writer.Send(j, unmarshallable{new(int)}) })},
+			system{Name: "read", Uses: uses(reader), Run: do(func(j *job) { equal(t, "events", count(reader, j), 1) })},
+		), 3)
+	})
+}

@@ -65,7 +65,7 @@ func Parse(text string) (ID, error) {
 	index, indexErr := strconv.ParseUint(left, 10, 32)
 	generation, generationErr := strconv.ParseUint(right, 10, 31)
 	if indexErr != nil || generationErr != nil {
-		return None, fmt.Errorf(`weft: %q is not an entity: want an index and a generation, as in "12v3", or "none"`, text)
+		return None, fmt.Errorf(`weft: %q is not an entity: %w: want an index and a generation, as in "12v3", or "none"`, text, strconv.ErrSyntax)
 	}
 	return New(uint32(index), uint32(generation)), nil
 }

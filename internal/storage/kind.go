@@ -183,7 +183,7 @@ func Wrapped[E any](ids []entity.ID) []E {
 // SAFETY: callers use the string before the memory next changes.
 func bytesOf(p unsafe.Pointer, size uintptr) string { return unsafe.String((*byte)(p), size) }
 
-// sameIDs reports whether a and b are equal.
+// sameIDs reports whether a and b are equal. SAFETY: an ID has no padding, and each string covers just its slice.
 func sameIDs(a, b []entity.ID) bool {
 	const size = unsafe.Sizeof(entity.None)
 	return bytesOf(unsafe.Pointer(unsafe.SliceData(a)), uintptr(len(a))*size) ==

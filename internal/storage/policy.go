@@ -1,14 +1,10 @@
 package storage
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/weft-ecs/weft/internal/storage/value"
 )
-
-// ErrOpaque reports a type with a pointer, function, channel or interface that nothing says how to treat.
-var ErrOpaque = errors.New("a value cannot be copied or saved as it is")
 
 // Policy is the user's choice of how a type's values are copied. The zero Policy copies deeply.
 type Policy struct {
@@ -23,7 +19,7 @@ type Policy struct {
 // Copyable returns ErrOpaque if the kind needs a policy and has none.
 func (k *Kind) Copyable() error {
 	if err := k.Plan.Opaque(); err != nil && k.Policy.Clone == nil && !k.Policy.Aliased && !k.Policy.LeftOut {
-		return fmt.Errorf("%w: %w: register %v with ecs.CloneWith, ecs.Aliased or ecs.Transient", ErrOpaque, err, k.Type)
+		return fmt.Errorf("%w: %w: register %v with ecs.CloneWith, ecs.Aliased or ecs.Transient", value.ErrOpaque, err, k.Type)
 	}
 	return nil
 }
@@ -32,7 +28,7 @@ func (k *Kind) Copyable() error {
 func (k *Kind) Savable() error {
 	if err := k.Plan.Opaque(); err != nil && !k.Policy.LeftOut {
 		return fmt.Errorf("%w: %w: give the type that holds it MarshalBinary and UnmarshalBinary methods, or register %v with ecs.Transient",
-			ErrOpaque, err, k.Type)
+			value.ErrOpaque, err, k.Type)
 	}
 	return nil
 }

@@ -9,7 +9,8 @@ import (
 
 // Digest returns a hash of the content of the value at at that is the same on
 // every platform. Padding, capacity, the order of maps and opaque parts do not
-// count, nor does what follows a cycle or a marshaler's error.
+// count, nor does what follows a cycle or a marshaler's error. A value whose marshaler
+// panics counts as nothing, because events are hashed where no system could take the blame.
 func (p *Plan) Digest(seed uint64, at unsafe.Pointer) uint64 {
 	if p.verbatim {
 		return xxh3.HashSeed(bytesAt(at, p.size), seed)
@@ -31,9 +32,13 @@ func (p *Plan) Digest(seed uint64, at unsafe.Pointer) uint64 {
 
 var digestBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-func (p *Plan) digestOfAnySize(seed uint64, at unsafe.Pointer) uint64 {
+func (p *Plan) digestOfAnySize(seed uint64, at unsafe.Pointer) (digest uint64) {
 	buf := digestBuffers.Get().(*[]byte)
-	defer digestBuffers.Put(buf)
+	defer func() {
+		if digestBuffers.Put(buf); recover() != nil {
+			digest = seed
+		}
+	}()
 	*buf, _ = p.encode((*buf)[:0], at, 1, nil, trail{})
 	return xxh3.HashSeed(*buf, seed)
 }

@@ -2,12 +2,16 @@ package value
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
 	"unsafe"
 )
 
+// ErrOpaque reports a value that cannot be copied or saved until the user says how.
+var ErrOpaque = errors.New("a value cannot be copied or saved as it is")
+
 // ErrCycle reports a slice or map that contains itself, or is nested so deeply that it may as well.
-var ErrCycle = errors.New("a slice or map contains itself, or is nested more than 10000 deep")
+var ErrCycle = fmt.Errorf("%w: a slice or map contains itself, or is nested more than %d deep", ErrOpaque, maxDepth)
 
 const maxDepth = 10_000
 
