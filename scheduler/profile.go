@@ -12,6 +12,8 @@ import (
 
 // Profiling says what a scheduler measures. The zero value, which is the default, measures nothing.
 type Profiling struct {
+	_ struct{} // fields may be added, so literals must name theirs
+
 	// Times adds up the time of each system, stage and command apply, for [Scheduler.Graph].
 	// It costs two readings of the clock per job.
 	Times bool

@@ -9,6 +9,8 @@ import (
 // A Ticker runs a function in real time, at a steady rate. Tick n is due at n times
 // Interval after the start, so the rate does not drift, however long each takes.
 type Ticker struct {
+	_ struct{} // fields may be added, so literals must name theirs
+
 	// Interval is the time from one tick to the next, and the Delta of each.
 	Interval time.Duration
 	// CatchUp is how many overdue ticks may be run back to back after an overrun,

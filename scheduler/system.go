@@ -13,6 +13,8 @@ import (
 // A System is a function that runs each frame, with a declaration of what it touches.
 // Only Name and Run are required.
 type System struct {
+	_ struct{} // fields may be added, so literals must name theirs
+
 	// Name is unique among the scheduler's systems and groups. The world keeps the system's
 	// cursors under it and its random numbers depend on it, so keep it stable.
 	Name string
@@ -60,6 +62,8 @@ type System struct {
 // A system that is skipped misses no change or event: its cursors wait.
 // The zero value is always true.
 type Condition struct {
+	_ struct{} // fields may be added, so literals must name theirs
+
 	// Uses lists what Test reads. It may not write.
 	Uses []ecs.Access
 	// Test is called once per run, even for a split system, after the systems that precede it.

@@ -22,6 +22,8 @@ type Script[T any] struct {
 // A Behavior is the code of the scripts whose state is a T. Each function is optional, and
 // must keep all that it remembers in that state or elsewhere in the world.
 type Behavior[T any] struct {
+	_ struct{} // fields may be added, so literals must name theirs
+
 	// Uses lists what Start and Update touch, beyond their state.
 	Uses []ecs.Access
 	// Start is called once, before the script's first Update. If it fails, the next run tries again.

@@ -13,6 +13,8 @@ import (
 
 // Options configures an inspector. The zero value is read-only and draws no scene.
 type Options struct {
+	_ struct{} // fields may be added, so literals must name theirs
+
 	// Title names the world in the page.
 	Title string
 

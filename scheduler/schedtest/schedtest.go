@@ -19,6 +19,8 @@ import (
 
 // Config says what to run. Only Setup is required.
 type Config struct {
+	_ struct{} // fields may be added, so literals must name theirs
+
 	// Setup fills a new world and adds the systems. It is called for each of many runs, one at
 	// a time, and must start each from scratch: make the variables that systems use inside it.
 	Setup func(w *ecs.World, s *scheduler.Scheduler) error
