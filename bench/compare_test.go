@@ -13,6 +13,15 @@ type side struct {
 	prepare, run func()
 }
 
+// repeat returns the time that n runs take.
+func (s side) repeat(n int) time.Duration {
+	start := time.Now()
+	for range n {
+		s.run()
+	}
+	return time.Since(start)
+}
+
 // sample returns the time of one run. Quick runs are repeated, so that the clock does not count
 // and the caches hold this side's data.
 func (s side) sample() float64 {
@@ -21,11 +30,7 @@ func (s side) sample() float64 {
 		if s.prepare != nil {
 			s.prepare()
 		}
-		start := time.Now()
-		for range repeats {
-			s.run()
-		}
-		elapsed := time.Since(start)
+		elapsed := s.repeat(repeats)
 		if s.prepare == nil && elapsed < enough {
 			repeats *= 2
 		} else if warm {

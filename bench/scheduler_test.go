@@ -34,35 +34,22 @@ func frameScheduler(b *testing.B, scene frameScene, entities int, options ...sch
 	return s
 }
 
-// timeFrames returns the time that n frames take.
-func timeFrames(b *testing.B, run func(scheduler.Frame) error, n int) time.Duration {
-	start := time.Now()
-	for range n {
-		if err := run(oneFrame); err != nil {
-			b.Fatal(err)
-		}
-	}
-	return time.Since(start)
+func warmUp(run func(scheduler.Frame) error, frames int) { framesOf("", run).repeat(frames) }
+
+// framesOf returns the side that runs one frame.
+func framesOf(name string, run func(scheduler.Frame) error) side {
+	return side{name, nil, func() { must(run(oneFrame)) }}
 }
 
-// compareFrames lets two sides take turns of about 20 ms, and reports the time of
-// each one's frame and their ratio, which holds even on a noisy machine.
-func compareFrames(b *testing.B, names [2]string, sides [2]func(scheduler.Frame) error) {
-	turn := 1
-	for ; timeFrames(b, sides[0], turn) < 20*time.Millisecond; turn *= 2 {
-		timeFrames(b, sides[1], turn)
+// compareFrames is compare in turns of equally many frames, long enough for helpers to wake and settle.
+func compareFrames(b *testing.B, first, second side) {
+	b.Helper()
+	frames := 1
+	turn := func(s side) side { return side{s.name, nil, func() { s.repeat(frames) }} }
+	for first.repeat(frames)+second.repeat(frames) < 20*time.Millisecond {
+		frames *= 2
 	}
-	var totals [2]time.Duration
-	for b.Loop() {
-		for i, run := range sides {
-			totals[i] += timeFrames(b, run, turn)
-		}
-	}
-	for i, name := range names {
-		b.ReportMetric(float64(totals[i])/float64(b.N*turn), "ns/"+name)
-	}
-	b.ReportMetric(float64(totals[1])/float64(totals[0]), "ratio")
-	b.ReportMetric(0, "ns/op")
+	compare(b, frames, turn(first), turn(second))
 }
 
 //go:noinline
@@ -193,7 +180,7 @@ func eachFrameScene(b *testing.B, bench func(b *testing.B, scene frameScene, siz
 func BenchmarkFrame(b *testing.B) {
 	eachFrameScene(b, func(b *testing.B, scene frameScene, size int) {
 		s := frameScheduler(b, scene, size)
-		timeFrames(b, s.Run, 20)
+		warmUp(s.Run, 20)
 		b.ReportAllocs()
 		for b.Loop() {
 			if err := s.Run(oneFrame); err != nil {
@@ -207,7 +194,7 @@ func BenchmarkFrame(b *testing.B) {
 func BenchmarkFrameAgainstOneWorker(b *testing.B) {
 	eachFrameScene(b, func(b *testing.B, scene frameScene, size int) {
 		one, all := frameScheduler(b, scene, size, scheduler.Workers(1)), frameScheduler(b, scene, size)
-		compareFrames(b, [2]string{"one-worker", "all-workers"}, [2]func(scheduler.Frame) error{one.Run, all.Run})
+		compareFrames(b, framesOf("all-workers", all.Run), framesOf("one-worker", one.Run))
 	})
 }
 
@@ -217,8 +204,8 @@ func BenchmarkTenTimesTheSystems(b *testing.B) {
 		for _, n := range []int{10, 100, 600} {
 			b.Run(fmt.Sprint([]string{"independent/", "conflicting/"}[i], n), func(b *testing.B) {
 				few, many := frameScheduler(b, scene, n), frameScheduler(b, scene, 10*n)
-				timeFrames(b, many.Run, 1)
-				compareFrames(b, [2]string{"few", "many"}, [2]func(scheduler.Frame) error{few.Run, many.Run})
+				warmUp(many.Run, 1)
+				compareFrames(b, framesOf("many", many.Run), framesOf("few", few.Run))
 			})
 		}
 	}
@@ -236,9 +223,9 @@ func BenchmarkThousandWorlds(b *testing.B) {
 			worlds[j] = frameScheduler(b, gameScene, 200, scheduler.Share(pool))
 		}
 		sides[i] = func(frame scheduler.Frame) error { return pool.Run(frame, worlds...) }
-		timeFrames(b, sides[i], 30)
+		warmUp(sides[i], 30)
 	}
-	compareFrames(b, [2]string{"all-workers", "one-worker"}, sides)
+	compareFrames(b, framesOf("one-worker", sides[1]), framesOf("all-workers", sides[0]))
 	b.ReportMetric(float64(runtime.NumGoroutine()-goroutines), "goroutines")
 }
 

@@ -28,7 +28,7 @@ func BenchmarkIdleScheduler(b *testing.B) {
 	}, 0)
 	before := processTime()
 	for b.Loop() {
-		timeFrames(b, s.Run, 1)
+		warmUp(s.Run, 1)
 	}
 	b.ReportMetric(100*float64(processTime()-before)/float64(b.Elapsed()), "%cpu")
 }

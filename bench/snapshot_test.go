@@ -49,71 +49,45 @@ func newStoredSlices(n int) *storedSlices {
 	return s
 }
 
-func (s *storedSlices) copyFrom(src *storedSlices) error {
+func (s *storedSlices) copyFrom(src *storedSlices) {
 	copy(s.positions, src.positions)
 	copy(s.velocities, src.velocities)
 	copy(s.ids, src.ids)
 	copy(s.slots, src.slots)
-	return nil
-}
-
-func orFatal(b *testing.B, err error) {
-	if err != nil {
-		b.Helper()
-		b.Fatal(err)
-	}
-}
-
-// besideBaseline alternates bursts of run and baseline, and reports run's time and its ratio to the baseline's.
-func besideBaseline(b *testing.B, baselineName string, run, baseline func() error) {
-	const burst = 4
-	var elapsed [2]time.Duration
-	for b.Loop() {
-		for side, f := range [...]func() error{run, baseline} {
-			orFatal(b, f()) // brings this side's memory into the cache
-			start := time.Now()
-			for range burst {
-				orFatal(b, f())
-			}
-			elapsed[side] += time.Since(start)
-		}
-	}
-	b.ReportMetric(float64(elapsed[0])/float64(b.N*burst), "ns/op")
-	b.ReportMetric(float64(elapsed[0])/float64(elapsed[1]), "x-"+baselineName)
 }
 
 func BenchmarkSnapshot(b *testing.B) {
 	const n = 100_000
 	w, _ := storedWorld(n)
 	var snapshot ecs.Snapshot
-	orFatal(b, w.Snapshot(&snapshot))
+	must(w.Snapshot(&snapshot))
 	from, to := newStoredSlices(n), newStoredSlices(n)
-	plainCopy := func() error { return to.copyFrom(from) }
+	plainCopy := side{"copy", nil, func() { to.copyFrom(from) }}
 
 	b.Run("op=snapshot", func(b *testing.B) {
-		besideBaseline(b, "copy", func() error { return w.Snapshot(&snapshot) }, plainCopy)
+		compare(b, 1, side{"snapshot", nil, func() { must(w.Snapshot(&snapshot)) }}, plainCopy)
 	})
 	b.Run("op=restore", func(b *testing.B) {
-		besideBaseline(b, "copy", func() error { return w.Restore(&snapshot) }, plainCopy)
+		compare(b, 1, side{"restore", nil, func() { must(w.Restore(&snapshot)) }}, plainCopy)
 	})
 	b.Run("op=checksum", func(b *testing.B) {
-		besideBaseline(b, "copy", func() error { _, err := w.Checksum(); return err }, plainCopy)
+		compare(b, 1, side{"checksum", nil, func() { _, err := w.Checksum(); must(err) }}, plainCopy)
 	})
 	// The worst case: the two states have no row in the same place.
 	b.Run("op=restore-elsewhere", func(b *testing.B) {
 		other, es := storedWorld(n)
-		orFatal(b, ecs.AddBatch(other, es[1:], struct{}{}))
+		must(ecs.AddBatch(other, es[1:], struct{}{}))
 		var moved ecs.Snapshot
-		orFatal(b, other.Snapshot(&moved))
+		must(other.Snapshot(&moved))
 		states := [2]*ecs.Snapshot{&moved, &snapshot}
 		there := newStoredSlices(n)
-		besideBaseline(b, "copy", func() error {
+		compare(b, 1, side{"restore", nil, func() {
 			states[0], states[1] = states[1], states[0]
-			return w.Restore(states[0])
-		}, func() error {
+			must(w.Restore(states[0]))
+		}}, side{"copy", nil, func() {
 			from, there = there, from
-			return plainCopy()
-		})
+			plainCopy.run()
+		}})
 	})
 }
 
@@ -125,7 +99,7 @@ func BenchmarkRollback(b *testing.B) {
 	movers := ecs.NewQuery2(w, ecs.Write[storedPosition](), ecs.Read[storedVelocity]())
 	s := scheduler.New(w, scheduler.Workers(1))
 	defer s.Close()
-	orFatal(b, s.Add(scheduler.System{Name: "move", Uses: []ecs.Access{movers}, Run: func(job *scheduler.Job) error {
+	must(s.Add(scheduler.System{Name: "move", Uses: []ecs.Access{movers}, Run: func(job *scheduler.Job) error {
 		movers.Chunks(job, func(es []ecs.Entity, ps []storedPosition, vs []storedVelocity) {
 			for i := range ps {
 				ps[i].X += vs[i].X
@@ -139,12 +113,12 @@ func BenchmarkRollback(b *testing.B) {
 		return nil
 	}}))
 	var ring [1 + frames]ecs.Snapshot
-	orFatal(b, w.Snapshot(&ring[0]))
+	must(w.Snapshot(&ring[0]))
 	rollBack := func() {
-		orFatal(b, w.Restore(&ring[0]))
+		must(w.Restore(&ring[0]))
 		for frame := range frames {
-			orFatal(b, s.Run(scheduler.Frame{Delta: time.Second / 60}))
-			orFatal(b, w.Snapshot(&ring[1+frame]))
+			must(s.Run(scheduler.Frame{Delta: time.Second / 60}))
+			must(w.Snapshot(&ring[1+frame]))
 		}
 	}
 	rollBack()
@@ -162,12 +136,12 @@ func BenchmarkSaveAndLoad(b *testing.B) {
 				w, es := storedWorld(n)
 				switch data {
 				case "padded":
-					orFatal(b, ecs.AddBatch(w, es, storedTimer{true, 1, 2}))
+					must(ecs.AddBatch(w, es, storedTimer{true, 1, 2}))
 				case "mixed":
-					orFatal(b, ecs.AddBatch(w, es, storedUnit{true, "a unit", []int32{1, 2, 3}}))
+					must(ecs.AddBatch(w, es, storedUnit{true, "a unit", []int32{1, 2, 3}}))
 				}
 				file := new(bytes.Buffer)
-				orFatal(b, w.Save(file))
+				must(w.Save(file))
 				b.SetBytes(int64(file.Len()))
 				b.ReportAllocs()
 				return w, file
@@ -175,13 +149,13 @@ func BenchmarkSaveAndLoad(b *testing.B) {
 			b.Run("op=save/"+name, func(b *testing.B) {
 				w, _ := prepare(b)
 				for b.Loop() {
-					orFatal(b, w.Save(io.Discard))
+					must(w.Save(io.Discard))
 				}
 			})
 			b.Run("op=load/"+name, func(b *testing.B) {
 				w, file := prepare(b)
 				for b.Loop() {
-					orFatal(b, w.Load(bytes.NewReader(file.Bytes())))
+					must(w.Load(bytes.NewReader(file.Bytes())))
 				}
 			})
 		}

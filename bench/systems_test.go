@@ -37,7 +37,7 @@ func BenchmarkMove2(b *testing.B) {
 				movePlainly(positions, velocities, f.Delta.Seconds())
 				return nil
 			}
-			compareFrames(b, [2]string{"plain", "weft"}, [2]func(scheduler.Frame) error{plain, s.Run})
+			compareFrames(b, framesOf("weft", s.Run), framesOf("plain", plain))
 		})
 	}
 }
@@ -81,9 +81,9 @@ func BenchmarkGridGrowth(b *testing.B) {
 	for i, scene := range []frameScene{gridScene, overlapScene, searchScene} {
 		b.Run([]string{"build", "build+overlaps", "build+search"}[i], func(b *testing.B) {
 			small, large := frameScheduler(b, scene, 100_000), frameScheduler(b, scene, 1_000_000)
-			timeFrames(b, small.Run, 2)
-			timeFrames(b, large.Run, 2)
-			compareFrames(b, [2]string{"100k", "1M"}, [2]func(scheduler.Frame) error{small.Run, large.Run})
+			warmUp(small.Run, 2)
+			warmUp(large.Run, 2)
+			compareFrames(b, framesOf("1M", large.Run), framesOf("100k", small.Run))
 		})
 	}
 }
@@ -94,23 +94,23 @@ func BenchmarkPropagate(b *testing.B) {
 		b.Run(fmt.Sprint("moving=", moving), func(b *testing.B) {
 			s := frameScheduler(b, func(w *ecs.World, n int) []scheduler.System {
 				propagate, err := systems.Propagate[systems.Transform2](w)
-				orFatal(b, err)
+				must(err)
 				es := make([]ecs.Entity, n)
 				ecs.SpawnBatch1(w, es, systems.NewTransform2(systems.Vec2{X: 1}, 0.1, 1))
 				for i, e := range es {
 					if root, place := i/10*10, i%10; place > 0 {
-						orFatal(b, ecs.SetParent(w, e, es[root+(place-1)/3]))
+						must(ecs.SetParent(w, e, es[root+(place-1)/3]))
 					} else if i/10 < moving {
-						orFatal(b, ecs.Add(w, e, systems.Position2{}))
-						orFatal(b, ecs.Add(w, e, systems.Velocity2{X: 1}))
+						must(ecs.Add(w, e, systems.Position2{}))
+						must(ecs.Add(w, e, systems.Velocity2{X: 1}))
 					}
 				}
 				return []scheduler.System{systems.Move2(w), systems.Place2(w), propagate}
 			}, 100_000)
-			timeFrames(b, s.Run, 3)
+			warmUp(s.Run, 3)
 			b.ReportAllocs()
 			for b.Loop() {
-				orFatal(b, s.Run(oneFrame))
+				must(s.Run(oneFrame))
 			}
 		})
 	}
@@ -128,12 +128,12 @@ func BenchmarkSceneOnTwoWorkers(b *testing.B) {
 				var sides [2]func(scheduler.Frame) error
 				for i := range sides {
 					sim, err := scene.New(scenes.Config{Entities: n, Options: []scheduler.Option{scheduler.Workers(i + 1)}})
-					orFatal(b, err)
+					must(err)
 					b.Cleanup(sim.Close)
 					sides[i] = func(scheduler.Frame) error { return sim.Step() }
-					timeFrames(b, sides[i], 2)
+					warmUp(sides[i], 2)
 				}
-				compareFrames(b, [2]string{"one", "two"}, sides)
+				compareFrames(b, framesOf("two", sides[1]), framesOf("one", sides[0]))
 			})
 		}
 	}
