@@ -12,6 +12,9 @@ import (
 // Each loop stands in a closure that is called once, which the compiler inlines at ten times
 // the cost that it allows a function. The user's callback is then inlined into the loop, as
 // long as it is called in one place only. TestCallbacksAreInlined guards this.
+//
+// An inlined call leaves a no-op in the loop unless its line has another instruction, so the
+// calls share lines. A pointer moves only if there is another row, because it must not pass the end.
 
 // Query0 visits the entities that pass its filters, and hands out no components.
 type Query0 struct{ query }
@@ -26,13 +29,12 @@ func (q *Query0) Each(scope Scope, fn func(Entity)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)
+				row, last := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1
 				for {
-					fn(storage.EntityAt[Entity](walk, row))
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row)); row == last {
 						break
 					}
-
+					row = row + 1
 				}
 			}
 		}
@@ -44,16 +46,16 @@ func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)
+				row, last := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row)) {
 						walk.Stop(row)
 						return
 					}
-					if row++; row == end {
+					if row == last {
 						break
 					}
-
+					row = row + 1
 				}
 			}
 		}
@@ -66,13 +68,12 @@ func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity))
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)
+				row, last := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1
 				for {
-					fn(storage.EntityAt[Entity](walk, row))
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row)); row == last {
 						break
 					}
-
+					row = row + 1
 				}
 			}
 		}
@@ -112,14 +113,13 @@ func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
+				row, last, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j)
 				aStride := walk.Stride(0)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
+					row, a = row+1, storage.After(a, aStride)
 				}
 			}
 		}
@@ -131,17 +131,17 @@ func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
+				row, last, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j)
 				aStride := walk.Stride(0)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a) {
 						walk.Stop(row)
 						return
 					}
-					if row++; row == end {
+					if row == last {
 						break
 					}
-					a = storage.After(a, aStride)
+					row, a = row+1, storage.After(a, aStride)
 				}
 			}
 		}
@@ -154,14 +154,13 @@ func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entit
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
+				row, last, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j)
 				aStride := walk.Stride(0)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
+					row, a = row+1, storage.After(a, aStride)
 				}
 			}
 		}
@@ -174,14 +173,13 @@ func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(E
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j)
+				row, last, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j)
 				aStride := walk.Stride(0)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
+					row, a = row+1, storage.After(a, aStride)
 				}
 			}
 		}
@@ -223,15 +221,13 @@ func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
+				row, last, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
 				aStride, bStride := walk.Stride(0), walk.Stride(1)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
+					row, a, b = row+1, storage.After(a, aStride), storage.After(b, bStride)
 				}
 			}
 		}
@@ -243,18 +239,17 @@ func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
+				row, last, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
 				aStride, bStride := walk.Stride(0), walk.Stride(1)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b) {
 						walk.Stop(row)
 						return
 					}
-					if row++; row == end {
+					if row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
+					row, a, b = row+1, storage.After(a, aStride), storage.After(b, bStride)
 				}
 			}
 		}
@@ -267,15 +262,13 @@ func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(En
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
+				row, last, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
 				aStride, bStride := walk.Stride(0), walk.Stride(1)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
+					row, a, b = row+1, storage.After(a, aStride), storage.After(b, bStride)
 				}
 			}
 		}
@@ -288,15 +281,13 @@ func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn fun
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
+				row, last, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
 				aStride, bStride := walk.Stride(0), walk.Stride(1)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
+					row, a, b = row+1, storage.After(a, aStride), storage.After(b, bStride)
 				}
 			}
 		}
@@ -338,16 +329,13 @@ func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
+				row, last, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
 				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
+					row, a, b, c = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride)
 				}
 			}
 		}
@@ -359,19 +347,17 @@ func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) boo
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
+				row, last, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
 				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c) {
 						walk.Stop(row)
 						return
 					}
-					if row++; row == end {
+					if row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
+					row, a, b, c = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride)
 				}
 			}
 		}
@@ -384,16 +370,13 @@ func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
+				row, last, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
 				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
+					row, a, b, c = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride)
 				}
 			}
 		}
@@ -406,16 +389,13 @@ func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn 
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
+				row, last, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
 				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
+					row, a, b, c = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride)
 				}
 			}
 		}
@@ -457,17 +437,13 @@ func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) 
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
+				row, last, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
 				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
+					row, a, b, c, d = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride)
 				}
 			}
 		}
@@ -479,20 +455,17 @@ func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, 
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
+				row, last, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
 				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d) {
 						walk.Stop(row)
 						return
 					}
-					if row++; row == end {
+					if row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
+					row, a, b, c, d = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride)
 				}
 			}
 		}
@@ -505,17 +478,13 @@ func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn f
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
+				row, last, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
 				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
+					row, a, b, c, d = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride)
 				}
 			}
 		}
@@ -528,17 +497,13 @@ func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, 
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
+				row, last, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
 				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
+					row, a, b, c, d = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride)
 				}
 			}
 		}
@@ -580,18 +545,13 @@ func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
+				row, last, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
 				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
+					row, a, b, c, d, e = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride)
 				}
 			}
 		}
@@ -603,21 +563,17 @@ func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
+				row, last, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
 				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e) {
 						walk.Stop(row)
 						return
 					}
-					if row++; row == end {
+					if row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
+					row, a, b, c, d, e = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride)
 				}
 			}
 		}
@@ -630,18 +586,13 @@ func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], f
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
+				row, last, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
 				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
+					row, a, b, c, d, e = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride)
 				}
 			}
 		}
@@ -654,18 +605,13 @@ func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) in
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
+				row, last, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
 				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
+					row, a, b, c, d, e = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride)
 				}
 			}
 		}
@@ -707,19 +653,13 @@ func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C,
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
+				row, last, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
 				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
-					f = storage.After(f, fStride)
+					row, a, b, c, d, e, f = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride)
 				}
 			}
 		}
@@ -731,22 +671,17 @@ func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
+				row, last, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
 				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f) {
 						walk.Stop(row)
 						return
 					}
-					if row++; row == end {
+					if row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
-					f = storage.After(f, fStride)
+					row, a, b, c, d, e, f = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride)
 				}
 			}
 		}
@@ -759,19 +694,13 @@ func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity]
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
+				row, last, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
 				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
-					f = storage.After(f, fStride)
+					row, a, b, c, d, e, f = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride)
 				}
 			}
 		}
@@ -784,19 +713,13 @@ func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A)
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
+				row, last, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
 				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
-					f = storage.After(f, fStride)
+					row, a, b, c, d, e, f = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride)
 				}
 			}
 		}
@@ -838,20 +761,13 @@ func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, 
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
+				row, last, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
-					f = storage.After(f, fStride)
-					g = storage.After(g, gStride)
+					row, a, b, c, d, e, f, g = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride)
 				}
 			}
 		}
@@ -863,23 +779,17 @@ func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A,
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
+				row, last, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g) {
 						walk.Stop(row)
 						return
 					}
-					if row++; row == end {
+					if row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
-					f = storage.After(f, fStride)
-					g = storage.After(g, gStride)
+					row, a, b, c, d, e, f, g = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride)
 				}
 			}
 		}
@@ -892,20 +802,13 @@ func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Enti
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
+				row, last, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
-					f = storage.After(f, fStride)
-					g = storage.After(g, gStride)
+					row, a, b, c, d, e, f, g = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride)
 				}
 			}
 		}
@@ -918,20 +821,13 @@ func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y 
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
+				row, last, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
-					f = storage.After(f, fStride)
-					g = storage.After(g, gStride)
+					row, a, b, c, d, e, f, g = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride)
 				}
 			}
 		}
@@ -973,21 +869,13 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
+				row, last, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
-					f = storage.After(f, fStride)
-					g = storage.After(g, gStride)
-					h = storage.After(h, hStride)
+					row, a, b, c, d, e, f, g, h = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride), storage.After(h, hStride)
 				}
 			}
 		}
@@ -999,24 +887,17 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, 
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
+				row, last, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h) {
 						walk.Stop(row)
 						return
 					}
-					if row++; row == end {
+					if row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
-					f = storage.After(f, fStride)
-					g = storage.After(g, gStride)
-					h = storage.After(h, hStride)
+					row, a, b, c, d, e, f, g, h = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride), storage.After(h, hStride)
 				}
 			}
 		}
@@ -1029,21 +910,13 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[E
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
+				row, last, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
-					f = storage.After(f, fStride)
-					g = storage.After(g, gStride)
-					h = storage.After(h, hStride)
+					row, a, b, c, d, e, f, g, h = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride), storage.After(h, hStride)
 				}
 			}
 		}
@@ -1056,21 +929,13 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x,
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, end, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi), storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
+				row, last, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
 				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
 				for {
-					fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h)
-					if row++; row == end {
+					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h); row == last {
 						break
 					}
-					a = storage.After(a, aStride)
-					b = storage.After(b, bStride)
-					c = storage.After(c, cStride)
-					d = storage.After(d, dStride)
-					e = storage.After(e, eStride)
-					f = storage.After(f, fStride)
-					g = storage.After(g, gStride)
-					h = storage.After(h, hStride)
+					row, a, b, c, d, e, f, g, h = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride), storage.After(h, hStride)
 				}
 			}
 		}
