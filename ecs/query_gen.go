@@ -28,13 +28,16 @@ func NewQuery0(w *World, filters ...Filter) *Query0 {
 func (q *Query0) Each(scope Scope, fn func(Entity)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1
+			for j := 0; ; j++ {
+				row, last := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1
 				for {
 					if fn(storage.EntityAt[Entity](walk, row)); row == last {
 						break
 					}
 					row = row + 1
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -45,8 +48,8 @@ func (q *Query0) Each(scope Scope, fn func(Entity)) {
 func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1
+			for j := 0; ; j++ {
+				row, last := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row)) {
 						walk.Stop(row)
@@ -56,6 +59,9 @@ func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 						break
 					}
 					row = row + 1
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -67,13 +73,16 @@ func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1
+			for j := 0; ; j++ {
+				row, last := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1
 				for {
 					if fn(storage.EntityAt[Entity](walk, row)); row == last {
 						break
 					}
 					row = row + 1
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -112,14 +121,16 @@ func NewQuery1[A any](w *World, a Term[A], filters ...Filter) *Query1[A] {
 func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j)
-				aStride := walk.Stride(0)
+			for j := 0; ; j++ {
+				row, last, a, aStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a); row == last {
 						break
 					}
 					row, a = row+1, storage.After(a, aStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -130,9 +141,8 @@ func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j)
-				aStride := walk.Stride(0)
+			for j := 0; ; j++ {
+				row, last, a, aStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a) {
 						walk.Stop(row)
@@ -142,6 +152,9 @@ func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 						break
 					}
 					row, a = row+1, storage.After(a, aStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -153,14 +166,16 @@ func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j)
-				aStride := walk.Stride(0)
+			for j := 0; ; j++ {
+				row, last, a, aStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a); row == last {
 						break
 					}
 					row, a = row+1, storage.After(a, aStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -172,14 +187,16 @@ func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entit
 func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j)
-				aStride := walk.Stride(0)
+			for j := 0; ; j++ {
+				row, last, a, aStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a); row == last {
 						break
 					}
 					row, a = row+1, storage.After(a, aStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -220,14 +237,16 @@ func NewQuery2[A, B any](w *World, a Term[A], b Term[B], filters ...Filter) *Que
 func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
-				aStride, bStride := walk.Stride(0), walk.Stride(1)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b); row == last {
 						break
 					}
 					row, a, b = row+1, storage.After(a, aStride), storage.After(b, bStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -238,9 +257,8 @@ func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
-				aStride, bStride := walk.Stride(0), walk.Stride(1)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b) {
 						walk.Stop(row)
@@ -250,6 +268,9 @@ func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 						break
 					}
 					row, a, b = row+1, storage.After(a, aStride), storage.After(b, bStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -261,14 +282,16 @@ func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
-				aStride, bStride := walk.Stride(0), walk.Stride(1)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b); row == last {
 						break
 					}
 					row, a, b = row+1, storage.After(a, aStride), storage.After(b, bStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -280,14 +303,16 @@ func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(En
 func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j)
-				aStride, bStride := walk.Stride(0), walk.Stride(1)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b); row == last {
 						break
 					}
 					row, a, b = row+1, storage.After(a, aStride), storage.After(b, bStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -328,14 +353,16 @@ func NewQuery3[A, B, C any](w *World, a Term[A], b Term[B], c Term[C], filters .
 func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
-				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c); row == last {
 						break
 					}
 					row, a, b, c = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -346,9 +373,8 @@ func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
-				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c) {
 						walk.Stop(row)
@@ -358,6 +384,9 @@ func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) boo
 						break
 					}
 					row, a, b, c = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -369,14 +398,16 @@ func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) boo
 func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
-				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c); row == last {
 						break
 					}
 					row, a, b, c = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -388,14 +419,16 @@ func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func
 func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j)
-				aStride, bStride, cStride := walk.Stride(0), walk.Stride(1), walk.Stride(2)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c); row == last {
 						break
 					}
 					row, a, b, c = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -436,14 +469,16 @@ func NewQuery4[A, B, C, D any](w *World, a Term[A], b Term[B], c Term[C], d Term
 func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
-				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d); row == last {
 						break
 					}
 					row, a, b, c, d = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -454,9 +489,8 @@ func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) 
 func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
-				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d) {
 						walk.Stop(row)
@@ -466,6 +500,9 @@ func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, 
 						break
 					}
 					row, a, b, c, d = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -477,14 +514,16 @@ func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, 
 func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
-				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d); row == last {
 						break
 					}
 					row, a, b, c, d = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -496,14 +535,16 @@ func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn f
 func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j)
-				aStride, bStride, cStride, dStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d); row == last {
 						break
 					}
 					row, a, b, c, d = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -544,14 +585,16 @@ func NewQuery5[A, B, C, D, E any](w *World, a Term[A], b Term[B], c Term[C], d T
 func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
-				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e); row == last {
 						break
 					}
 					row, a, b, c, d, e = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -562,9 +605,8 @@ func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D
 func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
-				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e) {
 						walk.Stop(row)
@@ -574,6 +616,9 @@ func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *
 						break
 					}
 					row, a, b, c, d, e = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -585,14 +630,16 @@ func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *
 func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
-				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e); row == last {
 						break
 					}
 					row, a, b, c, d, e = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -604,14 +651,16 @@ func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], f
 func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j)
-				aStride, bStride, cStride, dStride, eStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e); row == last {
 						break
 					}
 					row, a, b, c, d, e = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -652,14 +701,16 @@ func NewQuery6[A, B, C, D, E, F any](w *World, a Term[A], b Term[B], c Term[C], 
 func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
-				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f); row == last {
 						break
 					}
 					row, a, b, c, d, e, f = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -670,9 +721,8 @@ func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C,
 func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
-				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f) {
 						walk.Stop(row)
@@ -682,6 +732,9 @@ func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B
 						break
 					}
 					row, a, b, c, d, e, f = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -693,14 +746,16 @@ func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B
 func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
-				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f); row == last {
 						break
 					}
 					row, a, b, c, d, e, f = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -712,14 +767,16 @@ func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity]
 func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e, f := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j)
-				aStride, bStride, cStride, dStride, eStride, fStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f); row == last {
 						break
 					}
 					row, a, b, c, d, e, f = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -760,14 +817,16 @@ func NewQuery7[A, B, C, D, E, F, G any](w *World, a Term[A], b Term[B], c Term[C
 func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
-				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g); row == last {
 						break
 					}
 					row, a, b, c, d, e, f, g = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -778,9 +837,8 @@ func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, 
 func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
-				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g) {
 						walk.Stop(row)
@@ -790,6 +848,9 @@ func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A,
 						break
 					}
 					row, a, b, c, d, e, f, g = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -801,14 +862,16 @@ func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A,
 func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
-				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g); row == last {
 						break
 					}
 					row, a, b, c, d, e, f, g = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -820,14 +883,16 @@ func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Enti
 func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e, f, g := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j)
-				aStride, bStride, cStride, dStride, eStride, fStride, gStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g); row == last {
 						break
 					}
 					row, a, b, c, d, e, f, g = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -868,14 +933,16 @@ func NewQuery8[A, B, C, D, E, F, G, H any](w *World, a Term[A], b Term[B], c Ter
 func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
-				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h); row == last {
 						break
 					}
 					row, a, b, c, d, e, f, g, h = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride), storage.After(h, hStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -886,9 +953,8 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *
 func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
-				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h) {
 						walk.Stop(row)
@@ -898,6 +964,9 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, 
 						break
 					}
 					row, a, b, c, d, e, f, g, h = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride), storage.After(h, hStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -909,14 +978,16 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, 
 func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
-				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h); row == last {
 						break
 					}
 					row, a, b, c, d, e, f, g, h = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride), storage.After(h, hStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}
@@ -928,14 +999,16 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[E
 func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // a range would hold its end in a register
-				row, last, a, b, c, d, e, f, g, h := int(walk.Spans[j].Lo), int(walk.Spans[j].Hi)-1, storage.First[A](walk, 0, j), storage.First[B](walk, 1, j), storage.First[C](walk, 2, j), storage.First[D](walk, 3, j), storage.First[E](walk, 4, j), storage.First[F](walk, 5, j), storage.First[G](walk, 6, j), storage.First[H](walk, 7, j)
-				aStride, bStride, cStride, dStride, eStride, fStride, gStride, hStride := walk.Stride(0), walk.Stride(1), walk.Stride(2), walk.Stride(3), walk.Stride(4), walk.Stride(5), walk.Stride(6), walk.Stride(7)
+			for j := 0; ; j++ {
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h); row == last {
 						break
 					}
 					row, a, b, c, d, e, f, g, h = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride), storage.After(h, hStride)
+				}
+				if j == len(walk.Spans)-1 {
+					break
 				}
 			}
 		}

@@ -25,10 +25,10 @@ func (w *World) recall(key uintptr) bool {
 
 // Add gives an entity a T, or replaces the one it has.
 func Add[T any](w *World, id ID, v T) error {
-	if key := storage.TypeKey[T](); !w.thawed() || w.recent.key != key && !w.recall(key) {
-		return AddBatch(w, "Add", []ID{id}, v)
+	if w.recent.key != storage.TypeKey[T]() || !w.thawed() {
+		return addAnother(w, id, v)
 	}
-	if p := storage.QuickInsert[T](&w.Store, w.recent.component, id); p != nil {
+	if p, ok := storage.QuickInsert[T](&w.Store, w.recent.component, id); ok {
 		*p = v
 		return nil
 	}
@@ -40,15 +40,29 @@ func Add[T any](w *World, id ID, v T) error {
 	return nil
 }
 
+func addAnother[T any](w *World, id ID, v T) error {
+	if w.thawed() && w.recall(storage.TypeKey[T]()) {
+		return Add(w, id, v)
+	}
+	return AddBatch(w, "Add", []ID{id}, v)
+}
+
 // Remove takes an entity's T, if it has one.
 func Remove[T any](w *World, id ID) error {
-	if key := storage.TypeKey[T](); !w.thawed() || w.recent.key != key && !w.recall(key) {
-		return RemoveBatch[T](w, "Remove", []ID{id})
+	if w.recent.key != storage.TypeKey[T]() || !w.thawed() {
+		return removeAnother[T](w, id)
 	}
 	if storage.QuickRemove[T](&w.Store, w.recent.component, id) || w.Store.Remove(w.recent.component, id) {
 		return nil
 	}
 	return w.recent.notAlive("Remove", id)
+}
+
+func removeAnother[T any](w *World, id ID) error {
+	if w.thawed() && w.recall(storage.TypeKey[T]()) {
+		return Remove[T](w, id)
+	}
+	return RemoveBatch[T](w, "Remove", []ID{id})
 }
 
 func (r *recentType) notAlive(call string, id ID) error {

@@ -90,6 +90,9 @@ func (s *Store) dropEmptyArchetypes() {
 			s.byKey[string(appendKey(nil, t.Components))] = t
 		}
 	}
+	for _, c := range s.components {
+		c.edge.from, c.edge.to = nil, nil
+	}
 	s.dropped++
 	s.layout++
 }

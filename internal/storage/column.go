@@ -11,7 +11,9 @@ const (
 	MaxRows = 1 << rowBits
 	// maxColumnBytes bounds a chunk's column, unless a single value is larger.
 	maxColumnBytes = 64 << 10
-	maxChunks      = 1 << (32 - rowBits)
+	// maxSlab is the most buffers that are allocated as one.
+	maxSlab   = 64
+	maxChunks = 1 << (32 - rowBits)
 )
 
 // Place is a chunk's number and a row in it. Chunk 0 does not exist, so the zero Place is nowhere.
@@ -51,6 +53,24 @@ func (p *pool) take(rows int) unsafe.Pointer {
 		return buffer
 	}
 	return p.typed.alloc(rows)
+}
+
+// stock sees to it that the pool has a buffer of so many rows. If it has none, it makes count of them
+// side by side: the processor's prefetching then carries on from one chunk into the next.
+func (p *pool) stock(rows, count int) {
+	for level := bits.TrailingZeros(uint(rows)); p.spare != nil && level <= rowBits; level++ {
+		if len(p.spare[level]) > 0 {
+			return
+		}
+	}
+	p.addSlab(rows, count)
+}
+
+func (p *pool) addSlab(rows, count int) {
+	slab := p.typed.alloc(rows * count)
+	for i := count - 1; i >= 0; i-- {
+		p.give(p.offset(slab, i*rows), rows)
+	}
 }
 
 // give takes back a buffer that holds no pointers.

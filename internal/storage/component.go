@@ -20,7 +20,7 @@ type Traits struct{ Sparse, Tracked, Toggled bool }
 type Component struct {
 	values column
 	set    *Table  // the sparse set, or nil for a table component
-	pages  []*page // sparse: the place in set, by slot index
+	pages  index   // sparse: the place in set, by slot index
 	ticks  *column // Ticks by row, if tracked
 	off    *column // a byte by row, 1 where disabled, if toggled
 	// latest bounds from above the Changed ticks of each chunk, if tracked.
@@ -31,6 +31,7 @@ type Component struct {
 	number   uintptr   // from 1; no order may depend on it
 	bare     bool      // sparse, with no ticks, flags or watcher
 	reserved bool
+	edge     struct{ from, to *Table } // that a row last took on gaining or losing it, either way
 	onRemove func(ids []entity.ID)
 
 	// Name is unique in the store, and orders components.

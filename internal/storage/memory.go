@@ -78,7 +78,11 @@ func (p *pool) reserve(n int) {
 	level := bits.TrailingZeros(uint(rows))
 	want := (n+rows-1)/rows + min(slackChunks, 2+n/rows)
 	for p.spare == nil || len(p.spare[level]) < want {
-		p.give(p.typed.alloc(rows), rows)
+		missing := want
+		if p.spare != nil {
+			missing -= len(p.spare[level])
+		}
+		p.addSlab(rows, min(missing, maxSlab))
 	}
 	for smaller := range level {
 		p.spare[smaller] = roomFor(p.spare[smaller], slackChunks)
@@ -96,12 +100,10 @@ func (s *Store) Shrink() {
 		c.dropEmptyPages()
 	}
 	for _, t := range tables {
-		// A small buffer may be a piece of a large one, which it would keep alive.
+		// Any buffer may be a piece of a larger allocation, which it would keep alive.
 		for chunk := t.first; chunk != nil; chunk = chunk.next {
-			if len(chunk.ids) < MaxRows {
-				s.dropSpareBuffers(t.Components)
-				s.resize(chunk, t.capacityFor(len(chunk.ids)))
-			}
+			s.dropSpareBuffers(t.Components)
+			s.resize(chunk, t.capacityFor(len(chunk.ids)))
 		}
 	}
 	s.dropSpareBuffers(s.components)

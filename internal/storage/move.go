@@ -57,19 +57,24 @@ func (s *Store) Remove(c *Component, id entity.ID) bool {
 func (s *Store) move(c *Component, id entity.ID, at Place, add bool) Place {
 	chunk := s.chunks[at.chunk()]
 	from := chunk.table
-	to := from.edges.Get(c.number)
-	if to == nil {
-		to = s.neighbour(from, c)
+	if c.edge.from != from && c.edge.to != from {
+		c.edge.from, c.edge.to = from, s.neighbour(from, c)
+	}
+	to := c.edge.to
+	if to == from {
+		to = c.edge.from
 	}
 	if !to.hasRoom() {
 		s.makeRoom(to, 1)
 	}
+	// All is loaded before anything is stored: some processors hold a load back until they know where earlier stores go.
 	last := from.last
 	n := len(last.ids) - 1
-	moved, tail, filler := to.push(id), last.first+Place(n), last.ids[n]
-	chunk.ids[at.row()] = filler
-	s.slots[filler.Index()].place = at
-	s.slots[id.Index()].place = moved // second, because id may be the filler
+	tail, filler, holeID := last.first+Place(n), last.ids[n], &chunk.ids[at.row()]
+	fillerSlot, slot := &s.slots[filler.Index()], &s.slots[id.Index()]
+	moved := to.push(id)
+	*holeID, fillerSlot.place = filler, at
+	slot.place = moved // second, because id may be the filler
 
 	if add {
 		relayRow(from.columns, moved, at, tail)

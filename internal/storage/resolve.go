@@ -34,16 +34,9 @@ func (r *termRuns) setSideBySide(c *column, at Place, spans []Span) {
 
 // setScattered looks up the value of each span, which is one row, and reports whether all have one.
 func (w *Walk) setScattered(r *termRuns, c *Component) (all bool) {
-	ids, starts, slots := w.ids, r.starts[:len(w.Spans)], w.sel.store.slots
-	byChunk, size, sparse := c.values.byChunk, c.values.size, c.set != nil
+	starts, byChunk, size := r.starts[:len(w.Spans)], c.values.byChunk, c.values.size
 	r.stride, all = size, true
-	for j, span := range w.Spans {
-		var at Place
-		if id := ids[span.Lo]; sparse {
-			at = c.indexed(id)
-		} else {
-			at = slots[id.Index()].place
-		}
+	for j, at := range w.locate(c) {
 		if chunk := uint(at.chunk()); chunk < uint(len(byChunk)) && byChunk[chunk] != nil {
 			starts[j] = unsafe.Add(byChunk[chunk], uintptr(at.row())*size) // SAFETY: a row of the chunk.
 		} else {
@@ -51,6 +44,25 @@ func (w *Walk) setScattered(r *termRuns, c *Component) (all bool) {
 		}
 	}
 	return all
+}
+
+// locate returns the place that would have c's value, for each span. It has a loop of its own,
+// short enough for the processor to keep many of its cache misses under way.
+func (w *Walk) locate(c *Component) []Place {
+	w.places = roomFor(w.places[:0], len(w.Spans))
+	ids, spans, places := w.ids, w.Spans, w.places[:len(w.Spans)]
+	if c.set != nil {
+		index := c.pages
+		for j := range spans {
+			places[j] = index.find(ids[spans[j].Lo])
+		}
+		return places
+	}
+	slots := w.sel.store.slots
+	for j := range spans {
+		places[j] = slots[ids[spans[j].Lo].Index()].place
+	}
+	return places
 }
 
 // hideDisabled makes an optional term absent where it is disabled. Each span is one row.

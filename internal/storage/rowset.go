@@ -92,7 +92,7 @@ func (r *rowSet) keepFlagged(flags []byte, want byte) {
 // unitSpans makes each row a span of its own.
 var unitSpans = func() (spans [MaxRows]Span) {
 	for i := range spans {
-		spans[i] = Span{uint16(i), uint16(i + 1)}
+		spans[i] = Span{uint32(i), uint32(i + 1)}
 	}
 	return spans
 }()
@@ -112,7 +112,7 @@ func (r *rowSet) choppy() bool {
 func (r *rowSet) appendRows(out []Span) []Span {
 	for i, word := range r.open() {
 		for ; word != 0; word &= word - 1 {
-			row := uint16(i*64 + bits.TrailingZeros64(word))
+			row := uint32(i*64 + bits.TrailingZeros64(word))
 			out = append(out, Span{row, row + 1})
 		}
 	}
@@ -122,10 +122,10 @@ func (r *rowSet) appendRows(out []Span) []Span {
 // appendRuns appends a span for each run of rows.
 func (r *rowSet) appendRuns(out []Span) []Span {
 	var inside uint64 // 1 while a run is open
-	var lo uint16
+	var lo uint32
 	for i, word := range r.open() {
 		for edges := word ^ (word<<1 | inside); edges != 0; edges &= edges - 1 {
-			row := uint16(i*64 + bits.TrailingZeros64(edges))
+			row := uint32(i*64 + bits.TrailingZeros64(edges))
 			if inside ^= 1; inside == 1 {
 				lo = row
 			} else {
@@ -134,7 +134,7 @@ func (r *rowSet) appendRuns(out []Span) []Span {
 		}
 	}
 	if inside == 1 {
-		out = append(out, Span{lo, uint16(r.rows)})
+		out = append(out, Span{lo, uint32(r.rows)})
 	}
 	return out
 }

@@ -29,6 +29,7 @@ type sieve struct {
 	aligned bool            // whether they do for every term
 
 	matches   rowSet // of the segment
+	places    []Place
 	buffer    []Span
 	abandoned bool
 }
@@ -188,7 +189,7 @@ func (w *Walk) sift() {
 
 	switch {
 	case rows.full && w.aligned:
-		w.whole[0] = Span{0, uint16(len(ids))}
+		w.whole[0] = Span{0, uint32(len(ids))}
 		w.Spans = w.whole[:]
 	case rows.full:
 		w.Spans = unitSpans[:len(ids)]

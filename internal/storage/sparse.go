@@ -14,13 +14,18 @@ type page [1 << pageBits]Place
 // emptyPage stands for every page without entries, so that reading needs no nil check.
 var emptyPage page
 
-// indexed returns the place that a sparse component's index has for id's slot.
-func (c *Component) indexed(id entity.ID) Place {
-	if p := uint(uint32(id) >> pageBits); p < uint(len(c.pages)) {
-		return c.pages[p][id&(1<<pageBits-1)]
+// index gives the place of each slot's row in a sparse set.
+type index []*page
+
+func (pages index) find(id entity.ID) Place {
+	if p := uint(uint32(id) >> pageBits); p < uint(len(pages)) {
+		return pages[p][id&(1<<pageBits-1)]
 	}
 	return 0
 }
+
+// indexed returns the place that a sparse component's index has for id's slot.
+func (c *Component) indexed(id entity.ID) Place { return c.pages.find(id) }
 
 // entry returns the index entry of a slot whose page exists.
 func (c *Component) entry(id entity.ID) *Place {
@@ -43,16 +48,23 @@ func (c *Component) makePage(id entity.ID) {
 }
 
 // QuickInsert is Insert for the usual case in a bare sparse set of T: a live entity that lacks it, and room for it.
-// Otherwise it returns nil and changes nothing. It is inlined as a closure that is called once, and knows T's size.
-func QuickInsert[T any](s *Store, c *Component, id entity.ID) *T {
-	return func() *T {
-		if !c.bare || !s.Alive(id) || !c.hasPage(id) || *c.entry(id) != 0 || !c.set.hasRoom() {
-			return nil
+// Otherwise it returns false and changes nothing. It is inlined as a closure that is called once, and knows T's size.
+func QuickInsert[T any](s *Store, c *Component, id entity.ID) (value *T, ok bool) {
+	func() {
+		if !c.bare || !s.Current(id) || s.slots[uint32(id)].place == 0 || !c.hasPage(id) {
+			return
 		}
-		entry, at := c.entry(id), c.set.push(id)
+		set, entry := c.set, c.entry(id)
+		last := set.last
+		if *entry != 0 || last == nil || len(last.ids) >= cap(last.ids) {
+			return
+		}
+		at := last.end()
+		value, ok = valueAt[T](c, at), true
+		set.push(id)
 		*entry = at
-		return valueAt[T](c, at)
 	}()
+	return
 }
 
 // QuickRemove is Remove for the usual case in a bare sparse set of T: an entity that has it, and a last chunk that stays.

@@ -86,6 +86,7 @@ func (s *Store) makeRoom(t *Table, want int) *Chunk {
 	if t.last == nil || len(t.last.ids) == t.fullRows {
 		chunk := t.idle
 		if t.idle = nil; chunk == nil {
+			s.stockUp(t, want)
 			if t.last != nil {
 				want = t.fullRows
 			}
@@ -98,6 +99,16 @@ func (s *Store) makeRoom(t *Table, want int) *Chunk {
 		s.resize(last, t.capacityFor(len(last.ids)+want))
 	}
 	return last
+}
+
+// stockUp makes buffers for the chunks that t will fill: those of want rows, or a thirty-second of its size.
+func (s *Store) stockUp(t *Table, want int) {
+	if count := min(max(want, t.rows/32)/t.fullRows, maxSlab); count > 1 {
+		s.idPool.stock(t.fullRows, count)
+		for _, col := range t.columns {
+			col.stock(t.fullRows, count)
+		}
+	}
 }
 
 // capacityFor returns the size of the smallest chunk that holds rows, or else of a full one.

@@ -10,6 +10,11 @@ import "unsafe"
 
 const wordBytes = int(unsafe.Sizeof(uintptr(0)))
 
+// Span returns span j of the batch.
+func (w *Walk) Span(j int) *Span {
+	return (*Span)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.Spans)), j*int(unsafe.Sizeof(Span{}))))
+}
+
 // First returns a term's first value in span j of the batch, or nil if the term is absent.
 func First[T any](w *Walk, term, j int) *T {
 	return *(**T)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.runs[term].starts)), j*wordBytes))

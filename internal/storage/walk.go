@@ -7,7 +7,7 @@ import (
 )
 
 // Span is the rows Lo to Hi-1 of a batch. Each term's values for them lie side by side.
-type Span struct{ Lo, Hi uint16 }
+type Span struct{ Lo, Hi uint32 }
 
 // termRuns holds where one term's values start, for each span of a batch.
 type termRuns struct {
@@ -18,7 +18,7 @@ type termRuns struct {
 // Walk visits the matches of a selector, one batch of spans at a time. A chunk that matches
 // whole is a batch of one span; scattered rows are spans of one row.
 type Walk struct {
-	// Spans are the current batch.
+	// Spans are the current batch, which has at least one.
 	Spans []Span
 	ids   []entity.ID
 	runs  [MaxTerms]termRuns
@@ -117,7 +117,7 @@ func (w *Walk) Next() bool {
 		return false
 	}
 	chunk, lo, hi := w.rest.next(MaxRows)
-	w.ids, w.Spans, w.whole[0] = chunk.ids, w.whole[:], Span{uint16(lo), uint16(hi)}
+	w.ids, w.Spans, w.whole[0] = chunk.ids, w.whole[:], Span{uint32(lo), uint32(hi)}
 	at, terms := chunk.first+Place(lo), w.terms
 	for i := range terms {
 		w.runs[i&(MaxTerms-1)].setWhole(&terms[i].Component.values, at)
