@@ -46,7 +46,7 @@ func Has[T any](scope Scope, e Entity) bool { return core.Has[T](scope, e.id) }
 
 // Lookup is [Get] for loops: the type and the right to read it are checked once.
 type Lookup[T any] struct {
-	scope     *core.Scope
+	gate      core.Gate
 	store     *storage.Store
 	component *storage.Component
 }
@@ -54,13 +54,13 @@ type Lookup[T any] struct {
 // NewLookup returns a lookup that works for as long as its scope does. It allocates nothing.
 func NewLookup[T any](scope Scope) Lookup[T] {
 	s := scopeOf(scope)
-	return Lookup[T]{s, &s.World().Store, core.Readable[T](s)}
+	return Lookup[T]{s.Gate(), &s.World().Store, core.Readable[T](s)}
 }
 
 // Get returns a copy of e's T, or false if e is dead or has none.
 func (l Lookup[T]) Get(e Entity) (v T, ok bool) {
 	func() { // inlined as the loops of queries are
-		l.scope.CheckOpen()
+		l.gate.CheckOpen()
 		if l.store.Current(e.id) {
 			if p, found := storage.Value[T](l.component, l.store.Locate(l.component, e.id)); found {
 				v, ok = *p, true

@@ -9,23 +9,23 @@ import (
 // recentType is the component of the last call of some kind. Such calls come in loops,
 // and this spares them the look-up, on which all their other loads would wait.
 type recentType struct {
-	key       uintptr
+	witness   any // a nil *T, whose type tells T
 	component *storage.Component
 }
 
-// recall makes a type the recent one for single adds and removes, and reports whether it can be.
-func (w *World) recall(key uintptr) bool {
-	t := w.types.Get(key)
+// recall makes T the recent one for single adds and removes, and reports whether it can be.
+func recall[T any](w *World) bool {
+	t := w.types.Get(storage.TypeKey[T]())
 	if t == nil || t.Component == nil || t.onAdd != nil || t.onRemove != nil {
 		return false
 	}
-	w.recent = recentType{key, t.Component}
+	w.recent = recentType{(*T)(nil), t.Component}
 	return true
 }
 
 // Add gives an entity a T, or replaces the one it has.
 func Add[T any](w *World, id ID, v T) error {
-	if w.recent.key != storage.TypeKey[T]() || !w.thawed() {
+	if _, same := w.recent.witness.(*T); !same || !w.thawed() {
 		return addAnother(w, id, v)
 	}
 	if p, ok := storage.QuickInsert[T](&w.Store, w.recent.component, id); ok {
@@ -41,7 +41,7 @@ func Add[T any](w *World, id ID, v T) error {
 }
 
 func addAnother[T any](w *World, id ID, v T) error {
-	if w.thawed() && w.recall(storage.TypeKey[T]()) {
+	if w.thawed() && recall[T](w) {
 		return Add(w, id, v)
 	}
 	return AddBatch(w, "Add", []ID{id}, v)
@@ -49,7 +49,7 @@ func addAnother[T any](w *World, id ID, v T) error {
 
 // Remove takes an entity's T, if it has one.
 func Remove[T any](w *World, id ID) error {
-	if w.recent.key != storage.TypeKey[T]() || !w.thawed() {
+	if _, same := w.recent.witness.(*T); !same || !w.thawed() {
 		return removeAnother[T](w, id)
 	}
 	if storage.QuickRemove[T](&w.Store, w.recent.component, id) || w.Store.Remove(w.recent.component, id) {
@@ -59,7 +59,7 @@ func Remove[T any](w *World, id ID) error {
 }
 
 func removeAnother[T any](w *World, id ID) error {
-	if w.thawed() && w.recall(storage.TypeKey[T]()) {
+	if w.thawed() && recall[T](w) {
 		return Remove[T](w, id)
 	}
 	return RemoveBatch[T](w, "Remove", []ID{id})

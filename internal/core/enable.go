@@ -9,13 +9,13 @@ import (
 
 // SetEnabled flips an entity's toggled T.
 func SetEnabled[T any](s *Scope, id ID, on bool) error {
-	if s.flipped.key == storage.TypeKey[T]() && !s.closed() && s.world.Store.SetEnabled(s.flipped.component, id, on, s.now()) {
+	if _, same := s.flipped.witness.(*T); same && !s.closed() && s.world.Store.SetEnabled(s.flipped.component, id, on, s.now()) {
 		return nil
 	}
 	t := s.world.types.Get(storage.TypeKey[T]())
 	switch {
 	case t != nil && t.Component != nil && s.may(t, mayWrite):
-		s.flipped = recentType{storage.TypeKey[T](), t.Component}
+		s.flipped = recentType{(*T)(nil), t.Component}
 	case t == nil || !s.writesRow(t, id):
 		s.check(t, reflect.TypeFor[T](), mayWrite)
 	}

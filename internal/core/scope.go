@@ -93,6 +93,27 @@ func (s *Scope) Fork(child *Scope, scratch *Scratch) {
 
 func (s *Scope) closed() bool { return s.free|s.mask == 0 }
 
+// Gate is a scope's openness in one byte, for loops that check it for each entity.
+type Gate struct {
+	rights *rights
+	scope  *Scope
+}
+
+// Gate returns the gate of an open scope.
+func (s *Scope) Gate() Gate {
+	if s.grant == nil {
+		return Gate{&s.free, s}
+	}
+	return Gate{&s.mask, s}
+}
+
+// CheckOpen panics if the scope may not be used now.
+func (g Gate) CheckOpen() {
+	if *g.rights == 0 {
+		panic(g.scope.closedMistake())
+	}
+}
+
 // forked reports whether an open scope is read-only.
 func (s *Scope) forked() bool { return s.mask == readRights }
 

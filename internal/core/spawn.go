@@ -12,6 +12,7 @@ type Bundled interface{ types(*World) []*Type }
 
 // Bundle is a Bundled type, resolved in one world.
 type Bundle struct {
+	key     uintptr
 	table   *storage.Table
 	dropped uint64 // the store's, when table was found
 	parts   []bundlePart
@@ -32,9 +33,18 @@ func bundleFor[V Bundled](w *World) *Bundle {
 	return newBundle[V](w)
 }
 
+// recallBundle returns a bundle, or nil, and makes it the recent one. Single spawns come in loops; see recentType.
+func (w *World) recallBundle(key uintptr) *Bundle {
+	if !w.thawed() {
+		return nil // the caller may be a system, by mistake, and must not race with others
+	}
+	w.recentBundle = w.bundles.Get(key)
+	return w.recentBundle
+}
+
 func newBundle[V Bundled](w *World) *Bundle {
 	var zero V
-	b := &Bundle{dense: true, staging: storage.Vector{Kind: storage.KindOf[V]()}}
+	b := &Bundle{key: storage.TypeKey[V](), dense: true, staging: storage.Vector{Kind: storage.KindOf[V]()}}
 	types := zero.types(w)
 	for i, t := range types {
 		if slices.Contains(types[:i], t) {

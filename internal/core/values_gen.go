@@ -14,7 +14,10 @@ func (Values0) types(*World) []*Type {
 
 // Spawn0 makes an entity.
 func Spawn0(w *World) ID {
-	bundle := w.bundles.Get(storage.TypeKey[Values0]())
+	bundle := w.recentBundle
+	if key := storage.TypeKey[Values0](); bundle == nil || bundle.key != key {
+		bundle = w.recallBundle(key)
+	}
 	if !bundle.quick(w) {
 		return spawnSlow(w, Values0{})
 	}
@@ -33,7 +36,10 @@ func (Values1[A]) types(w *World) []*Type {
 
 // Spawn1 makes an entity.
 func Spawn1[A any](w *World, a A) ID {
-	bundle := w.bundles.Get(storage.TypeKey[Values1[A]]())
+	bundle := w.recentBundle
+	if key := storage.TypeKey[Values1[A]](); bundle == nil || bundle.key != key {
+		bundle = w.recallBundle(key)
+	}
 	if !bundle.quick(w) {
 		return spawnSlow(w, Values1[A]{a})
 	}
@@ -55,7 +61,10 @@ func (Values2[A, B]) types(w *World) []*Type {
 
 // Spawn2 makes an entity.
 func Spawn2[A, B any](w *World, a A, b B) ID {
-	bundle := w.bundles.Get(storage.TypeKey[Values2[A, B]]())
+	bundle := w.recentBundle
+	if key := storage.TypeKey[Values2[A, B]](); bundle == nil || bundle.key != key {
+		bundle = w.recallBundle(key)
+	}
 	if !bundle.quick(w) {
 		return spawnSlow(w, Values2[A, B]{a, b})
 	}
@@ -79,7 +88,10 @@ func (Values3[A, B, C]) types(w *World) []*Type {
 
 // Spawn3 makes an entity.
 func Spawn3[A, B, C any](w *World, a A, b B, c C) ID {
-	bundle := w.bundles.Get(storage.TypeKey[Values3[A, B, C]]())
+	bundle := w.recentBundle
+	if key := storage.TypeKey[Values3[A, B, C]](); bundle == nil || bundle.key != key {
+		bundle = w.recallBundle(key)
+	}
 	if !bundle.quick(w) {
 		return spawnSlow(w, Values3[A, B, C]{a, b, c})
 	}
@@ -105,7 +117,10 @@ func (Values4[A, B, C, D]) types(w *World) []*Type {
 
 // Spawn4 makes an entity.
 func Spawn4[A, B, C, D any](w *World, a A, b B, c C, d D) ID {
-	bundle := w.bundles.Get(storage.TypeKey[Values4[A, B, C, D]]())
+	bundle := w.recentBundle
+	if key := storage.TypeKey[Values4[A, B, C, D]](); bundle == nil || bundle.key != key {
+		bundle = w.recallBundle(key)
+	}
 	if !bundle.quick(w) {
 		return spawnSlow(w, Values4[A, B, C, D]{a, b, c, d})
 	}
@@ -133,7 +148,10 @@ func (Values5[A, B, C, D, E]) types(w *World) []*Type {
 
 // Spawn5 makes an entity.
 func Spawn5[A, B, C, D, E any](w *World, a A, b B, c C, d D, e E) ID {
-	bundle := w.bundles.Get(storage.TypeKey[Values5[A, B, C, D, E]]())
+	bundle := w.recentBundle
+	if key := storage.TypeKey[Values5[A, B, C, D, E]](); bundle == nil || bundle.key != key {
+		bundle = w.recallBundle(key)
+	}
 	if !bundle.quick(w) {
 		return spawnSlow(w, Values5[A, B, C, D, E]{a, b, c, d, e})
 	}
@@ -163,7 +181,10 @@ func (Values6[A, B, C, D, E, F]) types(w *World) []*Type {
 
 // Spawn6 makes an entity.
 func Spawn6[A, B, C, D, E, F any](w *World, a A, b B, c C, d D, e E, f F) ID {
-	bundle := w.bundles.Get(storage.TypeKey[Values6[A, B, C, D, E, F]]())
+	bundle := w.recentBundle
+	if key := storage.TypeKey[Values6[A, B, C, D, E, F]](); bundle == nil || bundle.key != key {
+		bundle = w.recallBundle(key)
+	}
 	if !bundle.quick(w) {
 		return spawnSlow(w, Values6[A, B, C, D, E, F]{a, b, c, d, e, f})
 	}
@@ -195,7 +216,10 @@ func (Values7[A, B, C, D, E, F, G]) types(w *World) []*Type {
 
 // Spawn7 makes an entity.
 func Spawn7[A, B, C, D, E, F, G any](w *World, a A, b B, c C, d D, e E, f F, g G) ID {
-	bundle := w.bundles.Get(storage.TypeKey[Values7[A, B, C, D, E, F, G]]())
+	bundle := w.recentBundle
+	if key := storage.TypeKey[Values7[A, B, C, D, E, F, G]](); bundle == nil || bundle.key != key {
+		bundle = w.recallBundle(key)
+	}
 	if !bundle.quick(w) {
 		return spawnSlow(w, Values7[A, B, C, D, E, F, G]{a, b, c, d, e, f, g})
 	}
@@ -229,7 +253,10 @@ func (Values8[A, B, C, D, E, F, G, H]) types(w *World) []*Type {
 
 // Spawn8 makes an entity.
 func Spawn8[A, B, C, D, E, F, G, H any](w *World, a A, b B, c C, d D, e E, f F, g G, h H) ID {
-	bundle := w.bundles.Get(storage.TypeKey[Values8[A, B, C, D, E, F, G, H]]())
+	bundle := w.recentBundle
+	if key := storage.TypeKey[Values8[A, B, C, D, E, F, G, H]](); bundle == nil || bundle.key != key {
+		bundle = w.recallBundle(key)
+	}
 	if !bundle.quick(w) {
 		return spawnSlow(w, Values8[A, B, C, D, E, F, G, H]{a, b, c, d, e, f, g, h})
 	}

@@ -19,10 +19,11 @@ type World struct {
 	Scope   Scope
 	scratch Scratch
 
-	types   storage.WordMap[Type]
-	recent  recentType
-	named   map[string]*Type
-	bundles storage.WordMap[Bundle]
+	types        storage.WordMap[Type]
+	recent       recentType
+	named        map[string]*Type
+	bundles      storage.WordMap[Bundle]
+	recentBundle *Bundle
 	// Types are all types that the world knows, in no order that may show.
 	Types []*Type
 	// Counters are named numbers that belong to the world's state.
@@ -209,7 +210,7 @@ func (w *World) Shrink() {
 	w.mustBeThawed("Shrink")
 	w.Store.Shrink()
 	w.scratch, w.marks, w.hooks.spare = Scratch{}, nil, nil
-	w.bundles, w.persistence = storage.WordMap[Bundle]{}, nil
+	w.bundles, w.recentBundle, w.persistence = storage.WordMap[Bundle]{}, nil, nil
 	for _, r := range w.relations {
 		r.shrink()
 	}

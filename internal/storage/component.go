@@ -111,13 +111,14 @@ func Find[T any](s *Store, c *Component, id entity.ID) *T {
 // Current reports whether id has its slot's generation, as every live entity does.
 // With Locate and Value it is Find, in pieces that are small enough to be inlined.
 func (s *Store) Current(id entity.ID) bool {
-	return uint(uint32(id)) < uint(len(s.slots)) && s.slots[uint32(id)].generation == uint32(id>>32)
+	index := uint(uint32(id))
+	return index < uint(len(s.slots)) && s.slots[index].generation == uint32(id>>32)
 }
 
 // Locate returns the place that would have the value of c of a Current id.
 func (s *Store) Locate(c *Component, id entity.ID) Place {
 	if c.set == nil {
-		return s.slots[uint32(id)].place
+		return s.slots[uint(uint32(id))].place
 	}
 	return c.indexed(id)
 }

@@ -70,7 +70,7 @@ func (s *Store) move(c *Component, id entity.ID, at Place, add bool) Place {
 	// All is loaded before anything is stored: some processors hold a load back until they know where earlier stores go.
 	last := from.last
 	n := len(last.ids) - 1
-	tail, filler, holeID := last.first+Place(n), last.ids[n], &chunk.ids[at.row()]
+	tail, filler, holeID := last.first+Place(n), last.ids[n], chunk.id(at.row())
 	fillerSlot, slot := &s.slots[filler.Index()], &s.slots[id.Index()]
 	moved := to.push(id)
 	*holeID, fillerSlot.place = filler, at

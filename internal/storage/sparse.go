@@ -29,7 +29,9 @@ func (c *Component) indexed(id entity.ID) Place { return c.pages.find(id) }
 
 // entry returns the index entry of a slot whose page exists.
 func (c *Component) entry(id entity.ID) *Place {
-	return &c.pages[uint32(id)>>pageBits][id&(1<<pageBits-1)]
+	// SAFETY: the page exists, and the mask keeps the entry within it.
+	p := *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.pages)), int(uint32(id)>>pageBits)*wordBytes))
+	return (*Place)(unsafe.Add(p, uintptr(id&(1<<pageBits-1))*unsafe.Sizeof(Place(0))))
 }
 
 // hasPage reports whether the page of id's slot exists.
@@ -59,36 +61,37 @@ func QuickInsert[T any](s *Store, c *Component, id entity.ID) (value *T, ok bool
 		if *entry != 0 || last == nil || len(last.ids) >= cap(last.ids) {
 			return
 		}
-		at := last.end()
+		at, n := last.end(), len(last.ids)
 		value, ok = valueAt[T](c, at), true
-		set.push(id)
-		*entry = at
+		*last.id(n), *entry = id, at
+		last.ids = last.ids[:n+1]
+		set.rows++
 	}()
 	return
 }
 
 // QuickRemove is Remove for the usual case in a bare sparse set of T: an entity that has it, and a last chunk that stays.
 // Otherwise it returns false and changes nothing.
-func QuickRemove[T any](s *Store, c *Component, id entity.ID) bool {
-	return func() bool {
-		if !c.bare || !s.Current(id) {
-			return false
+func QuickRemove[T any](s *Store, c *Component, id entity.ID) (ok bool) {
+	func() {
+		if !c.bare || !s.Current(id) || uint(uint32(id)>>pageBits) >= uint(len(c.pages)) {
+			return
 		}
-		at := c.indexed(id)
-		if at == 0 || len(c.set.last.ids) <= 1 {
-			return false
+		set, entry := c.set, c.entry(id)
+		at, last := *entry, set.last
+		if at == 0 || len(last.ids) <= 1 {
+			return
 		}
-		last := c.set.last
 		n := len(last.ids) - 1
-		filler, tail := last.ids[n], valueAt[T](c, last.first+Place(n))
-		hole, holeID, entry, fillerEntry := valueAt[T](c, at), &s.chunks[at.chunk()].ids[at.row()], c.entry(id), c.entry(filler)
-		c.set.rows--
+		filler := last.ids[n]
 		last.ids = last.ids[:n]
+		set.rows--
+		hole, tail, holeID := valueAt[T](c, at), valueAt[T](c, last.first+Place(n)), s.chunks[at.chunk()].id(at.row())
+		*c.entry(filler), *holeID, *hole = at, filler, *tail
 		var zero T
-		*hole, *holeID, *fillerEntry = *tail, filler, at
-		*tail, *entry = zero, 0 // second, because id may be the filler
-		return true
+		*entry, *tail, ok = 0, zero, true // second, because id may be the filler
 	}()
+	return
 }
 
 // valueAt returns the value of c, whose type is T, at a place that has one.

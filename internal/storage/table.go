@@ -22,6 +22,11 @@ type Chunk struct {
 // end returns the place after the last row of a chunk that is not full.
 func (c *Chunk) end() Place { return c.first + Place(len(c.ids)) }
 
+// id returns the id of a row, without a bounds check.
+func (c *Chunk) id(row int) *entity.ID {
+	return (*entity.ID)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.ids)), row*idBytes)) // SAFETY: callers pass a row below the capacity.
+}
+
 // Table is an archetype or a sparse set: chunks in order, none empty and all full but the last.
 type Table struct {
 	first, last *Chunk
@@ -69,7 +74,7 @@ func (t *Table) push(id entity.ID) Place {
 	last := t.last
 	n := len(last.ids)
 	last.ids = last.ids[:n+1]
-	last.ids[n] = id
+	*last.id(n) = id
 	t.rows++
 	return last.first + Place(n)
 }
