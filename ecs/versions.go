@@ -8,7 +8,10 @@ type Version uint64
 
 // NextVersion names the present state: 1 at the first call, then 2, and so on. Call it once after each frame
 // and give the result to all clients. From the first call on the world logs removals, which only further calls let it forget.
-// Restoring or loading forgets all versions; their numbers are not used again.
+//
+// Versions outlast a rollback: what [World.Restore] undoes counts as changed. They are forgotten by [World.Load], and by
+// restoring a snapshot that is another world's, older than the oldest version, or from frames that were themselves undone.
+// Their numbers are never used again.
 func (w *World) NextVersion() Version { return Version(w.core.NextVersion()) }
 
 // KeepVersions sets how many versions before the latest can be asked about. The default is 256.
@@ -44,6 +47,7 @@ func (c Change) String() string {
 // disabled or not: first the removals, then the additions, then the changes. [Get] gives the values. For a [Relation]
 // these are the sources whose links changed, and for [ChildOf] the entities whose parent did.
 // The result brings a client up to date from that version or from any later one.
+// Version 0 gives all that there is and no removals: the client replaces its state by that.
 //
 // It returns [ErrVersion], and calls nothing, if the version is too old. A system declares [Read] or [Write] of T for it.
 func ChangesSince[T any](scope Scope, v Version, fn func(Entity, Change)) error {
@@ -51,6 +55,7 @@ func ChangesSince[T any](scope Scope, v Version, fn func(Entity, Change)) error 
 }
 
 // DespawnedSince calls fn for each entity that has died since a version, also for those that were spawned after it.
+// A rollback ends the entities whose spawn it undoes; one that then lives and dies again is reported twice.
 // It returns [ErrVersion], and calls nothing, if the version is too old. A system declares nothing for it.
 //
 //go:noinline

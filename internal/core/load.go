@@ -138,6 +138,7 @@ func (w *World) Load(src io.Reader) error {
 	if err := w.workspace().restorer.Prepare(image, false, func(c *storage.Component) *storage.Component { return c }); err != nil {
 		return err
 	}
+	w.forgetHistory()
 	w.commit(image, types, counters)
 	return nil
 }

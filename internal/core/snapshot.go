@@ -17,6 +17,7 @@ var ErrEmptySnapshot = errors.New("weft: the snapshot is empty: fill it with Wor
 // Snapshot is a copy of a world's state. Restoring only reads it.
 type Snapshot struct {
 	origin   *World // nil while it is empty
+	serial   uint64 // among the origin's snapshots
 	image    storage.Image
 	types    []typeState
 	counters []counterState
@@ -108,7 +109,8 @@ func (w *World) Snapshot(s *Snapshot) error {
 	for name, c := range w.Counters {
 		s.counters = append(s.counters, counterState{name, *c})
 	}
-	s.origin = w
+	w.history.lineage.taken++
+	s.origin, s.serial = w, w.history.lineage.taken
 	return nil
 }
 
@@ -191,6 +193,7 @@ func (w *World) Restore(s *Snapshot) error {
 			p.staged[i].retainLinkValues()
 		}
 	}
+	w.rewindHistory(s)
 	w.commit(&s.image, p.staged, s.counters)
 	return nil
 }

@@ -48,6 +48,7 @@ type Type struct {
 	Events, Removals *Channel
 
 	removed []removal      // for versions
+	undone  []removal      // likewise: changes that a restore took back
 	staging storage.Vector // the value of a batch call
 	holders atomic.Pointer[storage.Selector]
 	changes atomic.Pointer[storage.Selector]

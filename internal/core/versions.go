@@ -18,9 +18,10 @@ type history struct {
 	ticks     []storage.Tick // the last tick of each version kept, up to latest
 	keep      int
 	despawned []removal
+	lineage   lineage
 }
 
-// removal is an entity's loss of a component, or its death.
+// removal is an entity's loss of a component, its death, or a change to it that a restore undid.
 type removal struct {
 	id   ID
 	gone storage.Tick
@@ -100,6 +101,7 @@ func (w *World) forgetVersions(n int) {
 	forget(&h.despawned)
 	for _, t := range w.Types {
 		forget(&t.removed)
+		forget(&t.undone)
 	}
 }
 
@@ -109,8 +111,8 @@ func (h *history) tickOf(call string, version uint64) (storage.Tick, error) {
 		return 0, nil
 	}
 	if version > h.latest || h.latest-version >= uint64(len(h.ticks)) {
-		return 0, fmt.Errorf("weft: %s: %d: %w, which ends at %d and reaches back at most %d before that: start again from version 0, or raise KeepVersions",
-			call, version, ErrVersion, h.latest, h.keep)
+		return 0, fmt.Errorf("weft: %s: %d: %w, which holds %d up to version %d: start again from version 0 "+
+			"(KeepVersions sets how many are kept; Load forgets them, and Restore can)", call, version, ErrVersion, len(h.ticks), h.latest)
 	}
 	return h.ticks[len(h.ticks)-1-int(h.latest-version)], nil
 }
@@ -153,25 +155,42 @@ func (s *Scope) since(call string, version uint64, nilFunction bool) (storage.Ti
 
 // changes returns, by kind, lists from the scratch of the entities whose t changed after a tick.
 func (s *Scope) changes(t *Type, since storage.Tick) (lists [WasRemoved + 1][]ID) {
-	store, removed := &s.world.Store, s.scratch.ids.take()
-	for _, r := range after(t.removed, since) {
-		if since > 0 && store.PlaceOf(t.Presence, r.id) == 0 {
-			removed = append(removed, r.id)
-		}
-	}
-	slices.Sort(removed)
-	lists[WasRemoved], lists[WasAdded], lists[WasChanged] = slices.Compact(removed), s.scratch.ids.take(), s.scratch.ids.take()
-	for walk := s.scan(&t.changes, t, storage.Changed, since); walk.Next(); {
-		for _, span := range walk.Spans {
-			for _, id := range storage.Rows[ID](walk, span) {
-				kind := WasChanged
-				if t.Presence.Ticks(store.PlaceOf(t.Presence, id)).Added > since {
-					kind = WasAdded
-				}
-				lists[kind] = append(lists[kind], id)
+	store, removed, added, changed := &s.world.Store, s.scratch.ids.take(), s.scratch.ids.take(), s.scratch.ids.take()
+	if since > 0 {
+		for _, r := range after(t.removed, since) {
+			if at := store.PlaceOf(t.Presence, r.id); at == 0 {
+				removed = append(removed, r.id)
+			} else if t.Presence.Ticks(at).Added <= since { // a restore has brought it back
+				added = append(added, r.id)
 			}
 		}
 	}
+	slices.Sort(removed)
+	slices.Sort(added)
+	added = slices.Compact(added)
+	revived := added
+	change := func(id ID) {
+		if _, found := slices.BinarySearch(revived, id); !found {
+			changed = append(changed, id)
+		}
+	}
+	for _, r := range after(t.undone, since) {
+		if at := store.PlaceOf(t.Presence, r.id); at != 0 && t.Presence.Ticks(at).Changed <= since {
+			change(r.id)
+		}
+	}
+	for walk := s.scan(&t.changes, t, storage.Changed, since); walk.Next(); {
+		for _, span := range walk.Spans {
+			for _, id := range storage.Rows[ID](walk, span) {
+				if t.Presence.Ticks(store.PlaceOf(t.Presence, id)).Added > since {
+					added = append(added, id)
+				} else {
+					change(id)
+				}
+			}
+		}
+	}
+	lists[WasRemoved], lists[WasAdded], lists[WasChanged] = slices.Compact(removed), added, changed
 	return lists
 }
 
@@ -183,7 +202,9 @@ func EachDespawn[E any](s *Scope, version uint64, fn func(E)) error {
 	}
 	ids := s.scratch.ids.take()
 	for _, r := range after(s.world.history.despawned, since) {
-		ids = append(ids, r.id)
+		if !s.world.Store.Alive(r.id) { // a restore can bring it back
+			ids = append(ids, r.id)
+		}
 	}
 	yieldAll(s.scratch, ids, func(e E) bool { fn(e); return true })
 	return nil

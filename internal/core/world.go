@@ -123,11 +123,10 @@ func (w *World) staged() bool { return w.Scope.free == 0 }
 func (w *World) SetChecked(on bool) { w.checked = on }
 
 // TimeJumped must be called after the state has been replaced, by a restore or a load.
-// Queries on the world then see everything as changed, and all versions are forgotten.
+// Queries on the world then see everything as changed.
 func (w *World) TimeJumped() {
 	w.timeline++
 	w.stageEnd.Store(0)
-	w.forgetVersions(len(w.history.ticks))
 }
 
 // thawed reports whether the structure may change right now.

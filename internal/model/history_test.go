@@ -18,6 +18,8 @@ type versions struct {
 	latest ecs.Version
 	keep   int
 	kept   map[ecs.Version]version
+	// rewound is the latest before a restore. Package ecs tests what becomes of those.
+	rewound ecs.Version
 }
 
 func (vs *versions) forget() {
@@ -58,6 +60,9 @@ func (r *run) nextVersion() {
 func (r *run) askForChanges() {
 	m, k := r.model, r.drawKind(tracked)
 	asked := ecs.Version(max(0, int(r.versions.latest)+1-r.rand.IntN(6)))
+	if asked > 0 && asked <= r.versions.rewound {
+		return
+	}
 	r.note("ChangesSince[%v](%d)", k, asked)
 	v, known := r.versions.kept[asked]
 	if asked == 0 {

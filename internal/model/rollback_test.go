@@ -73,6 +73,7 @@ func (r *run) rollBack() {
 	}
 	r.model.state = saved.state.clone()
 	clear(r.versions.kept)
+	r.versions.rewound = r.versions.latest
 	for _, q := range r.queries {
 		q.since = 0
 	}

@@ -74,6 +74,18 @@ func (s *Store) Capture(im *Image) error {
 	return nil
 }
 
+// Clock returns the store's clock at the capture.
+func (im *Image) Clock() Tick { return im.clock }
+
+// EachAbsentFrom calls f for each live entity that was not alive when im was captured.
+func (s *Store) EachAbsentFrom(im *Image, f func(entity.ID)) {
+	for i, now := range s.slots {
+		if now.place != 0 && (i >= len(im.slots) || im.slots[i].place == 0 || im.slots[i].generation != now.generation) {
+			f(entity.ID(now.generation)<<32 | entity.ID(i))
+		}
+	}
+}
+
 // filled yields the archetypes and sparse sets that have rows, in no order that may show.
 func (s *Store) filled(yield func(*Table) bool) {
 	for _, t := range s.tables {
