@@ -222,7 +222,12 @@ func BenchmarkThousandWorlds(b *testing.B) {
 		for j := range worlds {
 			worlds[j] = frameScheduler(b, gameScene, 200, scheduler.Share(pool))
 		}
-		sides[i] = func(frame scheduler.Frame) error { return pool.Run(frame, worlds...) }
+		var current scheduler.Frame
+		step := func(j int) error { return worlds[j].Run(current) }
+		sides[i] = func(frame scheduler.Frame) error {
+			current = frame
+			return pool.Run(len(worlds), step)
+		}
 		warmUp(sides[i], 30)
 	}
 	compareFrames(b, framesOf("one-worker", sides[1]), framesOf("all-workers", sides[0]))

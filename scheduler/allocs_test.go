@@ -39,8 +39,9 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 			})},
 			system{Name: "alone", Exclusive: true, Run: func(*job) error { return inbox.Post(1) }},
 		))
+		stepWorld := stepping(s)
 		step := func() {
-			if err := pool.Run(frame, s); err != nil {
+			if err := pool.Run(1, stepWorld); err != nil {
 				t.Fatal(err)
 			}
 		}

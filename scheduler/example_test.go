@@ -292,7 +292,9 @@ func ExamplePool_Run() {
 		defer rooms[i].Close()
 		check(rooms[i].Add(spawnOne))
 	}
-	check(pool.Run(scheduler.Frame{Delta: time.Second / 60}, rooms...))
+	check(pool.Run(len(rooms), func(i int) error {
+		return rooms[i].Run(scheduler.Frame{Delta: time.Second / 60})
+	}))
 	fmt.Println(rooms[999].FrameNumber())
 	// Output: 1
 }

@@ -125,7 +125,7 @@ func TestBadArgumentsAreErrorsWhereThereIsAResult(t *testing.T) {
 		"Delta":    s.Run(scheduler.Frame{Delta: -1}),
 		"Timeline": s.SetProfiling(scheduler.Profiling{Timeline: -1}),
 		"New":      new(scheduler.Scheduler).Run(frame),
-		"NewPool":  new(scheduler.Pool).Run(frame),
+		"NewPool":  new(scheduler.Pool).Run(0, stepping()),
 		"Interval": scheduler.Ticker{}.Run(ctx, s.Run),
 		"CatchUp":  scheduler.Ticker{Interval: time.Second, CatchUp: -1}.Run(ctx, s.Run),
 		"function": scheduler.Ticker{Interval: time.Second}.Run(ctx, nil),

@@ -10,7 +10,7 @@ import (
 )
 
 // A Pool is a bounded set of goroutines for many worlds. Schedulers made with [Share] borrow
-// from it, and [Pool.Run] steps many schedulers on it. Nobody ever waits for a pool:
+// from it, and [Pool.Run] steps many worlds on it. Nobody ever waits for a pool:
 // when it is full or closed, the goroutine that has the work does more of it.
 type Pool struct {
 	helpers *executor.Pool
@@ -23,9 +23,8 @@ type Pool struct {
 
 // A round is one call of Pool.Run.
 type round struct {
-	frame      Frame
-	schedulers []*Scheduler
-	errs       []error
+	step func(int) error
+	errs []error
 }
 
 // NewPool returns a pool for so many workers, or GOMAXPROCS if that is 0. As in [Workers], the
@@ -45,41 +44,41 @@ func (p *Pool) Close() {
 	}
 }
 
-// A RunError is the error of one of the schedulers given to [Pool.Run].
+// A RunError is the error of one of the steps of a [Pool.Run].
 type RunError struct {
-	Index int // in the list of schedulers
+	Index int // that step was called with
 	Err   error
 }
 
-func (e *RunError) Error() string { return fmt.Sprintf("weft: scheduler %d: %v", e.Index, e.Err) }
+func (e *RunError) Error() string { return fmt.Sprintf("weft: world %d: %v", e.Index, e.Err) }
 
 // Unwrap returns e.Err.
 func (e *RunError) Unwrap() error { return e.Err }
 
-// Run runs one frame of each scheduler, in parallel, and returns when all have ended.
-// Their worlds must differ. One that fails disturbs no other: the result joins a
-// [*RunError] for each, in order. A pool takes one such call at a time.
+// Run calls step once for each of n worlds, numbered from 0, in parallel, and returns when all have ended.
+// Step runs that world's scheduler, and does what belongs between its frames, such as snapshots and deltas.
+// One that fails or panics disturbs no other: the result joins a [*RunError] for each, in order.
+// A pool takes one such call at a time.
 //
-// Any of the pool's goroutines may be the one that calls a scheduler's Run, and so runs its
-// pinned systems. For small worlds, make the schedulers with Workers(1).
-func (p *Pool) Run(frame Frame, schedulers ...*Scheduler) error {
-	if p.exec == nil {
+// Any of the pool's goroutines may be the one that calls step, and so runs that world's pinned systems.
+// For small worlds, make the schedulers with Workers(1). A closure passed as step is allocated, so make it once.
+func (p *Pool) Run(n int, step func(i int) error) error {
+	switch {
+	case p.exec == nil:
 		return fmt.Errorf("%w pool: make it with scheduler.NewPool", ErrInvalid)
-	}
-	for i, s := range schedulers {
-		if s == nil {
-			return fmt.Errorf("%w scheduler: number %d is nil; leave it out", ErrInvalid, i)
-		}
+	case n < 0:
+		return fmt.Errorf("%w count: Pool.Run was given %d worlds; pass 0 or more", ErrInvalid, n)
+	case step == nil:
+		return fmt.Errorf("%w step: Pool.Run was given a nil function; pass one that steps world i", ErrInvalid)
 	}
 	if !p.running.TryLock() {
 		return fmt.Errorf("%w: call Pool.Run once at a time, not from a system or from a second goroutine", ErrBusy)
 	}
 	defer p.running.Unlock()
 	r := &p.round
-	r.frame, r.schedulers = frame, append(r.schedulers, schedulers...)
-	r.errs = append(r.errs, make([]error, len(schedulers))...)
+	r.step, r.errs = step, append(r.errs, make([]error, n)...)
 	defer r.reset()
-	p.exec.Loop(0, len(schedulers), r, &p.cost)
+	p.exec.Loop(0, n, r, &p.cost)
 
 	var errs []error
 	for i, err := range r.errs {
@@ -92,15 +91,14 @@ func (p *Pool) Run(frame Frame, schedulers ...*Scheduler) error {
 	return errors.Join(errs...)
 }
 
-// Run runs one scheduler, for the executor.
+// Run steps one world, for the executor.
 func (r *round) Run(_, i int) {
 	contain(
-		func() { r.errs[i] = r.schedulers[i].Run(r.frame) },
+		func() { r.errs[i] = r.step(i) },
 		func(err error) { r.errs[i] = err })
 }
 
 func (r *round) reset() {
-	clear(r.schedulers)
 	clear(r.errs)
-	r.schedulers, r.errs = r.schedulers[:0], r.errs[:0]
+	r.step, r.errs = nil, r.errs[:0]
 }

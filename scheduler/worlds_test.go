@@ -26,6 +26,11 @@ func TestEmptyAndSkippedSchedulesEnd(t *testing.T) {
 	equal(t, "frames", s.FrameNumber(), 2)
 }
 
+// stepping returns a step for Pool.Run that runs one frame.
+func stepping(schedulers ...*scheduler.Scheduler) func(int) error {
+	return func(i int) error { return schedulers[i].Run(frame) }
+}
+
 func TestASystemCanLoopAndRunAnotherWorldOnTheSamePool(t *testing.T) {
 	eachWorkerCount(t, func(t *testing.T, workers int) {
 		pool := scheduler.NewPool(workers)
@@ -36,10 +41,10 @@ func TestASystemCanLoopAndRunAnotherWorldOnTheSamePool(t *testing.T) {
 		must(t, inner.Add(system{Name: "a", Run: do(func(*job) { innerRuns.Add(1) })}, system{Name: "b", Run: nothing}))
 		must(t, outer.Add(system{Name: "nest", Run: func(j *job) error {
 			j.Parallel(1000, 10, func(_ *job, lo, hi int) { visited.Add(int32(hi - lo)) })
-			wantError(t, pool.Run(frame), scheduler.ErrBusy)
+			wantError(t, pool.Run(0, stepping()), scheduler.ErrBusy)
 			return inner.Run(j.Frame)
 		}}))
-		must(t, pool.Run(frame, outer))
+		must(t, pool.Run(1, stepping(outer)))
 		equal(t, "visits and inner runs", [2]int32{visited.Load(), innerRuns.Load()}, [2]int32{1000, 1})
 	})
 }
@@ -87,16 +92,18 @@ func TestManyWorldsShareAFewGoroutinesAndFailAlone(t *testing.T) {
 			}
 		})}))
 	}
-	must(t, pool.Run(frame, all...))
+	must(t, pool.Run(worlds, stepping(all...)))
 	equal(t, "goroutines are bounded", runtime.NumGoroutine() <= before+workers, true)
-	err := pool.Run(frame, all...)
-	wantError(t, err, nil, "scheduler 7", "boom")
+	err := pool.Run(worlds, stepping(all...))
+	wantError(t, err, nil, "world 7", "boom")
 	failure, _ := errors.AsType[*scheduler.RunError](err)
 	equal(t, "the failed world", failure.Index, 7)
-	equal(t, "Goexit reaches the caller", exits(func() { _ = pool.Run(frame, all...) }), true)
-	wantError(t, pool.Run(frame, all[0], nil), scheduler.ErrInvalid, "nil")
+	equal(t, "Goexit reaches the caller", exits(func() { _ = pool.Run(worlds, stepping(all...)) }), true)
+	wantError(t, pool.Run(1, nil), scheduler.ErrInvalid, "nil")
+	wantError(t, pool.Run(-1, stepping()), scheduler.ErrInvalid, "-1")
+	wantError(t, pool.Run(1, func(int) error { panic("between frames") }), nil, "world 0", "between frames")
 	pool.Close()
-	must(t, pool.Run(frame, all...))
+	must(t, pool.Run(worlds, stepping(all...)))
 	equal(t, "jobs", jobs.Load(), 4*4*worlds)
 }
 
