@@ -196,3 +196,26 @@ func TestAddNamesTheSystemWithABadDeclaration(t *testing.T) {
 		wantError(t, s.Add(system{Name: "odd", Uses: uses(ecs.Read[B](), bad), Run: nothing}), scheduler.ErrInvalid, `"odd"`, "Uses[1]")
 	}
 }
+
+func TestAPieceCannotUseItsJobOrTheWorld(t *testing.T) {
+	for _, exclusive := range []bool{false, true} {
+		w := ecs.NewWorld()
+		e := populate(w, 10)[0]
+		q := ecs.NewQuery1(w, ecs.Read[A]())
+		run(t, parallel(t, w, 4, system{Name: "loop", Exclusive: exclusive, Uses: uses(q, ecs.Write[A]()), Run: do(func(j *job) {
+			q.Each(j, func(ecs.Entity, *A) {
+				j.Parallel(8, 1, func(piece *job, _, _ int) {
+					wantPanic(t, func() { q.Each(j, func(ecs.Entity, *A) {}) }, `"loop"`, "piece")
+					wantPanic(t, func() { ecs.Mut[A](j, e) }, `"loop"`, "piece")
+					wantPanic(t, func() { q.Count(w) }, "used as a scope")
+					wantPanic(t, func() { w.Spawn() }, "frozen")
+					equal(t, "matches in a piece", q.Count(piece), 10)
+				})
+			})
+			wantPanic(t, func() { j.Parallel(2, 1, func(*job, int, int) { panic("weft: boom") }) })
+			if ecs.Mut[A](j, e).N++; exclusive {
+				w.Spawn()
+			}
+		})}), 1)
+	}
+}

@@ -36,7 +36,7 @@ type loop struct {
 // body for each, on idle workers too, and returns when all have ended. The pieces depend only on
 // n and grain. It cannot deadlock: with no worker to spare, the job does them all itself.
 //
-// Inside body, use piece as the scope. It reads what the system may read, and writes nothing
+// Inside body, use piece as the scope; j is refused there. It reads what the system may read, and writes nothing
 // in the world; body puts its results in its own part, lo up to hi, of your slices.
 // A loop inside a piece runs serially. If pieces panic, the others still run, and then
 // Parallel panics as the first did.
@@ -85,8 +85,10 @@ func (l *loop) run() {
 	l.err, l.exiting = nil, false
 	// While the pieces run, the job counts as not running, so that one which uses it by mistake is told.
 	j.space = nil
+	j.scope.Wait()
 	start := s.profiler.now()
 	defer func() {
+		j.scope.Resume()
 		j.space, l.body = l.space, nil
 		s.profiler.endLoop(l, start)
 	}()

@@ -49,6 +49,7 @@ type Scope struct {
 	free      rights // on every type: for the world and exclusive systems
 	mask      rights // limits byType
 	exclusive bool   // the grant's, copied so that Open touches one cache line
+	waiting   bool   // for its forks
 	level     int32  // of the scratch's walks, when the scope opened
 	byType    []rights
 	grant     *Grant // nil for the world
@@ -82,12 +83,28 @@ func (s *Scope) Close() {
 	}
 }
 
+// Wait closes a job's scope until Resume, so that its forks can run. An exclusive system's world freezes.
+func (s *Scope) Wait() {
+	if s.mask, s.free, s.waiting = 0, 0, true; s.exclusive {
+		s.world.Scope.free = 0
+	}
+}
+
+// Resume undoes Wait.
+func (s *Scope) Resume() {
+	if s.mask, s.waiting = allRights, false; s.exclusive {
+		s.free, s.world.Scope.free = allRights, allRights
+	}
+}
+
 // Fork opens child as a scope that may read what s may, on another goroutine, while s waits.
 func (s *Scope) Fork(child *Scope, scratch *Scratch) {
-	s.CheckOpen()
 	*child = Scope{
 		world: s.world, grant: s.grant, byType: s.byType, part: s.part,
-		free: s.free & readRights, mask: readRights, scratch: scratch, level: int32(scratch.walks.Depth),
+		mask: readRights, scratch: scratch, level: int32(scratch.walks.Depth),
+	}
+	if s.exclusive {
+		child.free = readRights
 	}
 }
 
@@ -130,6 +147,9 @@ func (s *Scope) closedMistake() error {
 	}
 	if s.grant == nil {
 		return Mistake("the world was used as a scope while systems run: pass the system's job instead")
+	}
+	if s.waiting {
+		return Mistake("system %q uses its job inside a parallel loop: pass the piece that the loop's body is given, to lookups too", s.grant.name)
 	}
 	return Mistake("a job of system %q was used after it had ended: use the job that Run is given, and only until Run returns", s.grant.name)
 }
