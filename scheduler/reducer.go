@@ -3,6 +3,7 @@ package scheduler
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/weft-ecs/weft/ecs"
@@ -27,6 +28,7 @@ type Reducer[V any] struct {
 
 // A reduction is what a system needs of a Reducer of any type. Its address identifies the reducer.
 type reduction struct {
+	result      reflect.Type
 	begin       func(jobs int)
 	fold, store func()
 }
@@ -47,7 +49,7 @@ type Number interface {
 // NewSum returns a reducer that sets the resource T to the sum of the values: 0 if there are none.
 func NewSum[T Number](w *ecs.World) *Reducer[T] {
 	result := newResult[T](w)
-	return newReducer[T](result.Declaration(), &combiner[T]{result: result, zeroIfEmpty: true, combine: func(a, b T) T { return a + b }})
+	return newReducer[T, T](result.Declaration(), &combiner[T]{result: result, zeroIfEmpty: true, combine: func(a, b T) T { return a + b }})
 }
 
 // NewMin returns a reducer that sets the resource T to the least value, or removes it if there are none.
@@ -67,18 +69,18 @@ func NewReducer[T any](w *ecs.World, combine func(a, b T) T) *Reducer[T] {
 		panic("weft: scheduler.NewReducer was given a nil function: pass one that combines two values")
 	}
 	result := newResult[T](w)
-	return newReducer[T](result.Declaration(), &combiner[T]{result: result, combine: combine})
+	return newReducer[T, T](result.Declaration(), &combiner[T]{result: result, combine: combine})
 }
 
 // NewAppend returns a reducer that sets the resource S to all values, in order. It reuses the
 // resource's memory, so whoever keeps the slice beyond the system's next run must clone it.
 func NewAppend[S ~[]E, E any](w *ecs.World) *Reducer[E] {
 	result := newResult[S](w)
-	return newReducer[E](result.Declaration(), &appender[S, E]{result: result, all: S{}})
+	return newReducer[S, E](result.Declaration(), &appender[S, E]{result: result, all: S{}})
 }
 
-func newReducer[V any](d declaration, parts folder[V]) *Reducer[V] {
-	return &Reducer[V]{d, parts, &reduction{parts.begin, parts.fold, parts.store}}
+func newReducer[Result, V any](d declaration, parts folder[V]) *Reducer[V] {
+	return &Reducer[V]{d, parts, &reduction{reflect.TypeFor[Result](), parts.begin, parts.fold, parts.store}}
 }
 
 func newResult[T any](w *ecs.World) core.Result[T] {
@@ -98,6 +100,17 @@ func (r *Reducer[V]) Add(job *Job, v V) {
 }
 
 func (r *Reducer[V]) reduction() *reduction { return r.steps }
+
+func (sys *system) addReducer(r *reduction) error {
+	switch i := slices.IndexFunc(sys.reducers, func(other *reduction) bool { return other.result == r.result }); {
+	case i < 0:
+		sys.reducers = append(sys.reducers, r)
+	case sys.reducers[i] != r:
+		return fmt.Errorf("%w system %q: two of its reducers set the resource %v, and one result would be lost; define a type for each",
+			ErrInvalid, sys.Name, r.result)
+	}
+	return nil
+}
 
 // A part is one job's share of a result, on a cache line of its own.
 type part[T any] struct {

@@ -195,8 +195,8 @@ func (sys *system) acquire() (err error) {
 	for _, use := range sys.Uses {
 		switch use := use.(type) {
 		case interface{ reduction() *reduction }:
-			if !slices.Contains(sys.reducers, use.reduction()) {
-				sys.reducers = append(sys.reducers, use.reduction())
+			if err := sys.addReducer(use.reduction()); err != nil {
+				return err
 			}
 		case mailbox:
 			if err := use.attach(sys); err != nil {

@@ -68,6 +68,13 @@ func resource[T any](w *ecs.World) string {
 	return "none"
 }
 
+func TestTwoReducersOfOneResourceAreRefused(t *testing.T) {
+	w := ecs.NewWorld()
+	s, sum := open(t, w), scheduler.NewSum[int](w)
+	wantError(t, s.Add(system{Name: "count", Uses: uses(sum, scheduler.NewMax[int](w)), Run: nothing}), scheduler.ErrInvalid, "a type for each")
+	must(t, s.Add(system{Name: "count", Uses: uses(sum, sum), Run: nothing}))
+}
+
 func TestAReducerThatPanicsStoresNothing(t *testing.T) {
 	w := ecs.NewWorld()
 	populate(w, 2)
