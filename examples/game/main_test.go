@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"path/filepath"
 	"testing"
 	"time"
@@ -28,13 +27,15 @@ func TestANewGameGoesOnFromASave(t *testing.T) {
 	lastScreen := func(keys ...string) string {
 		var screen textScreen
 		g, err := newGame(&screen, path)
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer g.play.Close()
 		for _, key := range keys {
 			screen.present()
-			err = errors.Join(err, g.frame(33*time.Millisecond, key))
-		}
-		if err != nil {
-			t.Fatal(err)
+			if err := g.frame(33*time.Millisecond, key); err != nil {
+				t.Fatal(err)
+			}
 		}
 		return screen.present()
 	}
