@@ -44,8 +44,8 @@ func Added[T any]() Filter { return Filter{core.NewFilter(core.Added, core.TypeF
 // value, or, if T holds slices, maps or pointers, whenever it visits. A query does not see what it wrote itself.
 func Changed[T any]() Filter { return Filter{core.NewFilter(core.Changed, core.TypeFor[T])} }
 
-// Disabled matches the entities whose [Toggled] T is switched off. A term of T in the same query hands it out.
-func Disabled[T any]() Filter { return Filter{core.NewFilter(core.Disabled, core.TypeFor[T])} }
+// WithDisabled matches the entities whose [Toggled] T is switched off. A term of T in the same query hands it out.
+func WithDisabled[T any]() Filter { return Filter{core.NewFilter(core.WithDisabled, core.TypeFor[T])} }
 
 // IncludeDisabled makes a query visit the entities that [World.SetEntityEnabled] has switched off, too.
 func IncludeDisabled() Filter { return Filter{core.NewFilter(core.IncludeDisabled, nil)} }

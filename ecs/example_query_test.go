@@ -121,7 +121,7 @@ func ExampleSetEnabled() {
 	type Lamp struct{ Watts int }
 	w := ecs.NewWorld()
 	check(ecs.Register[Lamp](w, ecs.Toggled()))
-	lit, dark := ecs.NewQuery0(w, ecs.With[Lamp]()), ecs.NewQuery0(w, ecs.Disabled[Lamp]())
+	lit, dark := ecs.NewQuery0(w, ecs.With[Lamp]()), ecs.NewQuery0(w, ecs.WithDisabled[Lamp]())
 	porch := ecs.Spawn1(w, Lamp{40})
 
 	check(ecs.SetEnabled[Lamp](w, porch, false))

@@ -116,7 +116,7 @@ func checkOwnRowFlips[T number](t *testing.T) {
 	for _, e := range es[:1500] {
 		must(t, ecs.Add(w, e, numB{}))
 	}
-	on, off := ecs.NewQuery1(w, ecs.Write[T]()), ecs.NewQuery1(w, ecs.Write[T](), ecs.Disabled[T]())
+	on, off := ecs.NewQuery1(w, ecs.Write[T]()), ecs.NewQuery1(w, ecs.Write[T](), ecs.WithDisabled[T]())
 	flipper := func(name string, q *ecs.Query1[T], every int) scheduler.System {
 		return splitOver(q, 100, systemOf(name, nil, func(job *scheduler.Job) {
 			dawdle()
@@ -135,7 +135,7 @@ func checkOwnRowFlips[T number](t *testing.T) {
 		expect(t, fmt.Sprint("number ", i, " being enabled"), ecs.Enabled[T](w, e), i%2 == 1 || i%6 == 0)
 	}
 
-	all := ecs.NewQuery1(w, ecs.Optional(ecs.Write[T]()), ecs.AnyOf(ecs.With[T](), ecs.Disabled[T]()))
+	all := ecs.NewQuery1(w, ecs.Optional(ecs.Write[T]()), ecs.AnyOf(ecs.With[T](), ecs.WithDisabled[T]()))
 	for _, q := range []*ecs.Query1[T]{on, all} {
 		var allowed atomic.Int32
 		must(t, scheduler.RunOnce(w, splitOver(q, 700, systemOf("reach", nil, func(job *scheduler.Job) {
@@ -157,7 +157,7 @@ func TestSystemsThatFiltersKeepApartShareChunks(t *testing.T) {
 	}{
 		"sparse": {func(w *ecs.World, e ecs.Entity) error { return ecs.Add(w, e, numSparse{}) }, ecs.With[numSparse](), ecs.Without[numSparse]()},
 		"toggled": {func(w *ecs.World, e ecs.Entity) error { return ecs.SetEnabled[numToggled](w, e, false) },
-			ecs.Disabled[numToggled](), ecs.With[numToggled]()},
+			ecs.WithDisabled[numToggled](), ecs.With[numToggled]()},
 		"related": {func(w *ecs.World, e ecs.Entity) error { return ecs.Relate(w, e, e, linkLoose{}) }, ecs.With[linkLoose](), ecs.Without[linkLoose]()},
 	} {
 		t.Run(name, func(t *testing.T) {

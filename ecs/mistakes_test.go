@@ -98,7 +98,7 @@ func TestEachMistakePanicsWithItsCure(t *testing.T) {
 		{"Changed[ecs_test.numA]|ecs.Tracked()", func() { ecs.NewQuery0(w, ecs.AnyOf(ecs.Changed[numA]())) }},
 		{"ChangesSince[ecs_test.numB]|ecs.Tracked()", func() { _ = ecs.ChangesSince[numB](w, 0, nil) }},
 		{"DespawnedSince|nil function", func() { _ = ecs.DespawnedSince(w, 0, nil) }},
-		{"Disabled[ecs_test.numA]|ecs.Toggled()", func() { ecs.NewQuery0(w, ecs.Disabled[numA]()) }},
+		{"WithDisabled[ecs_test.numA]|ecs.Toggled()", func() { ecs.NewQuery0(w, ecs.WithDisabled[numA]()) }},
 		{"SetEnabled[ecs_test.numA]|ecs.Toggled()", func() { _ = ecs.SetEnabled[numA](w, e, true) }},
 		{"SetEnabled[ecs_test.numB]|ecs.Toggled()", func() { _ = ecs.SetEnabled[numB](w, e, true) }},
 		{"numA|ecs.Relation()", func() { _ = ecs.Relate(w, e, e, numA{}) }},

@@ -102,7 +102,7 @@ func TestADisabledFilterHandsOutItsComponent(t *testing.T) {
 	es := spawnNumbered[numToggled](w, 3)
 	must(t, ecs.SetEnabled[numToggled](w, es[1], false))
 	for _, term := range []ecs.Term[numToggled]{ecs.Read[numToggled](), ecs.Optional(ecs.Read[numToggled]())} {
-		e, v, err := ecs.NewQuery1(w, term, ecs.Disabled[numToggled]()).Single(w)
+		e, v, err := ecs.NewQuery1(w, term, ecs.WithDisabled[numToggled]()).Single(w)
 		must(t, err)
 		expect(t, "the match", e, es[1])
 		expect(t, "its value", v, ecs.Mut[numToggled](w, e))

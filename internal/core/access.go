@@ -68,7 +68,7 @@ const (
 	Without
 	Added
 	Changed
-	Disabled
+	WithDisabled
 	AnyOf
 	IncludeDisabled
 )
@@ -129,8 +129,8 @@ func (f Filter) conditions(w *World, named *mentions) []storage.Condition {
 		if tests = []storage.Test{storage.Lacks}; toggled {
 			tests[0] = storage.NotOn
 		}
-	case Disabled:
-		t.checkToggled("Disabled")
+	case WithDisabled:
+		t.checkToggled("WithDisabled")
 		tests[1] = storage.NotOn
 	case Added:
 		t.checkTracked("Added")

@@ -42,8 +42,8 @@ func (w *World) NewQuery(terms []Term, filters []Filter) *Query {
 		}
 	}
 	for i, term := range terms {
-		// A Disabled filter on a term's own component asks for the rows that the term would leave out.
-		wantsDisabled := func(f Filter) bool { return f.kind == Disabled && f.ref(w) == q.mentions[i].t }
+		// A WithDisabled filter on a term's own component asks for the rows that the term would leave out.
+		wantsDisabled := func(f Filter) bool { return f.kind == WithDisabled && f.ref(w) == q.mentions[i].t }
 		if slices.ContainsFunc(filters, wantsDisabled) {
 			compiled[i].Optional = false
 		} else if !term.optional {

@@ -107,7 +107,7 @@ type typed[T any] struct {
 func newKind[T any](index int, t traits, options ...ecs.ComponentOption) *kind {
 	k := &kind{
 		index: index, traits: t, has: ecs.Has[T], reserve: ecs.Reserve[T],
-		with: ecs.With[T], without: ecs.Without[T], added: ecs.Added[T], changed: ecs.Changed[T], disabled: ecs.Disabled[T],
+		with: ecs.With[T], without: ecs.Without[T], added: ecs.Added[T], changed: ecs.Changed[T], disabled: ecs.WithDisabled[T],
 		removals: ecs.NewRemovalReader[T], changesSince: ecs.ChangesSince[T],
 	}
 	for trait, option := range map[traits]ecs.ComponentOption{sparse: ecs.Sparse(), tracked: ecs.Tracked(), toggled: ecs.Toggled()} {

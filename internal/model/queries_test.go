@@ -43,7 +43,7 @@ func (r *run) drawFilter(depth int) filterSpec {
 		return on("Added", k, k.added, func(h *held, since int) bool { return h.on() && h.added > since })
 	case choice == 9:
 		k := r.drawKind(toggled)
-		f := on("Disabled", k, k.disabled, func(h *held, _ int) bool { return h.has && h.off })
+		f := on("WithDisabled", k, k.disabled, func(h *held, _ int) bool { return h.has && h.off })
 		f.disabled = k
 		return f
 	}
