@@ -38,9 +38,6 @@ type sender struct {
 	outbox int
 }
 
-// Channels returns all channels, in no order that may show.
-func (w *World) Channels() []*Channel { return w.channels }
-
 func (w *World) newChannel(name string, kind *storage.Kind, limit int) *Channel {
 	c := &Channel{Name: name, Items: storage.Vector{Kind: kind}, limit: cmp.Or(limit, defaultEventLimit)}
 	w.channels = append(w.channels, c)

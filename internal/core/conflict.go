@@ -114,9 +114,6 @@ func (g *Grant) checkSplit() error {
 	if g.split == nil {
 		return nil
 	}
-	if g.exclusive {
-		return fmt.Errorf("weft: system %q is both exclusive and split: choose one", g.name)
-	}
 	for _, c := range g.claims {
 		if c.query == g.split || c.role == asEvent || c.reduced {
 			continue

@@ -24,9 +24,6 @@ func (t *Type) checkRelation() {
 	}
 }
 
-// Relations returns the world's relations, sorted by name.
-func (w *World) Relations() []*Relation { return w.relations }
-
 // endSuffixes name a relation's Ends. They, and the fields of Link and LinkList, are part of the save format.
 var endSuffixes = [...]string{outgoing: "/targets", incoming: "/sources"}
 

@@ -65,9 +65,6 @@ func TypeFor[T any](w *World) *Type {
 	return register[T](w, Options{})
 }
 
-// TypeNamed returns the type of a name, or nil.
-func (w *World) TypeNamed(name string) *Type { return w.named[name] }
-
 // Register gives T its options. They must be the same if T is already known.
 func Register[T any](w *World, options Options) (err error) {
 	w.CheckOutsideStage(callOf("Register", reflect.TypeFor[T]()))
