@@ -315,3 +315,25 @@ func TestTimeStandsStillInsideAQuery(t *testing.T) {
 	})
 	must(t, s.Restore(&snapshot))
 }
+
+func TestARollbackDoesNotShowInTheRunsOfChunks(t *testing.T) {
+	for _, rows := range []int{2, 3, 9, 100, chunkRows + 2} {
+		w := testWorld(t)
+		es := spawnNumbered[numA](w, rows)
+		must(t, ecs.AddBatch(w, es, numSparse{}))
+		must(t, w.SetEntityEnabled(ecs.Spawn1(w, numB{}), false))
+		for _, on := range []bool{false, true} {
+			must(t, w.SetEntityEnabled(es[rows-1], on))
+		}
+		runs := func() (lengths []int) {
+			note := func(run []ecs.Entity) { lengths = append(lengths, len(run)) }
+			ecs.NewQuery0(w, ecs.With[numA]()).Chunks(w, note)
+			ecs.NewQuery1(w, ecs.Read[numSparse]()).Chunks(w, func(run []ecs.Entity, _ []numSparse) { note(run) })
+			return lengths
+		}
+		before := runs()
+		var snapshot ecs.Snapshot
+		must(t, errors.Join(w.Snapshot(&snapshot), w.Restore(&snapshot)))
+		expectList(t, "the lengths of the runs", runs(), before...)
+	}
+}
