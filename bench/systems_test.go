@@ -117,7 +117,8 @@ func BenchmarkPropagate(b *testing.B) {
 }
 
 // BenchmarkSceneOnTwoWorkers runs the same frames of a scene on one worker and on two.
-// The speed-up is the inverse of the ratio.
+// The speed-up is the inverse of the ratio. Frames run ten in a row, since one that
+// follows the other side's turn starts with cold caches and a sleeping worker.
 func BenchmarkSceneOnTwoWorkers(b *testing.B) {
 	for _, scene := range scenes.All() {
 		for _, n := range []int{5, 100, 1000, 4000, 20_000, 100_000, 1_000_000} {
@@ -130,10 +131,15 @@ func BenchmarkSceneOnTwoWorkers(b *testing.B) {
 					sim, err := scene.New(scenes.Config{Entities: n, Options: []scheduler.Option{scheduler.Workers(i + 1)}})
 					must(err)
 					b.Cleanup(sim.Close)
-					sides[i] = func(scheduler.Frame) error { return sim.Step() }
-					warmUp(sides[i], 2)
+					sides[i] = func(scheduler.Frame) (err error) {
+						for frame := 0; frame < 10 && err == nil; frame++ {
+							err = sim.Step()
+						}
+						return err
+					}
+					must(sim.Step())
 				}
-				compareFrames(b, framesOf("two", sides[1]), framesOf("one", sides[0]))
+				compareFrames(b, framesOf("10-frames-on-two", sides[1]), framesOf("10-frames-on-one", sides[0]))
 			})
 		}
 	}
