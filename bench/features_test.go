@@ -2,6 +2,7 @@ package bench
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -116,6 +117,9 @@ func BenchmarkQueryWithFlags(b *testing.B) {
 		}
 		b.Run(fmt.Sprintf("component/disabled=%d%%", percent), func(b *testing.B) {
 			m := newMovers(n, ecs.Toggled())
+			for _, e := range m.es { // all have been off before
+				must(errors.Join(ecs.SetEnabled[position](m.w, e, false), ecs.SetEnabled[position](m.w, e, true)))
+			}
 			disable(m.es, func(e ecs.Entity) error { return ecs.SetEnabled[position](m.w, e, false) })
 			compare(b, n, side{"toggled", nil, m.move}, side{"plain", nil, newMovers(n).move})
 		})

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/weft-ecs/weft/ecs"
@@ -24,9 +25,12 @@ func adder[T any](w *ecs.World, store ...ecs.ComponentOption) func(ecs.Entity) {
 
 // diversify gives entities the extras that spell out their position, so that there are so many kinds of them.
 func diversify(w *ecs.World, es []ecs.Entity, kinds int, store ...ecs.ComponentOption) {
-	for bit, register := range extras {
-		add := register(w, store...)
-		for i, e := range es {
+	var adds []func(ecs.Entity)
+	for _, register := range extras {
+		adds = append(adds, register(w, store...))
+	}
+	for i, e := range es {
+		for bit, add := range adds {
 			if i%kinds>>bit&1 == 1 {
 				add(e)
 			}
@@ -73,11 +77,13 @@ func BenchmarkTenThousandEmptyArchetypes(b *testing.B) {
 	compare(b, n, side{"littered", nil, littered.move}, side{"clean", nil, newMovers(n).move})
 }
 
-// Each archetype has ten entities.
+// Each archetype has ten entities. Shrink lays their columns out in the order of visits.
 func BenchmarkTenTimesTheArchetypes(b *testing.B) {
-	frame := func(archetypes int) side {
+	frame := func(b *testing.B, archetypes int, shrink bool) side {
 		m := newMovers(10 * archetypes)
-		diversify(m.w, m.es, archetypes)
+		if diversify(m.w, m.es, archetypes); shrink {
+			m.w.Shrink()
+		}
 		s := scheduler.New(m.w)
 		b.Cleanup(s.Close)
 		must(s.Add(scheduler.System{Name: "move", Split: m.q, Run: func(job *scheduler.Job) error {
@@ -85,6 +91,26 @@ func BenchmarkTenTimesTheArchetypes(b *testing.B) {
 			return nil
 		}}))
 		return side{fmt.Sprint(archetypes), nil, func() { must(s.Run(oneFrame)) }}
+	}
+	for _, shrink := range []bool{false, true} {
+		b.Run(fmt.Sprint("shrunk=", shrink), func(b *testing.B) { compare(b, 1, frame(b, 10_000, shrink), frame(b, 1000, shrink)) })
+	}
+}
+
+// The same growth in plain Go shows what the caches alone make of it.
+func BenchmarkTenTimesTheSlices(b *testing.B) {
+	frame := func(groups int) side {
+		positions, velocities := make([][]position, groups), make([][]velocity, groups)
+		for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(groups) {
+			positions[i], velocities[i] = make([]position, 10, 16), make([]velocity, 10, 16)
+		}
+		return side{fmt.Sprint(groups), nil, func() {
+			for i, ps := range positions {
+				for j, v := range velocities[i][:len(ps)] {
+					ps[j].X += v.X
+				}
+			}
+		}}
 	}
 	compare(b, 1, frame(10_000), frame(1000))
 }

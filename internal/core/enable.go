@@ -9,9 +9,15 @@ import (
 
 // SetEnabled flips an entity's toggled T.
 func SetEnabled[T any](s *Scope, id ID, on bool) error {
-	if _, same := s.flipped.witness.(*T); same && !s.closed() && s.world.Store.SetEnabled(s.flipped.component, id, on, s.now()) {
-		return nil
-	}
+	return func() error { // inlined as a closure that is called once
+		if _, same := s.flipped.witness.(*T); same && !s.closed() && s.world.Store.SetEnabled(s.flipped.component, id, on, s.now()) {
+			return nil
+		}
+		return flipAnother[T](s, id, on)
+	}()
+}
+
+func flipAnother[T any](s *Scope, id ID, on bool) error {
 	t := s.world.types.Get(storage.TypeKey[T]())
 	switch {
 	case t != nil && t.Component != nil && s.may(t, mayWrite):

@@ -25,7 +25,9 @@ type Component struct {
 	off    *column // a byte by row, 1 where disabled, if toggled
 	// latest bounds from above the Changed ticks of each chunk, if tracked.
 	// Jobs that share a chunk raise it at the same time.
-	latest   []atomic.Uint64
+	latest []atomic.Uint64
+	// mixed says for each chunk whether a row may be disabled, if toggled. A walk that finds none clears it.
+	mixed    []atomic.Bool
 	columns  []*column // values, ticks and off, as far as they exist
 	sized    []*column // those of them that take memory
 	number   uintptr   // from 1; no order may depend on it
@@ -158,6 +160,22 @@ func (c *Component) touchedSince(at Place, since Tick) bool {
 	return Tick(c.latest[at.chunk()].Load()) > since
 }
 
+func (c *Component) markMixed(at Place) {
+	if mixed := &c.mixed[at.chunk()]; !mixed.Load() {
+		mixed.Store(true)
+	}
+}
+
+// summarize makes the summaries of at's chunk cover the row that has just moved there.
+func (c *Component) summarize(at Place) {
+	if c.ticks != nil {
+		c.raise(at, c.Ticks(at).Changed)
+	}
+	if !c.Enabled(at) {
+		c.markMixed(at)
+	}
+}
+
 // Enabled reports whether the value at a place is enabled, as all are that are not toggled.
 func (c *Component) Enabled(at Place) bool {
 	return c.off == nil || *(*byte)(c.off.at(at)) == 0 // SAFETY: the column's type.
@@ -175,7 +193,10 @@ func (s *Store) SetEnabled(c *Component, id entity.ID, on bool, now Tick) bool {
 		return false
 	}
 	if off := (*byte)(unsafe.Add(flags, at.row())); (*off == 0) != on { // SAFETY: the column's type, and a row of the chunk.
-		if *off ^= 1; c.ticks != nil {
+		if *off ^= 1; !on {
+			c.markMixed(at)
+		}
+		if c.ticks != nil {
 			c.MarkChanged(at, now)
 		}
 	}
@@ -207,6 +228,9 @@ func (c *Component) attach(chunk *Chunk) {
 	if c.ticks != nil {
 		c.latest = extended(c.latest, number+1)
 		c.latest[number].Store(0)
+	}
+	if c.off != nil {
+		c.mixed = extended(c.mixed, number+1)
 	}
 }
 

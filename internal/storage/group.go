@@ -50,7 +50,7 @@ func (s *Store) moveGroup(ids []entity.ID, from, to *Table) (first Place, n int)
 	to.extend(n)
 
 	s.spread(len(g.columns), 2*uintptr(n)*from.rowBytes, g)
-	if from.tracked != nil || s.hidden.count != 0 {
+	if from.marked != nil || s.hidden.count != 0 {
 		for i, hole := range g.holes {
 			s.carrySummaries(from, first+Place(i))
 			s.landed(hole)

@@ -58,7 +58,7 @@ func (s *Store) SetHidden(id entity.ID, hidden bool) bool {
 	} else {
 		s.hidden.remove(id)
 	}
-	for _, c := range chunk.table.tracked {
+	for _, c := range chunk.table.marked {
 		c.MarkChanged(at, s.Clock)
 	}
 	for _, c := range s.sparse {

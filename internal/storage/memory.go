@@ -61,6 +61,9 @@ func (s *Store) reserveChunks(atLeast int) {
 		if c.ticks != nil {
 			c.latest = roomFor(c.latest, len(s.chunks))
 		}
+		if c.off != nil {
+			c.mixed = roomFor(c.mixed, len(s.chunks))
+		}
 		for index := 0; c.set != nil && index < cap(s.slots); index += len(emptyPage) {
 			if id := entity.ID(index); !c.hasPage(id) {
 				c.makePage(id)
@@ -93,7 +96,7 @@ func (p *pool) reserve(n int) {
 // Ids, values and the order of rows stay as they are.
 func (s *Store) Shrink() {
 	s.dropEmptyArchetypes()
-	tables := slices.Clone(s.tables)
+	tables := s.Archetypes() // so that the new buffers lie in the order of visits
 	for _, c := range s.sparse {
 		s.freeIdle(c.set)
 		tables = append(tables, c.set)

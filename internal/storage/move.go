@@ -82,7 +82,7 @@ func (s *Store) move(c *Component, id entity.ID, at Place, add bool) Place {
 		relayRow(to.columns, moved, at, tail)
 		copyRow(c.sized, at, tail)
 	}
-	if from.tracked != nil || s.hidden.count != 0 {
+	if from.marked != nil || s.hidden.count != 0 {
 		s.carrySummaries(from, moved)
 		s.landed(at)
 	}
@@ -92,11 +92,11 @@ func (s *Store) move(c *Component, id entity.ID, at Place, add bool) Place {
 	return moved
 }
 
-// carrySummaries is landed for a row from another archetype, whose new component has no ticks yet.
+// carrySummaries is landed for a row from another archetype, whose new component has no ticks or flag yet.
 func (s *Store) carrySummaries(from *Table, at Place) {
-	for _, c := range from.tracked {
-		if c.ticks.base(at) != nil {
-			c.raise(at, c.Ticks(at).Changed)
+	for _, c := range from.marked {
+		if c.values.base(at) != nil {
+			c.summarize(at)
 		}
 	}
 	if s.hidden.has(s.idAt(at)[0]) {

@@ -4,6 +4,12 @@ import "unsafe"
 
 // resolve finds where each term's values start, for each span.
 func (w *Walk) resolve() {
+	if w.aligned && len(w.Spans) == 1 {
+		for i := range w.terms {
+			w.runs[i].setWhole(&w.terms[i].Component.values, w.bases[i]+Place(w.Spans[0].Lo))
+		}
+		return
+	}
 	complete := true
 	for i := range w.terms {
 		t, r := &w.terms[i], &w.runs[i]

@@ -228,6 +228,7 @@ func (f *columnFeed) deliver(at Place, n int, now Tick) {
 	}
 	if c.off != nil && f.off.len > 0 {
 		c.off.fill(c.off.at(at), f.off.Values().From(f.next), n)
+		c.markMixed(at)
 	}
 	f.next += n
 }

@@ -168,7 +168,7 @@ func (w *Walk) sift() {
 	sel, s, ids, rows := w.sel, w.sel.store, w.ids, &w.matches
 	rows.reset(len(ids))
 	switch {
-	case !sel.filtersTables:
+	case !sel.filtersTables || w.driver != nil && w.home == w.first: // an archetype that drives has matched
 	case w.home == 0:
 		rows.keep(func(row int) bool { return sel.matchesTableOf(s.slots[ids[row].Index()].place) })
 	case !sel.matchesTableOf(w.home):
@@ -234,8 +234,8 @@ func (w *Walk) test(cond *Condition) {
 	case cond.Test == NotOn:
 		rows.keepFlagged(w.flags(c, base), 1)
 	case cond.Test == On:
-		if flags := w.flags(c, base); !rows.full || bytes.IndexByte(flags, 1) >= 0 {
-			rows.keepFlagged(flags, 0)
+		if w.mayBeOff(c, base) {
+			rows.keepFlagged(w.flags(c, base), 0)
 		}
 	case cond.Test == Added:
 		ticks := unsafe.Slice(c.Ticks(base), len(ids)) // SAFETY: the segment's rows.
@@ -244,6 +244,22 @@ func (w *Walk) test(cond *Condition) {
 		ticks := unsafe.Slice(c.Ticks(base), len(ids)) // SAFETY: the segment's rows.
 		rows.keep(func(row int) bool { return ticks[row].Changed > since })
 	}
+}
+
+// mayBeOff reports whether c may be disabled in a matching row. The segment's rows lie side by side from base on.
+func (w *Walk) mayBeOff(c *Component, base Place) bool {
+	mixed := &c.mixed[base.chunk()]
+	if !mixed.Load() {
+		return false
+	}
+	if !w.matches.full || bytes.IndexByte(w.flags(c, base), 1) >= 0 {
+		return true
+	}
+	// Whoever could flip a row of a chunk that is all this walk's would conflict with it.
+	if len(w.ids) == len(w.sel.store.chunks[base.chunk()].ids) {
+		mixed.Store(false)
+	}
+	return false
 }
 
 // flags returns the segment's enable flags of c, whose rows lie side by side from base on.
@@ -277,7 +293,7 @@ func (w *Walk) ruledOut(cond *Condition) bool {
 // anyOptionalOff reports whether an optional term is disabled in a matching row of an aligned segment.
 func (w *Walk) anyOptionalOff() bool {
 	for i, t := range w.terms {
-		if c := t.Component; t.Optional && c.off != nil && c.off.base(w.bases[i]) != nil {
+		if c := t.Component; t.Optional && c.off != nil && c.off.base(w.bases[i]) != nil && w.mayBeOff(c, w.bases[i]) {
 			disabled := w.matches
 			if disabled.keepFlagged(w.flags(c, w.bases[i]), 1); !disabled.empty() {
 				return true

@@ -31,11 +31,10 @@ func (c *Chunk) id(row int) *entity.ID {
 type Table struct {
 	first, last *Chunk
 	rows        int
-	columns     []*column  // those that take memory
-	rowBytes    uintptr    // of those
-	owner       *Component // of a sparse set
-	pointers    bool       // whether a column holds pointers
-	tracked     []*Component
+	columns     []*column    // those that take memory
+	rowBytes    uintptr      // of those
+	owner       *Component   // of a sparse set
+	pointers    bool         // whether a column holds pointers
 	marked      []*Component // tracked or toggled
 	idle        *Chunk       // empty and kept, so that a row that comes and goes costs no chunk
 	fullRows    int
@@ -53,9 +52,6 @@ func newTable(components []*Component) *Table {
 		t.pointers = t.pointers || c.values.pointers
 		for _, col := range c.sized {
 			t.columns, t.rowBytes = append(t.columns, col), t.rowBytes+col.size
-		}
-		if c.ticks != nil {
-			t.tracked = append(t.tracked, c)
 		}
 		if len(c.columns) > 1 {
 			t.marked = append(t.marked, c)
@@ -259,7 +255,7 @@ func (s *Store) vacate(t *Table, at Place) {
 			*t.owner.entry(moved) = at
 		}
 		copyRow(t.columns, at, tail)
-		if t.tracked != nil || s.hidden.count != 0 {
+		if t.marked != nil || s.hidden.count != 0 {
 			s.landed(at)
 		}
 	}
@@ -282,8 +278,8 @@ func (t *Table) popPlain() bool {
 // landed makes the summaries of at's chunk cover the row that has just moved there.
 func (s *Store) landed(at Place) {
 	chunk := s.chunks[at.chunk()]
-	for _, c := range chunk.table.tracked {
-		c.raise(at, c.Ticks(at).Changed)
+	for _, c := range chunk.table.marked {
+		c.summarize(at)
 	}
 	if s.hidden.has(chunk.ids[at.row()]) {
 		chunk.hides = s.hidden.epoch
