@@ -118,6 +118,29 @@ func TestABatchSpawnContinuesAPartlyFilledChunk(t *testing.T) {
 	}
 }
 
+func TestAChunkThatIsHandedOverGoesBeforeAPartlyFilledOne(t *testing.T) {
+	w, es := ecs.NewWorld(), make([]ecs.Entity, 2*chunkRows)
+	ecs.SpawnBatch2(w, make([]ecs.Entity, 3), numA{}, numB{})
+	ecs.SpawnBatch1(w, es, numA{})
+	must(t, ecs.AddBatch(w, es, numB{}))
+	var lengths []int
+	ecs.NewQuery0(w).Chunks(w, func(es []ecs.Entity) { lengths = append(lengths, len(es)) })
+	expectList(t, "the chunks' lengths", lengths, chunkRows, chunkRows, 3)
+}
+
+func TestAReaderOfRemovalsDoesNotChangeTheOrderOfRows(t *testing.T) {
+	var orders [2][]ecs.Entity
+	for i := range orders {
+		w, es := ecs.NewWorld(), make([]ecs.Entity, 2*chunkRows+600)
+		if ecs.SpawnBatch2(w, es, numA{}, numB{}); i == 1 {
+			ecs.NewRemovalReader[numB](w) // has scattered rows move one by one
+		}
+		must(t, ecs.RemoveBatch[numB](w, slices.Concat(es[1:9], es[chunkRows:2*chunkRows])))
+		orders[i] = matchesOf(w, ecs.NewQuery0(w))
+	}
+	expect(t, "the orders being equal", slices.Equal(orders[0], orders[1]), true)
+}
+
 // triple makes a type of its own for each three marks.
 type (
 	triple[X, Y, Z any] struct{ N int }
