@@ -141,6 +141,19 @@ func TestAReaderOfRemovalsDoesNotChangeTheOrderOfRows(t *testing.T) {
 	expect(t, "the orders being equal", slices.Equal(orders[0], orders[1]), true)
 }
 
+func TestRowsThatFillABatchsHolesStayChangedAndDisabled(t *testing.T) {
+	w := testWorld(t)
+	es := spawnNumbered[numTracked](w, chunkRows+100)
+	changed := ecs.NewQuery0(w, ecs.Changed[numTracked]())
+	matchesOf(w, changed)
+	touched, disabled := es[len(es)-1], es[len(es)-2]
+	ecs.Mut[numTracked](w, touched)
+	must(t, w.SetEntityEnabled(disabled, false))
+	must(t, ecs.AddBatch(w, es[1:9], numB{})) // the last rows move to the first chunk, which had neither kind
+	expectList(t, "the changed entities", matchesOf(w, changed), touched)
+	expect(t, "the number of enabled entities", ecs.NewQuery0(w).Count(w), len(es)-1)
+}
+
 // triple makes a type of its own for each three marks.
 type (
 	triple[X, Y, Z any] struct{ N int }
