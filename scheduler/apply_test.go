@@ -56,22 +56,3 @@ func TestLargeRunsOfCommandsApplyAlikeOnAnyWorkers(t *testing.T) {
 		t.Errorf("one worker leaves %d entities, or four leave another order", len(serial))
 	}
 }
-
-func TestAFailedAddLeavesEventsWaiting(t *testing.T) {
-	w := ecs.NewWorld()
-	writer, reader := ecs.NewEventWriter[int](w), ecs.NewEventReader[int](w)
-	s := scheduler.New(w, scheduler.Workers(1))
-	defer s.Close()
-	var got []int
-	listen := scheduler.System{Name: "listen", Uses: []ecs.Access{reader}, Run: func(job *scheduler.Job) error {
-		got = slices.AppendSeq(got, reader.Read(job))
-		return nil
-	}}
-	if s.Add(listen, listen) == nil {
-		t.Fatal("a duplicate name was accepted")
-	}
-	writer.Send(w, 7)
-	if s.Add(listen) != nil || s.Run(scheduler.Frame{}) != nil || !slices.Equal(got, []int{7}) {
-		t.Errorf("the system read %v, want [7]", got)
-	}
-}

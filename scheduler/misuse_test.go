@@ -2,6 +2,7 @@ package scheduler_test
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -218,4 +219,34 @@ func TestAPieceCannotUseItsJobOrTheWorld(t *testing.T) {
 			}
 		})}), 1)
 	}
+}
+
+func TestAFailedAddLeavesEventsWaiting(t *testing.T) {
+	w := ecs.NewWorld()
+	writer, reader := ecs.NewEventWriter[int](w), ecs.NewEventReader[int](w)
+	s := scheduler.New(w, scheduler.Workers(1))
+	defer s.Close()
+	var got []int
+	listen := scheduler.System{Name: "listen", Uses: []ecs.Access{reader}, Run: func(job *scheduler.Job) error {
+		got = slices.AppendSeq(got, reader.Read(job))
+		return nil
+	}}
+	if s.Add(listen, listen) == nil {
+		t.Fatal("a duplicate name was accepted")
+	}
+	writer.Send(w, 7)
+	if s.Add(listen) != nil || s.Run(scheduler.Frame{}) != nil || !slices.Equal(got, []int{7}) {
+		t.Errorf("the system read %v, want [7]", got)
+	}
+}
+
+func TestASplitSystemIsToldWhyItCannotGetWhatItWrites(t *testing.T) {
+	w := ecs.NewWorld()
+	e := ecs.Spawn1(w, bulky[int8]{})
+	q := ecs.NewQuery1(w, ecs.Write[bulky[int8]]())
+	err := scheduler.RunOnce(w, scheduler.System{Name: "peek", Split: q, Run: func(job *scheduler.Job) error {
+		ecs.Get[bulky[int8]](job, e)
+		return nil
+	}}, scheduler.Frame{})
+	wantError(t, err, nil, `"peek"`, "its other jobs are writing", "drop Split")
 }

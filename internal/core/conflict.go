@@ -133,6 +133,10 @@ func (g *Grant) checkSplit() error {
 	return nil
 }
 
+func (g *Grant) splitWrites(t *Type) bool {
+	return g.split != nil && slices.ContainsFunc(g.claims, func(c claim) bool { return c.t == t && c.write && c.query == g.split })
+}
+
 // unwritableTerms returns a bit for each term of q whose component the system has no declared way to write.
 func (g *Grant) unwritableTerms(q *Query) (terms uint8) {
 	for i, m := range q.mentions[:len(q.selector.Terms())] {

@@ -193,6 +193,10 @@ func (s *Scope) check(t *Type, goType reflect.Type, need rights) {
 		panic(Mistake("system %q %s %v without declaring it, and is split: write through its Split query or job.Commands(), "+
 			"or drop Split and add %s[%[3]v]() to its Uses", s.grant.name, verb, goType, declaration))
 	}
+	if need == mayRead && s.grant.splitWrites(t) {
+		panic(Mistake("system %q reads %v by entity, which its other jobs are writing: read a copy that an earlier system made, "+
+			"or drop Split and add ecs.Read[%[2]v]() to its Uses", s.grant.name, goType))
+	}
 	hint := ""
 	if need&(mayRead|mayWrite) != 0 && s.may(t, mayAsk) {
 		hint = "; a query or filter with that type grants only itself"

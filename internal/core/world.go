@@ -199,8 +199,8 @@ func Reserve[T any](w *World, n int) {
 
 func checkReserve(call string, n int) {
 	checkCount(call, n)
-	if int64(n) > storage.MaxEntities {
-		panic(Mistake("%s was given %d, and a world holds at most %d entities: reserve fewer", call, n, storage.MaxEntities))
+	if n >= storage.MaxEntities {
+		panic(Mistake("%s was given %d: reserve at most %d, which fills a world", call, n, storage.MaxEntities-1))
 	}
 }
 
