@@ -29,7 +29,7 @@ func (q *Query0) Each(scope Scope, fn func(Entity)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1
+				row, last := walk.Span(j).Lo, walk.Span(j).Hi-1
 				for {
 					if fn(storage.EntityAt[Entity](walk, row)); row == last {
 						break
@@ -49,10 +49,10 @@ func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1
+				row, last := walk.Span(j).Lo, walk.Span(j).Hi-1
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row)) {
-						walk.Stop(row)
+						walk.Stop(int(row))
 						return
 					}
 					if row == last {
@@ -74,7 +74,7 @@ func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity))
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1
+				row, last := walk.Span(j).Lo, walk.Span(j).Hi-1
 				for {
 					if fn(storage.EntityAt[Entity](walk, row)); row == last {
 						break
@@ -122,7 +122,7 @@ func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0)
+				row, last, a, aStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a); row == last {
 						break
@@ -142,10 +142,10 @@ func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0)
+				row, last, a, aStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a) {
-						walk.Stop(row)
+						walk.Stop(int(row))
 						return
 					}
 					if row == last {
@@ -167,7 +167,7 @@ func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entit
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0)
+				row, last, a, aStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a); row == last {
 						break
@@ -188,7 +188,7 @@ func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(E
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0)
+				row, last, a, aStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a); row == last {
 						break
@@ -238,7 +238,7 @@ func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
+				row, last, a, aStride, b, bStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b); row == last {
 						break
@@ -258,10 +258,10 @@ func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
+				row, last, a, aStride, b, bStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b) {
-						walk.Stop(row)
+						walk.Stop(int(row))
 						return
 					}
 					if row == last {
@@ -283,7 +283,7 @@ func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(En
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
+				row, last, a, aStride, b, bStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b); row == last {
 						break
@@ -304,7 +304,7 @@ func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn fun
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
+				row, last, a, aStride, b, bStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b); row == last {
 						break
@@ -354,7 +354,7 @@ func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
+				row, last, a, aStride, b, bStride, c, cStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c); row == last {
 						break
@@ -374,10 +374,10 @@ func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) boo
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
+				row, last, a, aStride, b, bStride, c, cStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c) {
-						walk.Stop(row)
+						walk.Stop(int(row))
 						return
 					}
 					if row == last {
@@ -399,7 +399,7 @@ func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
+				row, last, a, aStride, b, bStride, c, cStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c); row == last {
 						break
@@ -420,7 +420,7 @@ func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn 
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
+				row, last, a, aStride, b, bStride, c, cStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c); row == last {
 						break
@@ -470,7 +470,7 @@ func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) 
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d); row == last {
 						break
@@ -490,10 +490,10 @@ func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, 
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d) {
-						walk.Stop(row)
+						walk.Stop(int(row))
 						return
 					}
 					if row == last {
@@ -515,7 +515,7 @@ func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn f
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d); row == last {
 						break
@@ -536,7 +536,7 @@ func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, 
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d); row == last {
 						break
@@ -586,7 +586,7 @@ func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e); row == last {
 						break
@@ -606,10 +606,10 @@ func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e) {
-						walk.Stop(row)
+						walk.Stop(int(row))
 						return
 					}
 					if row == last {
@@ -631,7 +631,7 @@ func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], f
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e); row == last {
 						break
@@ -652,7 +652,7 @@ func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) in
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e); row == last {
 						break
@@ -702,7 +702,7 @@ func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C,
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f); row == last {
 						break
@@ -722,10 +722,10 @@ func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f) {
-						walk.Stop(row)
+						walk.Stop(int(row))
 						return
 					}
 					if row == last {
@@ -747,7 +747,7 @@ func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity]
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f); row == last {
 						break
@@ -768,7 +768,7 @@ func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A)
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f); row == last {
 						break
@@ -818,7 +818,7 @@ func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, 
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g); row == last {
 						break
@@ -838,10 +838,10 @@ func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A,
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g) {
-						walk.Stop(row)
+						walk.Stop(int(row))
 						return
 					}
 					if row == last {
@@ -863,7 +863,7 @@ func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Enti
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g); row == last {
 						break
@@ -884,7 +884,7 @@ func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y 
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g); row == last {
 						break
@@ -934,7 +934,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h); row == last {
 						break
@@ -954,10 +954,10 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, 
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
 				for {
 					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h) {
-						walk.Stop(row)
+						walk.Stop(int(row))
 						return
 					}
 					if row == last {
@@ -979,7 +979,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[E
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h); row == last {
 						break
@@ -1000,7 +1000,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x,
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := int(walk.Span(j).Lo), int(walk.Span(j).Hi)-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
+				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
 				for {
 					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h); row == last {
 						break

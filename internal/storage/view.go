@@ -35,8 +35,8 @@ func Slice[T any](v Values, n int) []T {
 }
 
 // EntityAt returns the entity of a row of the batch. E must have the layout of an entity.ID.
-func EntityAt[E any](w *Walk, row int) E {
-	return *(*E)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.ids)), row*idBytes))
+func EntityAt[E any](w *Walk, row uint32) E {
+	return *(*E)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.ids)), int(row)*idBytes))
 }
 
 // Rows returns the entities of a span of the batch. E must have the layout of an entity.ID.
