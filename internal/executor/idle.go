@@ -9,6 +9,9 @@ const (
 	// linger is how long a worker without work stays awake. Waking it again takes about
 	// as long, which would lose the whole gain on short stages.
 	linger = 120 * time.Microsecond
+	// longLinger is for a helper that keeps being called back within that time, as when frames
+	// follow each other with only the applying of commands in between.
+	longLinger = 600 * time.Microsecond
 	// patience is the same for a worker that waits for others' jobs, whose waking would delay the frame.
 	patience = 250 * time.Microsecond
 	// pollsPerYield keeps idle workers off the Go scheduler's lock most of the time.
@@ -42,6 +45,7 @@ func (w *worker) visit() {
 		e.helping.Done()
 	}()
 	e.seeking.Dec()
+	w.stay.arrive(Now())
 	Persist(w.assist)
 }
 
@@ -51,9 +55,29 @@ func (w *worker) assist() {
 	for found := true; found && (w.busy() || !dismissed()); {
 		w.work()
 		e.seeking.Inc()
-		found = e.spin(linger, func() bool { return e.hasWork() || dismissed() })
+		w.stay.idleSince = Now()
+		found = e.spin(w.stay.limit(), func() bool { return e.hasWork() || dismissed() })
 		e.seeking.Dec()
 	}
+}
+
+// A stay decides how long a helper lingers, from how soon it was missed the last times.
+type stay struct {
+	idleSince time.Duration
+	recalls   int // in a row that came within longLinger
+}
+
+func (s *stay) arrive(now time.Duration) {
+	if s.recalls++; now-s.idleSince >= longLinger {
+		s.recalls = 0
+	}
+}
+
+func (s *stay) limit() time.Duration {
+	if s.recalls >= 2 {
+		return longLinger
+	}
+	return linger
 }
 
 // busy reports whether a Goexit has left the worker with something in hand.

@@ -20,6 +20,7 @@ type worker struct {
 	hint     int   // where it last found a ready task
 	ended    int32 // tasks not yet taken off plan.left
 	loop     *batch
+	stay     stay
 
 	_      cacheLinePad
 	parked uatomic.Bool
