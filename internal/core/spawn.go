@@ -26,6 +26,15 @@ type bundlePart struct {
 	offset uintptr
 }
 
+// cell returns where the part's value goes for an entity that has just been spawned at a place.
+func (p *bundlePart) cell(w *World, id ID, at storage.Place) storage.Cell {
+	if p.c.Set() == nil {
+		return p.c.Cell(at)
+	}
+	cell, _ := w.Store.Insert(p.c, id)
+	return cell
+}
+
 func bundleFor[V Bundled](w *World) *Bundle {
 	if b := w.bundles.Get(storage.TypeKey[V]()); b != nil {
 		return b
@@ -77,9 +86,9 @@ func (b *Bundle) hooked() bool {
 	return false
 }
 
-// quick reports whether a spawn needs no more than a row in b.table. The bundle may be nil.
+// quick reports whether a spawn needs no more than its rows, the first in b.table. The bundle may be nil.
 func (b *Bundle) quick(w *World) bool {
-	return w.thawed() && b != nil && b.dense && b.table != nil && b.dropped == w.Store.Dropped() && (w.hooks.onAdd == 0 || !b.hooked())
+	return w.thawed() && b != nil && b.table != nil && b.dropped == w.Store.Dropped() && (w.hooks.onAdd == 0 || !b.hooked())
 }
 
 // spawnSlow is a single spawn that quick has turned down.
@@ -113,7 +122,7 @@ func (w *World) spawnAll(b *Bundle, out []ID, values storage.Values) {
 		out[0], at = w.Store.Spawn(b.table)
 		for i := range b.parts {
 			part := &b.parts[i]
-			part.c.Kind().Assign(part.c.Cell(at), values.Field(part.offset).At(0))
+			part.c.Kind().Assign(part.cell(w, out[0], at), values.Field(part.offset).At(0))
 		}
 		return
 	}

@@ -45,7 +45,11 @@ func Spawn1[A any](w *World, a A) ID {
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:1]
-	*storage.As[A](parts[0].c.Cell(at)) = a
+	if bundle.dense {
+		*storage.As[A](parts[0].c.Cell(at)) = a
+		return id
+	}
+	*storage.As[A](parts[0].cell(w, id, at)) = a
 	return id
 }
 
@@ -70,8 +74,13 @@ func Spawn2[A, B any](w *World, a A, b B) ID {
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:2]
-	*storage.As[A](parts[0].c.Cell(at)) = a
-	*storage.As[B](parts[1].c.Cell(at)) = b
+	if bundle.dense {
+		*storage.As[A](parts[0].c.Cell(at)) = a
+		*storage.As[B](parts[1].c.Cell(at)) = b
+		return id
+	}
+	*storage.As[A](parts[0].cell(w, id, at)) = a
+	*storage.As[B](parts[1].cell(w, id, at)) = b
 	return id
 }
 
@@ -97,9 +106,15 @@ func Spawn3[A, B, C any](w *World, a A, b B, c C) ID {
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:3]
-	*storage.As[A](parts[0].c.Cell(at)) = a
-	*storage.As[B](parts[1].c.Cell(at)) = b
-	*storage.As[C](parts[2].c.Cell(at)) = c
+	if bundle.dense {
+		*storage.As[A](parts[0].c.Cell(at)) = a
+		*storage.As[B](parts[1].c.Cell(at)) = b
+		*storage.As[C](parts[2].c.Cell(at)) = c
+		return id
+	}
+	*storage.As[A](parts[0].cell(w, id, at)) = a
+	*storage.As[B](parts[1].cell(w, id, at)) = b
+	*storage.As[C](parts[2].cell(w, id, at)) = c
 	return id
 }
 
@@ -126,10 +141,17 @@ func Spawn4[A, B, C, D any](w *World, a A, b B, c C, d D) ID {
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:4]
-	*storage.As[A](parts[0].c.Cell(at)) = a
-	*storage.As[B](parts[1].c.Cell(at)) = b
-	*storage.As[C](parts[2].c.Cell(at)) = c
-	*storage.As[D](parts[3].c.Cell(at)) = d
+	if bundle.dense {
+		*storage.As[A](parts[0].c.Cell(at)) = a
+		*storage.As[B](parts[1].c.Cell(at)) = b
+		*storage.As[C](parts[2].c.Cell(at)) = c
+		*storage.As[D](parts[3].c.Cell(at)) = d
+		return id
+	}
+	*storage.As[A](parts[0].cell(w, id, at)) = a
+	*storage.As[B](parts[1].cell(w, id, at)) = b
+	*storage.As[C](parts[2].cell(w, id, at)) = c
+	*storage.As[D](parts[3].cell(w, id, at)) = d
 	return id
 }
 
@@ -157,11 +179,19 @@ func Spawn5[A, B, C, D, E any](w *World, a A, b B, c C, d D, e E) ID {
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:5]
-	*storage.As[A](parts[0].c.Cell(at)) = a
-	*storage.As[B](parts[1].c.Cell(at)) = b
-	*storage.As[C](parts[2].c.Cell(at)) = c
-	*storage.As[D](parts[3].c.Cell(at)) = d
-	*storage.As[E](parts[4].c.Cell(at)) = e
+	if bundle.dense {
+		*storage.As[A](parts[0].c.Cell(at)) = a
+		*storage.As[B](parts[1].c.Cell(at)) = b
+		*storage.As[C](parts[2].c.Cell(at)) = c
+		*storage.As[D](parts[3].c.Cell(at)) = d
+		*storage.As[E](parts[4].c.Cell(at)) = e
+		return id
+	}
+	*storage.As[A](parts[0].cell(w, id, at)) = a
+	*storage.As[B](parts[1].cell(w, id, at)) = b
+	*storage.As[C](parts[2].cell(w, id, at)) = c
+	*storage.As[D](parts[3].cell(w, id, at)) = d
+	*storage.As[E](parts[4].cell(w, id, at)) = e
 	return id
 }
 
@@ -190,12 +220,21 @@ func Spawn6[A, B, C, D, E, F any](w *World, a A, b B, c C, d D, e E, f F) ID {
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:6]
-	*storage.As[A](parts[0].c.Cell(at)) = a
-	*storage.As[B](parts[1].c.Cell(at)) = b
-	*storage.As[C](parts[2].c.Cell(at)) = c
-	*storage.As[D](parts[3].c.Cell(at)) = d
-	*storage.As[E](parts[4].c.Cell(at)) = e
-	*storage.As[F](parts[5].c.Cell(at)) = f
+	if bundle.dense {
+		*storage.As[A](parts[0].c.Cell(at)) = a
+		*storage.As[B](parts[1].c.Cell(at)) = b
+		*storage.As[C](parts[2].c.Cell(at)) = c
+		*storage.As[D](parts[3].c.Cell(at)) = d
+		*storage.As[E](parts[4].c.Cell(at)) = e
+		*storage.As[F](parts[5].c.Cell(at)) = f
+		return id
+	}
+	*storage.As[A](parts[0].cell(w, id, at)) = a
+	*storage.As[B](parts[1].cell(w, id, at)) = b
+	*storage.As[C](parts[2].cell(w, id, at)) = c
+	*storage.As[D](parts[3].cell(w, id, at)) = d
+	*storage.As[E](parts[4].cell(w, id, at)) = e
+	*storage.As[F](parts[5].cell(w, id, at)) = f
 	return id
 }
 
@@ -225,13 +264,23 @@ func Spawn7[A, B, C, D, E, F, G any](w *World, a A, b B, c C, d D, e E, f F, g G
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:7]
-	*storage.As[A](parts[0].c.Cell(at)) = a
-	*storage.As[B](parts[1].c.Cell(at)) = b
-	*storage.As[C](parts[2].c.Cell(at)) = c
-	*storage.As[D](parts[3].c.Cell(at)) = d
-	*storage.As[E](parts[4].c.Cell(at)) = e
-	*storage.As[F](parts[5].c.Cell(at)) = f
-	*storage.As[G](parts[6].c.Cell(at)) = g
+	if bundle.dense {
+		*storage.As[A](parts[0].c.Cell(at)) = a
+		*storage.As[B](parts[1].c.Cell(at)) = b
+		*storage.As[C](parts[2].c.Cell(at)) = c
+		*storage.As[D](parts[3].c.Cell(at)) = d
+		*storage.As[E](parts[4].c.Cell(at)) = e
+		*storage.As[F](parts[5].c.Cell(at)) = f
+		*storage.As[G](parts[6].c.Cell(at)) = g
+		return id
+	}
+	*storage.As[A](parts[0].cell(w, id, at)) = a
+	*storage.As[B](parts[1].cell(w, id, at)) = b
+	*storage.As[C](parts[2].cell(w, id, at)) = c
+	*storage.As[D](parts[3].cell(w, id, at)) = d
+	*storage.As[E](parts[4].cell(w, id, at)) = e
+	*storage.As[F](parts[5].cell(w, id, at)) = f
+	*storage.As[G](parts[6].cell(w, id, at)) = g
 	return id
 }
 
@@ -262,13 +311,24 @@ func Spawn8[A, B, C, D, E, F, G, H any](w *World, a A, b B, c C, d D, e E, f F, 
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:8]
-	*storage.As[A](parts[0].c.Cell(at)) = a
-	*storage.As[B](parts[1].c.Cell(at)) = b
-	*storage.As[C](parts[2].c.Cell(at)) = c
-	*storage.As[D](parts[3].c.Cell(at)) = d
-	*storage.As[E](parts[4].c.Cell(at)) = e
-	*storage.As[F](parts[5].c.Cell(at)) = f
-	*storage.As[G](parts[6].c.Cell(at)) = g
-	*storage.As[H](parts[7].c.Cell(at)) = h
+	if bundle.dense {
+		*storage.As[A](parts[0].c.Cell(at)) = a
+		*storage.As[B](parts[1].c.Cell(at)) = b
+		*storage.As[C](parts[2].c.Cell(at)) = c
+		*storage.As[D](parts[3].c.Cell(at)) = d
+		*storage.As[E](parts[4].c.Cell(at)) = e
+		*storage.As[F](parts[5].c.Cell(at)) = f
+		*storage.As[G](parts[6].c.Cell(at)) = g
+		*storage.As[H](parts[7].c.Cell(at)) = h
+		return id
+	}
+	*storage.As[A](parts[0].cell(w, id, at)) = a
+	*storage.As[B](parts[1].cell(w, id, at)) = b
+	*storage.As[C](parts[2].cell(w, id, at)) = c
+	*storage.As[D](parts[3].cell(w, id, at)) = d
+	*storage.As[E](parts[4].cell(w, id, at)) = e
+	*storage.As[F](parts[5].cell(w, id, at)) = f
+	*storage.As[G](parts[6].cell(w, id, at)) = g
+	*storage.As[H](parts[7].cell(w, id, at)) = h
 	return id
 }
