@@ -9,6 +9,11 @@
 	MUL 64(FROM), Y0, Y3; \
 	MUL 96(FROM), Y0, Y4
 
+// FETCH asks for the block 2 KiB past FROM, which is often in the next chunk. It cannot fault.
+#define FETCH(FROM) \
+	PREFETCHT0 2048(FROM); \
+	PREFETCHT0 2112(FROM)
+
 // SUMS adds the block at DI to Y1 to Y4.
 #define SUMS(ADD) \
 	ADD 0(DI), Y1, Y1;  \
@@ -33,6 +38,8 @@ TEXT ·addScaled64(SB), NOSPLIT, $0-32
 	PCALIGN      $32
 
 loop:
+	FETCH(SI)
+	FETCH(DI)
 	PRODUCTS(VMULPD, SI)
 	SUMS(VADDPD)
 	STORE
@@ -51,6 +58,8 @@ TEXT ·addScaled32(SB), NOSPLIT, $0-28
 	PCALIGN      $32
 
 loop:
+	FETCH(SI)
+	FETCH(DI)
 	PRODUCTS(VMULPS, SI)
 	SUMS(VADDPS)
 	STORE
