@@ -1,4 +1,6 @@
-//go:build !js
+// The race build leaves this out: the browser's protocol takes longer to compile than all other tests.
+
+//go:build !js && !race
 
 package inspector
 
