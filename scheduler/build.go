@@ -159,7 +159,7 @@ func cut(order []*system, preds [][]int) (plans []*executor.Plan) {
 		}
 		steps = append(steps, step)
 		if sys.Exclusive || rank == len(order)-1 || order[rank+1].Exclusive {
-			plans, steps = append(plans, executor.NewPlan(steps, newLineup(order[first:rank+1]))), nil
+			plans, steps = append(plans, executor.NewPlan(steps, newSerialRun(order[first:rank+1]))), nil
 		}
 	}
 	return plans

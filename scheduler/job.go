@@ -21,7 +21,7 @@ type Job struct {
 	scope     *core.Scope
 	run       func(*Job) error
 	space     *workspace // nil between calls
-	sprints   bool       // its system is plain and enabled
+	disabled  bool       // its system is plain and disabled
 	role      role
 	recording bool // list belongs to this run
 	passed    bool // the condition's answer
@@ -69,17 +69,32 @@ func (s *Scheduler) workspace(worker int) *workspace {
 
 // call runs the job's function, and notes how it failed, if it does.
 func (j *Job) call(worker int) {
-	s := j.sys.sched
-	j.open(s.now.Frame, s.workspace(worker))
+	next := 0
+	j.sys.sched.callJobs(worker, []*Job{j}, &next)
+}
+
+// callJobs runs the jobs from *next on, and advances *next before each. It stops before one
+// that is disabled, and after one that panics or calls runtime.Goexit.
+func (s *Scheduler) callJobs(worker int, jobs []*Job, next *int) {
 	returned := false
 	defer func() {
 		if !returned {
-			j.fail(interruption(recover()))
+			job := jobs[*next-1]
+			job.fail(interruption(recover()))
+			job.close()
 		}
-		j.close()
 	}()
-	if err := j.run(j); err != nil {
-		j.fail(err)
+	frame, space := s.now.Frame, s.workspace(worker)
+	for _, job := range jobs[*next:] {
+		if job.disabled {
+			break
+		}
+		*next++
+		job.open(frame, space)
+		if err := job.run(job); err != nil {
+			job.fail(err)
+		}
+		job.close()
 	}
 	returned = true
 }

@@ -156,7 +156,7 @@ func (s *Scheduler) runStage(st *stage) {
 	s.now.serial++
 	watch := s.profiler.startStage()
 	plans := st.plans
-	executor.Persist(func() {
+	executor.SurviveGoexit(func() {
 		for len(plans) > 0 {
 			next := plans[0]
 			plans = plans[1:]

@@ -17,7 +17,7 @@ type system struct {
 	count     int
 	rank      int  // its place in the stage's canonical order
 	gated     bool // it may be skipped
-	plain     bool // its runs need no beginning and no end; see lineup
+	plain     bool // its runs need no beginning and no end; see serialRun
 	disabled  bool
 	prepared  bool // its grant awaits Finish
 	tested    bool // its condition's grant awaits Finish
@@ -41,7 +41,7 @@ func (sys *system) setEnabled(on bool) {
 	sys.disabled = !on
 	sys.gated = sys.disabled || sys.Every > 1 || sys.If.Test != nil || sys.started != nil
 	if sys.plain {
-		sys.jobs[0].sprints, sys.count = on, 1
+		sys.jobs[0].disabled, sys.count = !on, 1
 	}
 }
 

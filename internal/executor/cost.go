@@ -16,8 +16,8 @@ const (
 	unknownCost = 2 * sureGain
 	// clockShare is the work that pays for one timing, which thus adds about half a percent.
 	clockShare = 10 * time.Microsecond
-	// Tasks above sprintCost are run and timed one by one, which they hardly notice.
-	sprintCost = time.Microsecond
+	// Tasks above serialRunCost are run and timed one by one, which they hardly notice.
+	serialRunCost = time.Microsecond
 	// All tasks are timed every maxUntimed runs, or every minUntimed if runs are further apart
 	// than sparseRuns, as in real time. Primes do not fall in step with periodic work.
 	minUntimed, maxUntimed = 7, 61
@@ -63,7 +63,8 @@ type sampler struct {
 }
 
 func (s *sampler) due() bool {
-	if s.left--; s.left > 0 {
+	s.left--
+	if s.left > 0 {
 		return false
 	}
 	now, period := Now(), maxUntimed
@@ -76,42 +77,43 @@ func (s *sampler) due() bool {
 
 const (
 	trialRuns   = 8 // timed runs of each way
-	trialWarmUp = 4 // untimed runs of the challenger, to fill caches and wake helpers
-	shortReign  = 64
-	longReign   = 2048
+	trialWarmUp = 4 // untimed runs of the way not in use, to fill caches and wake helpers
+	shortPeriod = 64
+	longPeriod  = 2048
 )
 
 // A trial chooses between sharing and not, by now and then timing both. The way in
-// use runs for its reign, the last runs of which are timed; then the other gets a few.
+// use runs for a period, the last runs of which are timed; then the other gets a few.
 // The zero value starts by sharing.
 type trial struct {
-	alone      bool
-	run, reign int
-	times      [2 * trialRuns]time.Duration
-	timed      int
+	alone       bool
+	run, period int
+	times       [2 * trialRuns]time.Duration
+	timed       int
 }
 
 func (t *trial) next() (share, timed bool) {
-	t.reign = max(t.reign, shortReign)
+	t.period = max(t.period, shortPeriod)
 	t.run++
-	if t.run <= t.reign {
-		return !t.alone, t.run > t.reign-trialRuns
+	if t.run <= t.period {
+		return !t.alone, t.run > t.period-trialRuns
 	}
-	return t.alone, t.run > t.reign+trialWarmUp
+	return t.alone, t.run > t.period+trialWarmUp
 }
 
 func (t *trial) record(start time.Duration) { t.add(Now() - start) }
 
 func (t *trial) add(elapsed time.Duration) {
 	t.times[t.timed] = elapsed
-	if t.timed++; t.timed < len(t.times) {
+	t.timed++
+	if t.timed < len(t.times) {
 		return
 	}
-	holder, challenger := typical(t.times[:trialRuns]), typical(t.times[trialRuns:])
-	if challenger < holder-holder/32 {
-		t.alone, t.reign = !t.alone, shortReign
+	current, other := typical(t.times[:trialRuns]), typical(t.times[trialRuns:])
+	if other < current-current/32 {
+		t.alone, t.period = !t.alone, shortPeriod
 	} else {
-		t.reign = min(2*t.reign, longReign)
+		t.period = min(2*t.period, longPeriod)
 	}
 	t.run, t.timed = 0, 0
 }

@@ -38,21 +38,21 @@ type Config struct {
 // An Executor runs one plan at a time.
 type Executor struct {
 	caller   *worker
-	workers  []*worker // made by whoever first claims the slot
+	workers  []*worker // each is made by the goroutine that first claims its slot
 	pool     *Pool
 	ownsPool bool
 	eager    bool
-	polls    int // between the yields of an idle worker
+	polls    int // how often an idle worker polls between yields
 	shuffler *shuffler
 	helping  sync.WaitGroup
 
-	plan    atomic.Pointer[Plan]    // the plan being shared, if any
-	offers  []atomic.Pointer[batch] // two a worker: its split task and its loop
-	offered bitset
-	vacant  bitset        // helper slots
-	seeking uatomic.Int32 // workers that are awake, or on their way, and have no work
-	refused uatomic.Bool  // the pool was full, so do not ask again in this run
-	closed  uatomic.Bool
+	plan      atomic.Pointer[Plan]    // the plan being shared, if any
+	batches   []atomic.Pointer[batch] // two slots for each worker: its split task and its loop
+	published bitset                  // the slots of batches that are in use
+	freeSlots bitset                  // the workers that have no goroutine
+	searching uatomic.Int32           // workers that are awake, or on their way, and have no work
+	poolFull  uatomic.Bool            // the pool was full, so do not ask again in this run
+	closed    uatomic.Bool
 }
 
 // New returns an executor. It starts no goroutine until there is work to share.
@@ -73,11 +73,11 @@ func New(c Config) *Executor {
 	if e.polls = pollsPerYield; c.Workers > runtime.GOMAXPROCS(0) {
 		e.polls = crowdedPollsPerYield
 	}
-	e.offers = make([]atomic.Pointer[batch], 2*c.Workers)
-	e.offered = newBitset(len(e.offers))
-	e.vacant = newBitset(c.Workers)
+	e.batches = make([]atomic.Pointer[batch], 2*c.Workers)
+	e.published = newBitset(len(e.batches))
+	e.freeSlots = newBitset(c.Workers)
 	for slot := 1; slot < c.Workers; slot++ {
-		e.vacant.set(slot)
+		e.freeSlots.set(slot)
 	}
 	return e
 }
@@ -99,17 +99,18 @@ func (e *Executor) Run(p *Plan) {
 	if len(p.nodes) == 0 {
 		return
 	}
-	if p.at, p.shared = 0, false; p.stale {
-		p.survey()
+	p.at, p.shared = 0, false
+	if p.stale {
+		p.estimate()
 	}
 	switch {
 	case e.shuffler != nil:
 		e.shuffler.run(p)
 	case len(e.workers) == 1 || !e.eager && p.gain < leastGain:
-		e.drive(p)
+		e.runCallerPart(p)
 	case e.eager || p.gain > sureGain:
 		e.share(p)
-		e.drive(p)
+		e.runCallerPart(p)
 	default:
 		share, timed := p.trial.next()
 		if timed {
@@ -118,24 +119,24 @@ func (e *Executor) Run(p *Plan) {
 		if share {
 			e.share(p)
 		}
-		e.drive(p)
+		e.runCallerPart(p)
 	}
 }
 
-// drive does the caller's part of a run. Like Persist, it carries on after a Goexit.
-func (e *Executor) drive(p *Plan) {
+// runCallerPart does the caller's part of a run. Like SurviveGoexit, it carries on after a Goexit.
+func (e *Executor) runCallerPart(p *Plan) {
 	returned := false
 	defer func() {
 		if !returned {
 			rethrow(recover())
-			e.drive(p)
+			e.runCallerPart(p)
 		}
 	}()
 	if !p.shared {
 		e.runInOrder(p)
 	}
 	if p.shared {
-		e.caller.lead(p)
+		e.caller.workUntilEnded(p)
 		e.plan.Store(nil)
 		p.stale = true
 	}
@@ -151,13 +152,15 @@ func (e *Executor) runInOrder(p *Plan) {
 		if n.phase == waiting {
 			if sampling {
 				n.cost.untimed = 0
-			} else if p.at < n.sprintEnd {
-				if p.sprinter.Sprint(&p.at, n.sprintEnd); p.at > n.index {
+			} else if p.at < n.serialRunEnd {
+				p.serialRunner.RunSerial(&p.at, n.serialRunEnd)
+				if p.at > n.index {
 					continue
 				}
 			}
 			before := n.jobs
-			if n.begin(0); n.jobs != before {
+			n.begin(0)
+			if n.jobs != before {
 				p.stale = true
 				if len(e.workers) > 1 && time.Duration(n.jobs-before)*n.cost.perJob > sureGain {
 					e.share(p)
@@ -165,7 +168,8 @@ func (e *Executor) runInOrder(p *Plan) {
 				}
 			}
 		}
-		if n.finish(0) {
+		changed := n.finish(0)
+		if changed {
 			p.stale = true
 		}
 		p.at++
@@ -176,20 +180,20 @@ func (e *Executor) runInOrder(p *Plan) {
 func (e *Executor) share(p *Plan) {
 	p.shared = true
 	e.caller.node, e.caller.plan, e.caller.hint = &p.nodes[p.at], p, 0
-	e.refused.Store(false)
+	e.poolFull.Store(false)
 	ready := p.publish()
 	e.plan.Store(p)
-	e.summon(ready)
+	e.wakeHelpers(ready)
 }
 
-// Persist calls step, and again each time that a Goexit cuts it short, so step
+// SurviveGoexit calls step, and again each time that a Goexit cuts it short, so step
 // must keep its place outside its stack. The goroutine exits afterwards all the same.
-func Persist(step func()) {
+func SurviveGoexit(step func()) {
 	returned := false
 	defer func() {
 		if !returned {
 			rethrow(recover())
-			Persist(step)
+			SurviveGoexit(step)
 		}
 	}()
 	step()

@@ -220,13 +220,15 @@ func TestCheapWorkStaysOnTheCallerUntilItGrows(t *testing.T) {
 	first, split := &probe{jobs: 1}, &probe{jobs: 2}
 	plan := independent(first, split)
 	for runs := 0; runs == 0 || plan.shared; runs++ {
-		if e.Run(plan); runs > 100_000 {
+		e.Run(plan)
+		if runs > 100_000 {
 			t.Fatal("three empty jobs are still being shared")
 		}
 	}
 	plan.nodes[1].cost = Cost{perJob: time.Microsecond, known: true}
 	split.jobs = 1000
-	if e.Run(plan); !plan.shared || !split.ranEachOnce() {
+	e.Run(plan)
+	if !plan.shared || !split.ranEachOnce() {
 		t.Error("a task that grew a lot was not shared in the same run")
 	}
 }
@@ -280,36 +282,38 @@ func TestClosingAPoolInUseLeavesTheWorkToTheCaller(t *testing.T) {
 		if run == 50 {
 			closing.Go(pool.Close)
 		}
-		if e.Run(plan); !task.ranEachOnce() {
+		e.Run(plan)
+		if !task.ranEachOnce() {
 			t.Fatalf("run %d: %v", run, task.ran)
 		}
 	}
 	closing.Wait()
 }
 
-// counter is a sprinter that only counts the tasks that it is given.
+// counter is a serial runner that only counts the tasks that it is given.
 type counter int
 
-func (c *counter) Sprint(next *int, end int) { *c, *next = *c+counter(end-*next), end }
+func (c *counter) RunSerial(next *int, end int) { *c, *next = *c+counter(end-*next), end }
 
-func TestATaskIsSprintedOnlyWhileItIsCheap(t *testing.T) {
+func TestATaskGoesToTheSerialRunnerOnlyWhileItIsCheap(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var sprinted counter
+		var taken counter
 		task := &probe{jobs: 1}
-		e, plan := New(Config{Workers: 1}), NewPlan([]Step{{Task: task, Plain: true}}, &sprinted)
+		e, plan := New(Config{Workers: 1}), NewPlan([]Step{{Task: task, Plain: true}}, &taken)
 		runs := func(n int) counter {
-			sprinted = 0
+			taken = 0
 			for range n {
 				e.Run(plan)
 			}
-			return sprinted
+			return taken
 		}
 		if got := runs(100); got < 90 || int(got)+task.ends != 100 {
-			t.Errorf("of 100 cheap runs, %d were sprinted and %d were not", got, task.ends)
+			t.Errorf("of 100 cheap runs, %d went to the serial runner and %d did not", got, task.ends)
 		}
 		task.onRun = func(int, int) { time.Sleep(time.Millisecond) }
-		if runs(maxUntimed); runs(100) > 0 {
-			t.Error("a task that has become slow is still sprinted")
+		runs(maxUntimed)
+		if runs(100) > 0 {
+			t.Error("a task that has become slow still goes to the serial runner")
 		}
 	})
 }

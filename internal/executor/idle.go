@@ -6,14 +6,14 @@ import (
 )
 
 const (
-	// linger is how long a worker without work stays awake. Waking it again takes about
+	// helperSpin is how long a worker without work stays awake. Waking it again takes about
 	// as long, which would lose the whole gain on short stages.
-	linger = 120 * time.Microsecond
-	// longLinger is for a helper that keeps being called back within that time, as when frames
+	helperSpin = 120 * time.Microsecond
+	// longHelperSpin is for a helper that keeps being called back within that time, as when frames
 	// follow each other with only the applying of commands in between.
-	longLinger = 600 * time.Microsecond
-	// patience is the same for a worker that waits for others' jobs, whose waking would delay the frame.
-	patience = 250 * time.Microsecond
+	longHelperSpin = 600 * time.Microsecond
+	// waiterSpin is the limit for a worker that waits for others' jobs, whose waking would delay the frame.
+	waiterSpin = 250 * time.Microsecond
 	// pollsPerYield keeps idle workers off the Go scheduler's lock most of the time.
 	pollsPerYield = 1024
 	// With more workers than threads, one that polls keeps another from working.
@@ -22,98 +22,106 @@ const (
 	maxYields = 256
 )
 
-// lead works until the shared plan has ended.
-func (w *worker) lead(p *Plan) {
+// workUntilEnded works until the shared plan has ended.
+func (w *worker) workUntilEnded(p *Plan) {
 	e := w.exec
-	for w.work(); p.left.Load() > 0; w.work() {
-		called := func() bool { return p.left.Load() == 0 || p.readyPinned.any() || e.hasWork() }
-		e.seeking.Inc()
-		found := e.spin(patience, called)
-		e.seeking.Dec()
+	for {
+		w.work()
+		if p.left.Load() == 0 {
+			return
+		}
+		needed := func() bool { return p.left.Load() == 0 || p.readyPinned.any() || e.hasWork() }
+		e.searching.Inc()
+		found := e.spin(waiterSpin, needed)
+		e.searching.Dec()
 		if !found {
-			w.park(called)
+			w.park(needed)
 		}
 	}
 }
 
-// visit is a helper's stay, from its summons until it has lingered in vain.
-func (w *worker) visit() {
+// runHelper is what a pool's goroutine runs, from being woken until it has spun and found no work.
+func (w *worker) runHelper() {
 	e := w.exec
 	defer func() {
-		e.vacant.set(w.index)
-		e.relay() // work may have come while this helper still counted as seeking
+		e.freeSlots.set(w.index)
+		e.wakeReplacement() // work may have come while this helper still counted as searching
 		e.helping.Done()
 	}()
-	e.seeking.Dec()
-	w.stay.arrive(Now())
-	Persist(w.assist)
+	e.searching.Dec()
+	w.spinning.woken(Now())
+	SurviveGoexit(w.workAndSpin)
 }
 
-func (w *worker) assist() {
+func (w *worker) workAndSpin() {
 	e := w.exec
-	dismissed := func() bool { return e.closed.Load() || e.pool.closed.Load() }
-	for found := true; found && (w.busy() || !dismissed()); {
+	closed := func() bool { return e.closed.Load() || e.pool.closed.Load() }
+	for w.busy() || !closed() {
 		w.work()
-		e.seeking.Inc()
-		w.stay.idleSince = Now()
-		found = e.spin(w.stay.limit(), func() bool { return e.hasWork() || dismissed() })
-		e.seeking.Dec()
+		e.searching.Inc()
+		w.spinning.idleSince = Now()
+		found := e.spin(w.spinning.limit(), func() bool { return e.hasWork() || closed() })
+		e.searching.Dec()
+		if !found {
+			return
+		}
 	}
 }
 
-// A stay decides how long a helper lingers, from how soon it was missed the last times.
-type stay struct {
-	idleSince time.Duration
-	recalls   int // in a row that came within longLinger
+// A spinPolicy decides how long an idle helper spins, from how soon it was needed again the last times.
+type spinPolicy struct {
+	idleSince  time.Duration
+	quickWakes int // how many times in a row it was woken within longHelperSpin
 }
 
-func (s *stay) arrive(now time.Duration) {
-	if s.recalls++; now-s.idleSince >= longLinger {
-		s.recalls = 0
+func (s *spinPolicy) woken(now time.Duration) {
+	s.quickWakes++
+	if now-s.idleSince >= longHelperSpin {
+		s.quickWakes = 0
 	}
 }
 
-func (s *stay) limit() time.Duration {
-	if s.recalls >= 2 {
-		return longLinger
+func (s *spinPolicy) limit() time.Duration {
+	if s.quickWakes >= 2 {
+		return longHelperSpin
 	}
-	return linger
+	return helperSpin
 }
 
-// busy reports whether a Goexit has left the worker with something in hand.
-func (w *worker) busy() bool { return w.node != nil || w.hand.batch != nil }
+// busy reports whether a Goexit has left the worker with a task or a batch to finish.
+func (w *worker) busy() bool { return w.node != nil || w.claimer.batch != nil }
 
 func (e *Executor) hasWork() bool {
 	p := e.plan.Load()
-	return p != nil && p.ready.any() || e.findOffer() != nil
+	return p != nil && p.ready.any() || e.findBatch() != nil
 }
 
-// summon finds workers for so many jobs that have just been published.
-func (e *Executor) summon(jobs int) {
+// wakeHelpers finds workers for so many jobs that have just been published.
+func (e *Executor) wakeHelpers(jobs int) {
 	if jobs == 0 {
 		return
 	}
 	e.caller.unpark()
-	for jobs -= int(e.seeking.Load()); jobs > 0 && !e.refused.Load(); jobs-- {
-		slot := e.vacant.take(0)
+	for jobs -= int(e.searching.Load()); jobs > 0 && !e.poolFull.Load(); jobs-- {
+		slot := e.freeSlots.take(0)
 		if slot < 0 {
 			return
 		}
-		e.seeking.Inc()
+		e.searching.Inc()
 		e.helping.Add(1)
-		if !e.pool.lend(e.worker(slot).help) {
-			e.refused.Store(true)
-			e.seeking.Dec()
-			e.vacant.set(slot)
+		if !e.pool.submit(e.worker(slot).help) {
+			e.poolFull.Store(true)
+			e.searching.Dec()
+			e.freeSlots.set(slot)
 			e.helping.Done()
 		}
 	}
 }
 
-// relay is for a worker that stops seeking: several publishers may have counted on it.
-func (e *Executor) relay() {
-	if e.vacant.any() && !e.refused.Load() && e.hasWork() {
-		e.summon(1)
+// wakeReplacement wakes a helper in place of a worker that stops searching, since several publishers may have counted on that one.
+func (e *Executor) wakeReplacement() {
+	if e.freeSlots.any() && !e.poolFull.Load() && e.hasWork() {
+		e.wakeHelpers(1)
 	}
 }
 

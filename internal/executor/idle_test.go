@@ -5,19 +5,20 @@ import (
 	"time"
 )
 
-func TestAHelperLingersLongerOnlyWhileItIsSoonMissed(t *testing.T) {
-	var s stay
+func TestAHelperSpinsLongerOnlyWhileItIsSoonNeededAgain(t *testing.T) {
+	var s spinPolicy
 	for i, step := range []struct{ gap, want time.Duration }{
-		{time.Second, linger},
-		{2 * linger, linger},
-		{2 * linger, longLinger},
-		{2 * linger, longLinger},
-		{15 * time.Millisecond, linger},
-		{2 * linger, linger},
+		{time.Second, helperSpin},
+		{2 * helperSpin, helperSpin},
+		{2 * helperSpin, longHelperSpin},
+		{2 * helperSpin, longHelperSpin},
+		{15 * time.Millisecond, helperSpin},
+		{2 * helperSpin, helperSpin},
 	} {
 		s.idleSince += step.gap
-		if s.arrive(s.idleSince + step.gap); s.limit() != step.want {
-			t.Errorf("after call %d the helper lingers %v, want %v", i, s.limit(), step.want)
+		s.woken(s.idleSince + step.gap)
+		if s.limit() != step.want {
+			t.Errorf("after call %d the helper spins %v, want %v", i, s.limit(), step.want)
 		}
 	}
 }

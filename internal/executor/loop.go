@@ -17,8 +17,8 @@ func (e *Executor) Loop(worker, pieces int, body Body, cost *Cost) {
 		return
 	}
 	// A loop has no trial to tell whether helpers come in time, so it asks them only for more.
-	least := linger / 2
-	if e.seeking.Load() > 0 {
+	least := helperSpin / 2
+	if e.searching.Load() > 0 {
 		least = leastGain
 	}
 	if len(e.workers) > 1 && pieces > 1 && (e.eager || !cost.known || cost.gain(pieces-1) > least) {
@@ -35,10 +35,11 @@ func (e *Executor) Loop(worker, pieces int, body Body, cost *Cost) {
 	if timed {
 		start = Now()
 	}
-	Persist(func() {
+	SurviveGoexit(func() {
 		for next < pieces {
 			piece := next
-			if next++; order != nil {
+			next++
+			if order != nil {
 				piece = order[piece]
 			}
 			body.Run(worker, piece)
@@ -52,22 +53,22 @@ func (e *Executor) Loop(worker, pieces int, body Body, cost *Cost) {
 func (w *worker) shareLoop(pieces int, body Body, cost *Cost) {
 	e, slot := w.exec, 2*w.index+1
 	if w.loop == nil {
-		w.loop = &batch{lanes: make([]lane, len(e.workers)), owner: w}
+		w.loop = &batch{ranges: make([]jobRange, len(e.workers)), owner: w}
 	}
 	b := w.loop
 	b.body = body
 	if e.plan.Load() == nil {
-		e.refused.Store(false)
+		e.poolFull.Store(false)
 	}
-	h, start := e.offer(slot, b, pieces), Now()
-	Persist(func() {
-		for piece := h.claim(w.index); piece >= 0; piece = h.claim(w.index) {
+	c, start := e.publishBatch(slot, b, pieces), Now()
+	SurviveGoexit(func() {
+		for piece := c.claim(w.index); piece >= 0; piece = c.claim(w.index) {
 			body.Run(w.index, piece)
 		}
-		e.withdraw(slot, &h, cost, start)
-		h.settle()
+		e.unpublishBatch(slot, &c, cost, start)
+		c.finish()
 		ended := func() bool { return b.left.Load() == 0 }
-		for !ended() && !e.spin(patience, ended) {
+		for !ended() && !e.spin(waiterSpin, ended) {
 			w.park(ended)
 		}
 		b.body = nil

@@ -13,27 +13,27 @@ type Step struct {
 	Task   Task
 	After  []int // earlier steps that must have ended, ascending
 	Pinned bool  // runs on the caller
-	Plain  bool  // as a rule, the plan's Sprinter can run it
+	Plain  bool  // as a rule, the plan's SerialRunner can run it
 }
 
-// A Sprinter runs a row of cheap tasks in one loop, since calling each three times through an
+// A SerialRunner runs a row of cheap tasks in one loop, since calling each three times through an
 // interface would cost more than the task.
-type Sprinter interface {
-	// Sprint runs whole tasks on worker 0, from *next up to end, and advances *next before each.
+type SerialRunner interface {
+	// RunSerial runs whole tasks on worker 0, from *next up to end, and advances *next before each.
 	// It may stop early, and obeys the rules for a Task's methods.
-	Sprint(next *int, end int)
+	RunSerial(next *int, end int)
 }
 
 // A Plan is a graph of tasks, with what has been learnt of their costs. It belongs to one executor.
 type Plan struct {
-	nodes    []node
-	sprinter Sprinter
+	nodes        []node
+	serialRunner SerialRunner
 
-	// The caller's own.
+	// Only the caller uses these fields.
 	at      int           // the first node that has not been run in order
 	shared  bool          // the nodes from at on are open to all workers
-	stale   bool          // gain and the nodes' sprintEnd are out of date
-	gain    time.Duration // what helpers could take off the caller's hands
+	stale   bool          // gain and the nodes' serialRunEnd are out of date
+	gain    time.Duration // the time that helpers could save the caller
 	sampler sampler
 	trial   trial
 	roots   []uint64
@@ -52,13 +52,13 @@ const (
 	ending
 )
 
-// A node belongs to one worker at a time, but for waits and the lanes of its batch.
+// A node belongs to one worker at a time, but for waits and the ranges of its batch.
 type node struct {
 	task          Task
 	jobs, next    int
 	phase         phase
 	pinned, plain bool
-	sprintEnd     int // the first node from this one on that is not both plain and cheap
+	serialRunEnd  int // the first node from this one on that is not both plain and cheap
 	waits         atomic.Int32
 	cost          Cost
 	index         int
@@ -67,12 +67,12 @@ type node struct {
 	succs         []int
 }
 
-// NewPlan returns the plan of the steps. The sprinter may be nil if none is plain.
-func NewPlan(steps []Step, sprinter Sprinter) *Plan {
+// NewPlan returns the plan of the steps. The runner may be nil if none is plain.
+func NewPlan(steps []Step, runner SerialRunner) *Plan {
 	p := &Plan{
-		sprinter: sprinter,
-		nodes:    make([]node, len(steps)),
-		ready:    newBitset(len(steps)),
+		serialRunner: runner,
+		nodes:        make([]node, len(steps)),
+		ready:        newBitset(len(steps)),
 	}
 	p.roots = make([]uint64, len(p.ready))
 	if slices.ContainsFunc(steps, func(s Step) bool { return s.Pinned }) {
@@ -120,16 +120,16 @@ func (n *node) finish(worker int) (changed bool) {
 	return changed
 }
 
-// survey draws the conclusions from the tasks' costs.
-func (p *Plan) survey() {
+// estimate computes the plan's gain and its nodes' serialRunEnd from the tasks' costs.
+func (p *Plan) estimate() {
 	var all, longest time.Duration
-	sprintEnd := len(p.nodes)
+	serialRunEnd := len(p.nodes)
 	for i := len(p.nodes) - 1; i >= 0; i-- {
 		n := &p.nodes[i]
-		if !n.plain || n.cost.perJob > sprintCost {
-			sprintEnd = i
+		if !n.plain || n.cost.perJob > serialRunCost {
+			serialRunEnd = i
 		}
-		n.sprintEnd = sprintEnd
+		n.serialRunEnd = serialRunEnd
 		work := n.cost.gain(n.jobs)
 		all += work
 		if n.pinned {
@@ -162,7 +162,7 @@ func (p *Plan) publish() (ready int) {
 			ready++
 		}
 	}
-	// Only now, with every count in place: a helper may still be looking at this plan.
+	// The roots become ready only when every count is in place, since a helper may still be looking at this plan.
 	for i, word := range p.roots {
 		if word != 0 {
 			p.ready[i].Or(word)

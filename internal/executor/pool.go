@@ -14,7 +14,7 @@ import (
 type Pool struct {
 	size   int
 	closed uatomic.Bool
-	mu     sync.RWMutex // keeps a loan from slipping in while the pool closes
+	mu     sync.RWMutex // keeps work from being submitted while the pool closes
 	start  sync.Once
 	ants   *ants.Pool
 }
@@ -22,7 +22,7 @@ type Pool struct {
 // NewPool returns a pool of at most size goroutines, which it starts as they are needed.
 func NewPool(size int) *Pool { return &Pool{size: size} }
 
-func (p *Pool) lend(help func()) bool {
+func (p *Pool) submit(help func()) bool {
 	p.mu.RLock()
 	defer p.mu.RUnlock()
 	if p.size == 0 || p.closed.Load() { // to ants, a size of 0 means no limit

@@ -39,7 +39,7 @@ func (s *shuffler) run(p *Plan) {
 		calls = append(calls,
 			func() { jobs = s.order(n.task.Begin(0), uint64(i)) },
 			func() {
-				Persist(func() {
+				SurviveGoexit(func() {
 					for len(jobs) > 0 {
 						job := jobs[0]
 						jobs = jobs[1:]
@@ -52,7 +52,7 @@ func (s *shuffler) run(p *Plan) {
 	for _, i := range s.order(len(p.nodes), 0) {
 		place(i)
 	}
-	Persist(func() {
+	SurviveGoexit(func() {
 		for len(calls) > 0 {
 			call := calls[0]
 			calls = calls[1:]

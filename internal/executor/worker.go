@@ -12,15 +12,15 @@ type worker struct {
 	index int
 	help  func() // what the pool runs, made once
 
-	plan     *Plan
-	node     *node // the task in hand
-	hand     hand  // or the batch
-	offering bool  // the batch is its own offer
-	since    time.Duration
-	hint     int   // where it last found a ready task
-	ended    int32 // tasks not yet taken off plan.left
-	loop     *batch
-	stay     stay
+	plan      *Plan
+	node      *node         // the task that it is running
+	claimer   claimer       // its part in the batch that it is running
+	publisher bool          // it published that batch itself
+	since     time.Duration // when it published the batch
+	hint      int           // where it last found a ready task
+	ended     int32         // tasks not yet taken off plan.left
+	loop      *batch
+	spinning  spinPolicy
 
 	_      cacheLinePad
 	parked uatomic.Bool
@@ -31,7 +31,7 @@ type worker struct {
 func (e *Executor) worker(index int) *worker {
 	if e.workers[index] == nil {
 		w := &worker{exec: e, index: index, wake: make(chan struct{}, 1)}
-		w.help = w.visit
+		w.help = w.runHelper
 		e.workers[index] = w
 	}
 	return e.workers[index]
@@ -41,23 +41,31 @@ func (e *Executor) worker(index int) *worker {
 func (w *worker) work() {
 	for {
 		switch {
-		case w.hand.batch != nil:
-			w.drain()
+		case w.claimer.batch != nil:
+			w.runBatch()
 		case w.node != nil:
-			w.advance()
-		case !w.seek():
-			if w.ended > 0 && w.plan.left.Add(-w.ended) == 0 {
-				w.exec.caller.unpark()
+			w.runTask()
+		default:
+			found := w.findWork()
+			if !found {
+				w.reportEnded()
+				return
 			}
-			w.ended, w.plan = 0, nil
-			return
 		}
 	}
 }
 
-// seek takes a ready task or joins a batch. Tasks come first: one may be a long single
+// reportEnded takes the tasks that the worker has ended off the plan's count, and wakes the caller after the last.
+func (w *worker) reportEnded() {
+	if w.ended > 0 && w.plan.left.Add(-w.ended) == 0 {
+		w.exec.caller.unpark()
+	}
+	w.ended, w.plan = 0, nil
+}
+
+// findWork takes a ready task or joins a batch. Tasks come first: one may be a long single
 // job, which should start early, whereas a batch's jobs fill any gap.
-func (w *worker) seek() bool {
+func (w *worker) findWork() bool {
 	e := w.exec
 	if p := e.plan.Load(); p != nil {
 		found := -1
@@ -71,27 +79,27 @@ func (w *worker) seek() bool {
 		}
 		if found >= 0 {
 			w.plan, w.node, w.hint = p, &p.nodes[found], found
-			e.relay()
+			e.wakeReplacement()
 			return true
 		}
 	}
-	b := e.findOffer()
+	b := e.findBatch()
 	if b == nil {
 		return false
 	}
-	w.hand = hand{batch: b, lane: w.index}
-	e.relay()
+	w.claimer = claimer{batch: b, from: w.index}
+	e.wakeReplacement()
 	return true
 }
 
-// advance runs the task in hand, or offers its jobs to all if it has several.
-func (w *worker) advance() {
+// runTask runs the worker's task, or publishes its jobs to all if it has several.
+func (w *worker) runTask() {
 	n := w.node
 	if w.index == 0 && !n.pinned && n.next == 0 && n.phase != ending && w.plan.readyPinned.any() {
 		// Anyone can run this task, but only the caller that one.
 		w.node = nil
 		w.plan.ready.set(n.index)
-		w.exec.summon(1)
+		w.exec.wakeHelpers(1)
 		return
 	}
 	if n.phase == waiting {
@@ -99,10 +107,10 @@ func (w *worker) advance() {
 	}
 	if n.jobs-n.next > 1 && !n.pinned {
 		if n.batch == nil {
-			n.batch = &batch{lanes: make([]lane, len(w.exec.workers)), node: n, plan: w.plan}
+			n.batch = &batch{ranges: make([]jobRange, len(w.exec.workers)), node: n, plan: w.plan}
 		}
 		n.next = n.jobs
-		w.node, w.hand, w.offering = nil, w.exec.offer(2*w.index, n.batch, n.jobs), true
+		w.node, w.claimer, w.publisher = nil, w.exec.publishBatch(2*w.index, n.batch, n.jobs), true
 		w.since = Now()
 		return
 	}
@@ -111,25 +119,25 @@ func (w *worker) advance() {
 	w.release(n)
 }
 
-// drain runs jobs of the batch in hand. Whoever settles last ends the task.
-func (w *worker) drain() {
-	b := w.hand.batch
-	for job := w.hand.claim(w.index); job >= 0; job = w.hand.claim(w.index) {
+// runBatch runs jobs of the worker's batch. The worker that finishes last ends the task.
+func (w *worker) runBatch() {
+	b := w.claimer.batch
+	for job := w.claimer.claim(w.index); job >= 0; job = w.claimer.claim(w.index) {
 		if b.node != nil {
 			b.node.task.Run(w.index, job)
 		} else {
 			b.body.Run(w.index, job)
 		}
 	}
-	if w.offering {
-		w.offering = false
-		w.exec.withdraw(2*w.index, &w.hand, &b.node.cost, w.since)
+	if w.publisher {
+		w.publisher = false
+		w.exec.unpublishBatch(2*w.index, &w.claimer, &b.node.cost, w.since)
 	}
+	last := w.claimer.finish()
 	switch {
-	case !w.hand.settle():
-	case b.node != nil:
+	case last && b.node != nil:
 		w.plan, w.node = b.plan, b.node
-	default:
+	case last:
 		b.owner.unpark()
 	}
 }
@@ -142,8 +150,10 @@ func (w *worker) release(n *node) {
 	published := 0
 	for _, i := range n.succs {
 		next := &p.nodes[i]
+		if next.waits.Add(-1) > 0 {
+			continue
+		}
 		switch {
-		case next.waits.Add(-1) > 0:
 		case w.node == nil && (!next.pinned || w == e.caller):
 			w.node = next
 		case next.pinned:
@@ -154,5 +164,5 @@ func (w *worker) release(n *node) {
 			published++
 		}
 	}
-	e.summon(published)
+	e.wakeHelpers(published)
 }

@@ -26,7 +26,8 @@ func CriticalPath(preds [][]int, work []Work) (path []int, length time.Duration)
 				ends[n], via[n] = ends[p], p
 			}
 		}
-		if ends[n] += work[n].perJob(); ends[n] > length {
+		ends[n] += work[n].perJob()
+		if ends[n] > length {
 			last, length = n, ends[n]
 		}
 	}
@@ -44,15 +45,16 @@ func Makespan(preds [][]int, work []Work, cores int) time.Duration {
 	succs := Successors(preds)
 	waits := make([]int, len(preds))
 	readyAt := make([]time.Duration, len(preds))
-	var ready []int // by readyAt
+	var ready []int // sorted by readyAt
 	jobs := 0
 	for n := range preds {
 		jobs += work[n].Jobs
-		if waits[n] = len(preds[n]); waits[n] == 0 {
+		waits[n] = len(preds[n])
+		if waits[n] == 0 {
 			ready = append(ready, n)
 		}
 	}
-	freeAt := make([]time.Duration, max(min(cores, jobs), 1)) // ascending
+	freeAt := make([]time.Duration, max(min(cores, jobs), 1)) // when each core is free, ascending
 	for len(ready) > 0 {
 		n := ready[0]
 		ready = ready[1:]
@@ -65,7 +67,8 @@ func Makespan(preds [][]int, work []Work, cores int) time.Duration {
 		}
 		for _, s := range succs[n] {
 			readyAt[s] = max(readyAt[s], end)
-			if waits[s]--; waits[s] == 0 {
+			waits[s]--
+			if waits[s] == 0 {
 				at := len(ready)
 				for at > 0 && readyAt[ready[at-1]] > readyAt[s] {
 					at--

@@ -11,7 +11,7 @@ import (
 // The zero value is ready.
 type Linker[K comparable] struct {
 	users     map[K]*users
-	ancestors []*big.Int // bit sets
+	ancestors []*big.Int // for each node, a bit set of the nodes that it follows
 }
 
 // users holds the nodes that touch one key, as bit sets.
@@ -40,14 +40,15 @@ func (l *Linker[K]) Add(touches iter.Seq2[K, bool], after []int, conflicts func(
 	}
 	candidates.SetBit(&candidates, node, 0)
 
-	// Latest first: an edge can only be implied by way of a later node.
+	// The latest candidate comes first, since an edge can only be implied by way of a later node.
 	ancestors := new(big.Int)
 	for candidates.Sign() != 0 {
 		p := candidates.BitLen() - 1
 		candidates.SetBit(&candidates, p, 0)
 		if ordered.Bit(p) == 1 || conflicts(p) {
 			preds = append(preds, p)
-			ancestors.Or(ancestors, l.ancestors[p]).SetBit(ancestors, p, 1)
+			ancestors.Or(ancestors, l.ancestors[p])
+			ancestors.SetBit(ancestors, p, 1)
 			candidates.AndNot(&candidates, ancestors)
 		}
 	}

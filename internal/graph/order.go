@@ -15,7 +15,8 @@ func Order(preds [][]int) (order, cycle []int) {
 	waits := make([]int, len(preds))
 	var ready []int // descending, so that the lowest is cheap to take
 	for n := len(preds) - 1; n >= 0; n-- {
-		if waits[n] = len(preds[n]); waits[n] == 0 {
+		waits[n] = len(preds[n])
+		if waits[n] == 0 {
 			ready = append(ready, n)
 		}
 	}
@@ -24,7 +25,8 @@ func Order(preds [][]int) (order, cycle []int) {
 		ready = ready[:len(ready)-1]
 		order = append(order, n)
 		for _, s := range succs[n] {
-			if waits[s]--; waits[s] == 0 {
+			waits[s]--
+			if waits[s] == 0 {
 				at, _ := slices.BinarySearchFunc(ready, s, descending)
 				ready = slices.Insert(ready, at, s)
 			}
@@ -42,7 +44,8 @@ func descending(a, b int) int { return b - a }
 func findCycle(preds [][]int, waits []int) []int {
 	var path []int
 	seenAt := map[int]int{}
-	for n := slices.IndexFunc(waits, func(w int) bool { return w > 0 }); ; {
+	n := slices.IndexFunc(waits, func(w int) bool { return w > 0 })
+	for {
 		if at, seen := seenAt[n]; seen {
 			path = path[at:]
 			break
