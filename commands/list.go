@@ -5,6 +5,7 @@ import (
 
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // List is a sequence of commands. The zero value is ready. One goroutine at a time may use it, and it must not be copied.
@@ -41,7 +42,7 @@ func (list *List) Reset() { list.own("Reset").Discard() }
 func (list *List) own(call string) *core.Buffer {
 	b := list.buffer()
 	if b.Owned() {
-		panic(core.Mistake("%s was called on a job's command list: leave it to the scheduler, which applies it after the stage", call))
+		panic(misuse.Mistake("%s was called on a job's command list: leave it to the scheduler, which applies it after the stage", call))
 	}
 	return b
 }

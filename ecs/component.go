@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -14,12 +15,12 @@ func Remove[T any](w *World, e Entity) error { return core.Remove[T](&w.core, e.
 // AddBatch is [Add] for each of es, only faster. If one is dead, it returns [ErrDead] and changes nothing.
 // All are assigned v, and so share any slice or map in it.
 func AddBatch[T any](w *World, es []Entity, v T) error {
-	return core.AddBatch(&w.core, "AddBatch", storage.IDs(es), v)
+	return core.AddBatch(&w.core, "AddBatch", mem.IDs(es), v)
 }
 
 // RemoveBatch is [Remove] for each of es, only faster. If one is dead, it returns [ErrDead] and changes nothing.
 func RemoveBatch[T any](w *World, es []Entity) error {
-	return core.RemoveBatch[T](&w.core, "RemoveBatch", storage.IDs(es))
+	return core.RemoveBatch[T](&w.core, "RemoveBatch", mem.IDs(es))
 }
 
 // Get returns a copy of e's T, enabled or not, or false if e is dead or has none.

@@ -1,10 +1,11 @@
 package ecs
 
 import (
+	"fmt"
 	"reflect"
 
 	"github.com/weft-ecs/weft/internal/core"
-	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // CloneWith has snapshots, prefabs and [Clone] copy a T by calling clone, whose result must
@@ -12,11 +13,11 @@ import (
 func CloneWith[T any](clone func(T) T) ComponentOption {
 	return ComponentOption{func(o *core.Options) error {
 		if clone == nil {
-			return core.Mistake("CloneWith was given a nil function: pass one that copies a %v", reflect.TypeFor[T]())
+			return fmt.Errorf("weft: CloneWith was given a nil function: pass one that copies a %v", reflect.TypeFor[T]())
 		}
 		o.CloneOf = reflect.TypeFor[T]()
-		o.Clone = func(cell storage.Cell) {
-			v := storage.As[T](cell)
+		o.Clone = func(cell mem.Cell) {
+			v := mem.As[T](cell)
 			*v = clone(*v)
 		}
 		return nil
@@ -26,7 +27,7 @@ func CloneWith[T any](clone func(T) T) ComponentOption {
 // Aliased lets copies of a value share what its pointers, functions, channels and interfaces
 // refer to, which suits things that never change, such as a mesh. Slices and maps are still copied.
 // What is shared is neither rolled back nor part of the checksum.
-func Aliased() ComponentOption { return setting(func(o *core.Options) { o.Alias = true }) }
+func Aliased() ComponentOption { return setting(func(o *core.Options) { o.Aliased = true }) }
 
 // Transient keeps a type's values out of snapshots, checksums and saves, which suits
 // handles to windows, connections and caches. Prefabs and [Clone] skip the type.
@@ -35,4 +36,4 @@ func Aliased() ComponentOption { return setting(func(o *core.Options) { o.Alias 
 // transient component or link is still part of the state, because it decides the order of rows:
 // Restore leaves an entity the value that it has now, or zero if it has none, and Load gives zero.
 // Unread transient events are dropped, and count as missed.
-func Transient() ComponentOption { return setting(func(o *core.Options) { o.Omit = true }) }
+func Transient() ComponentOption { return setting(func(o *core.Options) { o.Transient = true }) }

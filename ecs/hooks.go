@@ -2,7 +2,8 @@ package ecs
 
 import (
 	"github.com/weft-ecs/weft/internal/core"
-	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // OnAdd has fn called for each entity that gains a T, once the value is in place, until cancel is called.
@@ -30,22 +31,24 @@ func OnUnrelate[R any](w *World, fn func(source, target Entity, v *R)) (cancel f
 	return linkHook(w, false, fn)
 }
 
-var errNilHook = core.Mistake("a hook is a nil function: pass the function to call")
+func nilHookMistake() error {
+	return misuse.Mistake("a hook is a nil function: pass the function to call")
+}
 
 func hook[T any](w *World, onAdd bool, fn func(Entity, *T)) func() {
 	if fn == nil {
-		panic(errNilHook)
+		panic(nilHookMistake())
 	}
-	return w.core.AddHook(core.TypeFor[T], false, onAdd, func(id, _ core.ID, value storage.Cell) {
-		fn(Entity{id}, storage.As[T](value))
+	return w.core.AddHook(core.TypeFor[T], false, onAdd, func(id, _ core.ID, value mem.Cell) {
+		fn(Entity{id}, mem.As[T](value))
 	})
 }
 
 func linkHook[R any](w *World, onAdd bool, fn func(source, target Entity, v *R)) func() {
 	if fn == nil {
-		panic(errNilHook)
+		panic(nilHookMistake())
 	}
-	return w.core.AddHook(core.RelationFor[R], true, onAdd, func(source, target core.ID, value storage.Cell) {
-		fn(Entity{source}, Entity{target}, storage.As[R](value))
+	return w.core.AddHook(core.RelationFor[R], true, onAdd, func(source, target core.ID, value mem.Cell) {
+		fn(Entity{source}, Entity{target}, mem.As[R](value))
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -212,7 +213,7 @@ func (q *Query1[A]) Chunks(scope Scope, fn func([]Entity, []A)) {
 		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)))
+				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)))
 			}
 		}
 	}()
@@ -222,7 +223,7 @@ func (q *Query1[A]) Chunks(scope Scope, fn func([]Entity, []A)) {
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query1[A]) Single(scope Scope) (Entity, *A, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, storage.As[A](match.Cells[0]), err
+	return Entity{match.ID}, mem.As[A](match.Cells[0]), err
 }
 
 // Query2 is [Query1] with 2 terms, which must be of different types.
@@ -328,7 +329,7 @@ func (q *Query2[A, B]) Chunks(scope Scope, fn func([]Entity, []A, []B)) {
 		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)), storage.Slice[B](walk.Values(1, j), len(entities)))
+				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)), mem.Slice[B](walk.Values(1, j), len(entities)))
 			}
 		}
 	}()
@@ -338,7 +339,7 @@ func (q *Query2[A, B]) Chunks(scope Scope, fn func([]Entity, []A, []B)) {
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query2[A, B]) Single(scope Scope) (Entity, *A, *B, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, storage.As[A](match.Cells[0]), storage.As[B](match.Cells[1]), err
+	return Entity{match.ID}, mem.As[A](match.Cells[0]), mem.As[B](match.Cells[1]), err
 }
 
 // Query3 is [Query1] with 3 terms, which must be of different types.
@@ -444,7 +445,7 @@ func (q *Query3[A, B, C]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C)) 
 		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)), storage.Slice[B](walk.Values(1, j), len(entities)), storage.Slice[C](walk.Values(2, j), len(entities)))
+				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)), mem.Slice[B](walk.Values(1, j), len(entities)), mem.Slice[C](walk.Values(2, j), len(entities)))
 			}
 		}
 	}()
@@ -454,7 +455,7 @@ func (q *Query3[A, B, C]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C)) 
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query3[A, B, C]) Single(scope Scope) (Entity, *A, *B, *C, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, storage.As[A](match.Cells[0]), storage.As[B](match.Cells[1]), storage.As[C](match.Cells[2]), err
+	return Entity{match.ID}, mem.As[A](match.Cells[0]), mem.As[B](match.Cells[1]), mem.As[C](match.Cells[2]), err
 }
 
 // Query4 is [Query1] with 4 terms, which must be of different types.
@@ -560,7 +561,7 @@ func (q *Query4[A, B, C, D]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C
 		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)), storage.Slice[B](walk.Values(1, j), len(entities)), storage.Slice[C](walk.Values(2, j), len(entities)), storage.Slice[D](walk.Values(3, j), len(entities)))
+				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)), mem.Slice[B](walk.Values(1, j), len(entities)), mem.Slice[C](walk.Values(2, j), len(entities)), mem.Slice[D](walk.Values(3, j), len(entities)))
 			}
 		}
 	}()
@@ -570,7 +571,7 @@ func (q *Query4[A, B, C, D]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query4[A, B, C, D]) Single(scope Scope) (Entity, *A, *B, *C, *D, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, storage.As[A](match.Cells[0]), storage.As[B](match.Cells[1]), storage.As[C](match.Cells[2]), storage.As[D](match.Cells[3]), err
+	return Entity{match.ID}, mem.As[A](match.Cells[0]), mem.As[B](match.Cells[1]), mem.As[C](match.Cells[2]), mem.As[D](match.Cells[3]), err
 }
 
 // Query5 is [Query1] with 5 terms, which must be of different types.
@@ -676,7 +677,7 @@ func (q *Query5[A, B, C, D, E]) Chunks(scope Scope, fn func([]Entity, []A, []B, 
 		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)), storage.Slice[B](walk.Values(1, j), len(entities)), storage.Slice[C](walk.Values(2, j), len(entities)), storage.Slice[D](walk.Values(3, j), len(entities)), storage.Slice[E](walk.Values(4, j), len(entities)))
+				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)), mem.Slice[B](walk.Values(1, j), len(entities)), mem.Slice[C](walk.Values(2, j), len(entities)), mem.Slice[D](walk.Values(3, j), len(entities)), mem.Slice[E](walk.Values(4, j), len(entities)))
 			}
 		}
 	}()
@@ -686,7 +687,7 @@ func (q *Query5[A, B, C, D, E]) Chunks(scope Scope, fn func([]Entity, []A, []B, 
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query5[A, B, C, D, E]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, storage.As[A](match.Cells[0]), storage.As[B](match.Cells[1]), storage.As[C](match.Cells[2]), storage.As[D](match.Cells[3]), storage.As[E](match.Cells[4]), err
+	return Entity{match.ID}, mem.As[A](match.Cells[0]), mem.As[B](match.Cells[1]), mem.As[C](match.Cells[2]), mem.As[D](match.Cells[3]), mem.As[E](match.Cells[4]), err
 }
 
 // Query6 is [Query1] with 6 terms, which must be of different types.
@@ -792,7 +793,7 @@ func (q *Query6[A, B, C, D, E, F]) Chunks(scope Scope, fn func([]Entity, []A, []
 		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)), storage.Slice[B](walk.Values(1, j), len(entities)), storage.Slice[C](walk.Values(2, j), len(entities)), storage.Slice[D](walk.Values(3, j), len(entities)), storage.Slice[E](walk.Values(4, j), len(entities)), storage.Slice[F](walk.Values(5, j), len(entities)))
+				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)), mem.Slice[B](walk.Values(1, j), len(entities)), mem.Slice[C](walk.Values(2, j), len(entities)), mem.Slice[D](walk.Values(3, j), len(entities)), mem.Slice[E](walk.Values(4, j), len(entities)), mem.Slice[F](walk.Values(5, j), len(entities)))
 			}
 		}
 	}()
@@ -802,7 +803,7 @@ func (q *Query6[A, B, C, D, E, F]) Chunks(scope Scope, fn func([]Entity, []A, []
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query6[A, B, C, D, E, F]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, *F, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, storage.As[A](match.Cells[0]), storage.As[B](match.Cells[1]), storage.As[C](match.Cells[2]), storage.As[D](match.Cells[3]), storage.As[E](match.Cells[4]), storage.As[F](match.Cells[5]), err
+	return Entity{match.ID}, mem.As[A](match.Cells[0]), mem.As[B](match.Cells[1]), mem.As[C](match.Cells[2]), mem.As[D](match.Cells[3]), mem.As[E](match.Cells[4]), mem.As[F](match.Cells[5]), err
 }
 
 // Query7 is [Query1] with 7 terms, which must be of different types.
@@ -908,7 +909,7 @@ func (q *Query7[A, B, C, D, E, F, G]) Chunks(scope Scope, fn func([]Entity, []A,
 		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)), storage.Slice[B](walk.Values(1, j), len(entities)), storage.Slice[C](walk.Values(2, j), len(entities)), storage.Slice[D](walk.Values(3, j), len(entities)), storage.Slice[E](walk.Values(4, j), len(entities)), storage.Slice[F](walk.Values(5, j), len(entities)), storage.Slice[G](walk.Values(6, j), len(entities)))
+				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)), mem.Slice[B](walk.Values(1, j), len(entities)), mem.Slice[C](walk.Values(2, j), len(entities)), mem.Slice[D](walk.Values(3, j), len(entities)), mem.Slice[E](walk.Values(4, j), len(entities)), mem.Slice[F](walk.Values(5, j), len(entities)), mem.Slice[G](walk.Values(6, j), len(entities)))
 			}
 		}
 	}()
@@ -918,7 +919,7 @@ func (q *Query7[A, B, C, D, E, F, G]) Chunks(scope Scope, fn func([]Entity, []A,
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query7[A, B, C, D, E, F, G]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, *F, *G, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, storage.As[A](match.Cells[0]), storage.As[B](match.Cells[1]), storage.As[C](match.Cells[2]), storage.As[D](match.Cells[3]), storage.As[E](match.Cells[4]), storage.As[F](match.Cells[5]), storage.As[G](match.Cells[6]), err
+	return Entity{match.ID}, mem.As[A](match.Cells[0]), mem.As[B](match.Cells[1]), mem.As[C](match.Cells[2]), mem.As[D](match.Cells[3]), mem.As[E](match.Cells[4]), mem.As[F](match.Cells[5]), mem.As[G](match.Cells[6]), err
 }
 
 // Query8 is [Query1] with 8 terms, which must be of different types.
@@ -1024,7 +1025,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Chunks(scope Scope, fn func([]Entity, [
 		for walk := q.begin(scope); walk.Next(); {
 			for j, span := range walk.Spans {
 				entities := storage.Rows[Entity](walk, span)
-				fn(entities, storage.Slice[A](walk.Values(0, j), len(entities)), storage.Slice[B](walk.Values(1, j), len(entities)), storage.Slice[C](walk.Values(2, j), len(entities)), storage.Slice[D](walk.Values(3, j), len(entities)), storage.Slice[E](walk.Values(4, j), len(entities)), storage.Slice[F](walk.Values(5, j), len(entities)), storage.Slice[G](walk.Values(6, j), len(entities)), storage.Slice[H](walk.Values(7, j), len(entities)))
+				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)), mem.Slice[B](walk.Values(1, j), len(entities)), mem.Slice[C](walk.Values(2, j), len(entities)), mem.Slice[D](walk.Values(3, j), len(entities)), mem.Slice[E](walk.Values(4, j), len(entities)), mem.Slice[F](walk.Values(5, j), len(entities)), mem.Slice[G](walk.Values(6, j), len(entities)), mem.Slice[H](walk.Values(7, j), len(entities)))
 			}
 		}
 	}()
@@ -1034,5 +1035,5 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Chunks(scope Scope, fn func([]Entity, [
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query8[A, B, C, D, E, F, G, H]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, *F, *G, *H, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, storage.As[A](match.Cells[0]), storage.As[B](match.Cells[1]), storage.As[C](match.Cells[2]), storage.As[D](match.Cells[3]), storage.As[E](match.Cells[4]), storage.As[F](match.Cells[5]), storage.As[G](match.Cells[6]), storage.As[H](match.Cells[7]), err
+	return Entity{match.ID}, mem.As[A](match.Cells[0]), mem.As[B](match.Cells[1]), mem.As[C](match.Cells[2]), mem.As[D](match.Cells[3]), mem.As[E](match.Cells[4]), mem.As[F](match.Cells[5]), mem.As[G](match.Cells[6]), mem.As[H](match.Cells[7]), err
 }

@@ -1,6 +1,11 @@
 package ecs
 
-import "github.com/weft-ecs/weft/internal/core"
+import (
+	"errors"
+	"fmt"
+
+	"github.com/weft-ecs/weft/internal/core"
+)
 
 // ComponentOption is a choice that [Register] makes for a type.
 type ComponentOption struct{ apply func(*core.Options) error }
@@ -13,7 +18,7 @@ func Register[T any](w *World, options ...ComponentOption) error {
 	var chosen core.Options
 	for _, option := range options {
 		if option.apply == nil {
-			return core.Mistake("an option is a zero value: make it with ecs.Sparse or its kin")
+			return errors.New("weft: an option is a zero value: make it with ecs.Sparse or its kin")
 		}
 		if err := option.apply(&chosen); err != nil {
 			return err
@@ -49,8 +54,9 @@ func DespawnWithTarget() ComponentOption {
 // Names order archetypes and find types in a save, so this keeps both the same across a rename.
 func Name(name string) ComponentOption {
 	return ComponentOption{func(o *core.Options) error {
-		if o.Name = name; name == "" {
-			return core.Mistake("Name was given an empty name: pass one, or leave the option out")
+		o.Name = name
+		if name == "" {
+			return errors.New("weft: Name was given an empty name: pass one, or leave the option out")
 		}
 		return nil
 	}}
@@ -60,8 +66,9 @@ func Name(name string) ComponentOption {
 // Older ones are dropped, and the reader is told how many. The default is 1,048,576.
 func EventLimit(n int) ComponentOption {
 	return ComponentOption{func(o *core.Options) error {
-		if o.EventLimit = n; n < 1 {
-			return core.Mistake("EventLimit was given %d: pass 1 or more", n)
+		o.EventLimit = n
+		if n < 1 {
+			return fmt.Errorf("weft: EventLimit was given %d: pass 1 or more", n)
 		}
 		return nil
 	}}

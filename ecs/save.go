@@ -4,8 +4,9 @@ import (
 	"io"
 
 	"github.com/weft-ecs/weft/internal/core"
-	"github.com/weft-ecs/weft/internal/storage/stream"
-	"github.com/weft-ecs/weft/internal/storage/value"
+	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/stream"
+	"github.com/weft-ecs/weft/internal/value"
 )
 
 // The errors of [World.Load].
@@ -29,7 +30,7 @@ var (
 // returns [ErrOpaque] before it writes anything.
 func (w *World) Save(dst io.Writer) error {
 	if dst == nil {
-		panic(core.Mistake("Save was given a nil writer: pass a file or a buffer"))
+		panic(misuse.Mistake("Save was given a nil writer: pass a file or a buffer"))
 	}
 	return w.core.Save(dst)
 }
@@ -42,7 +43,7 @@ func (w *World) Save(dst io.Writer) error {
 // zero and missing ones are dropped. Other changes need [Migrate] or [DiscardOnLoad].
 func (w *World) Load(src io.Reader) error {
 	if src == nil {
-		panic(core.Mistake("Load was given a nil reader: pass a file or a buffer"))
+		panic(misuse.Mistake("Load was given a nil reader: pass a file or a buffer"))
 	}
 	return w.core.Load(src)
 }

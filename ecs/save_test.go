@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/weft-ecs/weft/ecs"
-	"github.com/weft-ecs/weft/internal/storage/stream"
+	"github.com/weft-ecs/weft/internal/stream"
 )
 
 // contentOf returns what is inside the blocks of a save.

@@ -5,7 +5,7 @@ import (
 	"iter"
 
 	"github.com/weft-ecs/weft/internal/core"
-	"github.com/weft-ecs/weft/internal/storage/value"
+	"github.com/weft-ecs/weft/internal/value"
 )
 
 // Shared is a component that refers to a value which is stored once, however many entities hold it.

@@ -6,7 +6,8 @@ import (
 	"sync"
 
 	"github.com/weft-ecs/weft/internal/core"
-	"github.com/weft-ecs/weft/internal/storage/value"
+	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/value"
 )
 
 var (
@@ -43,7 +44,7 @@ func (w *World) Restore(s *Snapshot) error { return w.core.Restore(s.inner("Rest
 
 func (s *Snapshot) inner(call string) *core.Snapshot {
 	if s == nil {
-		panic(core.Mistake("%s was given a nil snapshot: pass the address of an ecs.Snapshot", call))
+		panic(misuse.Mistake("%s was given a nil snapshot: pass the address of an ecs.Snapshot", call))
 	}
 	return &s.state
 }
@@ -75,7 +76,8 @@ func (d Difference) String() string {
 	if d.Field != "" && d.Field[0] != '[' {
 		place += "."
 	}
-	if place += d.Field; d.Entity != (Entity{}) {
+	place += d.Field
+	if d.Entity != (Entity{}) {
 		place = fmt.Sprintf("entity %v %s", d.Entity, place)
 	}
 	return fmt.Sprintf("%s: %s != %s", strings.TrimSpace(place), d.A, d.B)

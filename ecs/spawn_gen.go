@@ -4,7 +4,7 @@ package ecs
 
 import (
 	"github.com/weft-ecs/weft/internal/core"
-	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // Spawn1 makes an entity with one component, and returns it.
@@ -15,7 +15,7 @@ func Spawn1[A any](w *World, a A) Entity {
 // SpawnBatch1 fills out with new entities, as calling [Spawn1] for each would, only faster.
 // Values are copied as Go assigns them, so the entities share any slice or map in them.
 func SpawnBatch1[A any](w *World, out []Entity, a A) {
-	core.SpawnBatch(&w.core, "SpawnBatch", storage.IDs(out), core.Values1[A]{A: a})
+	core.SpawnBatch(&w.core, "SpawnBatch", mem.IDs(out), core.Values1[A]{A: a})
 }
 
 // Spawn2 makes an entity with 2 components, which must be of different types, and returns it.
@@ -26,7 +26,7 @@ func Spawn2[A, B any](w *World, a A, b B) Entity {
 // SpawnBatch2 fills out with new entities, as calling [Spawn2] for each would, only faster.
 // Values are copied as Go assigns them, so the entities share any slice or map in them.
 func SpawnBatch2[A, B any](w *World, out []Entity, a A, b B) {
-	core.SpawnBatch(&w.core, "SpawnBatch", storage.IDs(out), core.Values2[A, B]{A: a, B: b})
+	core.SpawnBatch(&w.core, "SpawnBatch", mem.IDs(out), core.Values2[A, B]{A: a, B: b})
 }
 
 // Spawn3 makes an entity with 3 components, which must be of different types, and returns it.
@@ -37,7 +37,7 @@ func Spawn3[A, B, C any](w *World, a A, b B, c C) Entity {
 // SpawnBatch3 fills out with new entities, as calling [Spawn3] for each would, only faster.
 // Values are copied as Go assigns them, so the entities share any slice or map in them.
 func SpawnBatch3[A, B, C any](w *World, out []Entity, a A, b B, c C) {
-	core.SpawnBatch(&w.core, "SpawnBatch", storage.IDs(out), core.Values3[A, B, C]{A: a, B: b, C: c})
+	core.SpawnBatch(&w.core, "SpawnBatch", mem.IDs(out), core.Values3[A, B, C]{A: a, B: b, C: c})
 }
 
 // Spawn4 makes an entity with 4 components, which must be of different types, and returns it.
@@ -48,7 +48,7 @@ func Spawn4[A, B, C, D any](w *World, a A, b B, c C, d D) Entity {
 // SpawnBatch4 fills out with new entities, as calling [Spawn4] for each would, only faster.
 // Values are copied as Go assigns them, so the entities share any slice or map in them.
 func SpawnBatch4[A, B, C, D any](w *World, out []Entity, a A, b B, c C, d D) {
-	core.SpawnBatch(&w.core, "SpawnBatch", storage.IDs(out), core.Values4[A, B, C, D]{A: a, B: b, C: c, D: d})
+	core.SpawnBatch(&w.core, "SpawnBatch", mem.IDs(out), core.Values4[A, B, C, D]{A: a, B: b, C: c, D: d})
 }
 
 // Spawn5 makes an entity with 5 components, which must be of different types, and returns it.
@@ -59,7 +59,7 @@ func Spawn5[A, B, C, D, E any](w *World, a A, b B, c C, d D, e E) Entity {
 // SpawnBatch5 fills out with new entities, as calling [Spawn5] for each would, only faster.
 // Values are copied as Go assigns them, so the entities share any slice or map in them.
 func SpawnBatch5[A, B, C, D, E any](w *World, out []Entity, a A, b B, c C, d D, e E) {
-	core.SpawnBatch(&w.core, "SpawnBatch", storage.IDs(out), core.Values5[A, B, C, D, E]{A: a, B: b, C: c, D: d, E: e})
+	core.SpawnBatch(&w.core, "SpawnBatch", mem.IDs(out), core.Values5[A, B, C, D, E]{A: a, B: b, C: c, D: d, E: e})
 }
 
 // Spawn6 makes an entity with 6 components, which must be of different types, and returns it.
@@ -70,7 +70,7 @@ func Spawn6[A, B, C, D, E, F any](w *World, a A, b B, c C, d D, e E, f F) Entity
 // SpawnBatch6 fills out with new entities, as calling [Spawn6] for each would, only faster.
 // Values are copied as Go assigns them, so the entities share any slice or map in them.
 func SpawnBatch6[A, B, C, D, E, F any](w *World, out []Entity, a A, b B, c C, d D, e E, f F) {
-	core.SpawnBatch(&w.core, "SpawnBatch", storage.IDs(out), core.Values6[A, B, C, D, E, F]{A: a, B: b, C: c, D: d, E: e, F: f})
+	core.SpawnBatch(&w.core, "SpawnBatch", mem.IDs(out), core.Values6[A, B, C, D, E, F]{A: a, B: b, C: c, D: d, E: e, F: f})
 }
 
 // Spawn7 makes an entity with 7 components, which must be of different types, and returns it.
@@ -81,7 +81,7 @@ func Spawn7[A, B, C, D, E, F, G any](w *World, a A, b B, c C, d D, e E, f F, g G
 // SpawnBatch7 fills out with new entities, as calling [Spawn7] for each would, only faster.
 // Values are copied as Go assigns them, so the entities share any slice or map in them.
 func SpawnBatch7[A, B, C, D, E, F, G any](w *World, out []Entity, a A, b B, c C, d D, e E, f F, g G) {
-	core.SpawnBatch(&w.core, "SpawnBatch", storage.IDs(out), core.Values7[A, B, C, D, E, F, G]{A: a, B: b, C: c, D: d, E: e, F: f, G: g})
+	core.SpawnBatch(&w.core, "SpawnBatch", mem.IDs(out), core.Values7[A, B, C, D, E, F, G]{A: a, B: b, C: c, D: d, E: e, F: f, G: g})
 }
 
 // Spawn8 makes an entity with 8 components, which must be of different types, and returns it.
@@ -92,5 +92,5 @@ func Spawn8[A, B, C, D, E, F, G, H any](w *World, a A, b B, c C, d D, e E, f F, 
 // SpawnBatch8 fills out with new entities, as calling [Spawn8] for each would, only faster.
 // Values are copied as Go assigns them, so the entities share any slice or map in them.
 func SpawnBatch8[A, B, C, D, E, F, G, H any](w *World, out []Entity, a A, b B, c C, d D, e E, f F, g G, h H) {
-	core.SpawnBatch(&w.core, "SpawnBatch", storage.IDs(out), core.Values8[A, B, C, D, E, F, G, H]{A: a, B: b, C: c, D: d, E: e, F: f, G: g, H: h})
+	core.SpawnBatch(&w.core, "SpawnBatch", mem.IDs(out), core.Values8[A, B, C, D, E, F, G, H]{A: a, B: b, C: c, D: d, E: e, F: f, G: g, H: h})
 }

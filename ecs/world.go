@@ -2,7 +2,7 @@ package ecs
 
 import (
 	"github.com/weft-ecs/weft/internal/core"
-	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // World holds entities, their components, resources and events. Make one with [NewWorld].
@@ -55,7 +55,7 @@ func (w *World) Despawn(e Entity) bool { return w.core.Despawn(e.id) }
 // DespawnBatch despawns es in order, and returns how many of them it despawned.
 // It skips the dead and repeats.
 func (w *World) DespawnBatch(es []Entity) int {
-	return w.core.DespawnBatch("DespawnBatch", storage.IDs(es))
+	return w.core.DespawnBatch("DespawnBatch", mem.IDs(es))
 }
 
 // Recover unfreezes the world after a panic from a query's callback has been recovered.

@@ -3,13 +3,9 @@ package scheduler
 import (
 	"errors"
 	"fmt"
-	"path"
-	"runtime"
 	"runtime/debug"
-	"slices"
-	"strings"
 
-	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // The errors of a scheduler wrap these, for [errors.Is].
@@ -54,14 +50,14 @@ type PanicError struct {
 	Value any    // what was passed to panic
 	Stack []byte // of the goroutine that panicked, at that moment
 
-	site string // of the call that Weft refused, if it did
+	mistake string // This is the message, if Weft refused a call.
 }
 
 // Error gives the value and the stack. If Weft refused a call, it gives the reason and the call's
 // file and line instead, so that the cure is not buried.
 func (e *PanicError) Error() string {
-	if e.site != "" {
-		return fmt.Sprintf("panic: %v (at %s)", e.Value, e.site)
+	if e.mistake != "" {
+		return "panic: " + e.mistake
 	}
 	return fmt.Sprintf("panic: %v\n\n%s", e.Value, e.Stack)
 }
@@ -88,29 +84,10 @@ func interruption(recovered any) error {
 		return r.PanicError
 	}
 	err := &PanicError{Value: recovered, Stack: debug.Stack()}
-	if core.IsMistake(recovered) {
-		err.site = callSite()
+	if misuse.IsMistake(recovered) {
+		err.mistake = fmt.Sprint(recovered)
 	}
 	return err
-}
-
-// callSite returns the innermost place on the stack that is in none of Weft's own source files, or "".
-// It goes by files, because the name of an inlined closure is its caller's.
-func callSite() string {
-	var callers [64]uintptr
-	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers[:])])
-	self, more := frames.Next()
-	module := path.Dir(path.Dir(self.File)) + "/"
-	for more {
-		var frame runtime.Frame
-		frame, more = frames.Next()
-		file, inModule := strings.CutPrefix(frame.File, module)
-		library := inModule && slices.Contains([]string{"ecs", "commands", "scheduler", "internal/core", "internal/storage", "internal/executor"}, path.Dir(file))
-		if !strings.HasPrefix(frame.Function, "runtime.") && (!library || strings.HasSuffix(file, "_test.go")) {
-			return fmt.Sprintf("%s:%d", frame.File, frame.Line)
-		}
-	}
-	return ""
 }
 
 // contain calls f, and tells fail if it panics or calls runtime.Goexit.

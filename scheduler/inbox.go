@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // An Inbox carries messages from any goroutine, such as the network's, into one system.
@@ -30,7 +31,7 @@ type Inbox[T any] struct {
 // NewInbox returns an inbox that holds at most limit messages.
 func NewInbox[T any](limit int) *Inbox[T] {
 	if limit < 1 {
-		panic(fmt.Sprintf("weft: an inbox cannot hold at most %d messages: pass 1 or more", limit))
+		panic(misuse.Mistake("an inbox cannot hold at most %d messages: pass 1 or more", limit))
 	}
 	return &Inbox[T]{declaration: core.Declare(func(*core.Grant) error { return nil }), limit: limit}
 }
@@ -62,7 +63,7 @@ func (in *Inbox[T]) Drain(job *Job) []T {
 	}
 	in.mu.Unlock()
 	if reader != job.sys {
-		panic(fmt.Sprintf("weft: system %q drains an %T that it does not declare: add the inbox to its Uses", job.sys.Name, in))
+		panic(misuse.Mistake("system %q drains an %T that it does not declare: add the inbox to its Uses", job.sys.Name, in))
 	}
 	if !fresh {
 		return in.batch

@@ -1,10 +1,9 @@
 package scheduler
 
 import (
-	"fmt"
-
 	"github.com/weft-ecs/weft/commands"
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 type handle = core.Handle
@@ -118,27 +117,27 @@ func (j *Job) fail(err error) {
 // mustRun panics unless the job's function is running.
 func (j *Job) mustRun(what string) {
 	if j == nil || j.space == nil {
-		panic(j.misuse(what))
+		panic(j.mistake(what))
 	}
 }
 
 // mustWork panics unless the job's function is running and is the system's own.
 func (j *Job) mustWork(what string) {
 	if j == nil || j.space == nil || j.role != working {
-		panic(j.misuse(what))
+		panic(j.mistake(what))
 	}
 }
 
-func (j *Job) misuse(what string) string {
+func (j *Job) mistake(what string) error {
 	switch {
 	case j == nil || j.sys == nil:
-		return fmt.Sprintf("weft: %s needs a job: pass the one that the system's Run was given", what)
+		return misuse.Mistake("%s needs a job: pass the one that the system's Run was given", what)
 	case j.space == nil:
-		return fmt.Sprintf("weft: %s on a job of system %q that is not running: use only the job that the function in hand was given, and do not keep it", what, j.sys.Name)
+		return misuse.Mistake("%s on a job of system %q that is not running: use only the job that the function in hand was given, and do not keep it", what, j.sys.Name)
 	case j.role == deciding:
-		return fmt.Sprintf("weft: %s in the condition of system %q, which may only read: do that in Run", what, j.sys.Name)
+		return misuse.Mistake("%s in the condition of system %q, which may only read: do that in Run", what, j.sys.Name)
 	}
-	return fmt.Sprintf("weft: %s in a parallel loop of system %q, which may only read: collect results in a slice and do that after the loop", what, j.sys.Name)
+	return misuse.Mistake("%s in a parallel loop of system %q, which may only read: collect results in a slice and do that after the loop", what, j.sys.Name)
 }
 
 // Commands returns the job's command list. The scheduler applies it when the stage has

@@ -1,11 +1,11 @@
 package scheduler
 
 import (
-	"fmt"
 	"runtime"
 	"time"
 
 	"github.com/weft-ecs/weft/internal/executor"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 const (
@@ -42,7 +42,7 @@ func configure(options []Option) config {
 
 func workerCount(n int) int {
 	if n < 0 || n > MaxWorkers {
-		panic(fmt.Sprintf("weft: cannot have %d workers: pass 1 to %d, or 0 for GOMAXPROCS", n, MaxWorkers))
+		panic(misuse.Mistake("cannot have %d workers: pass 1 to %d, or 0 for GOMAXPROCS", n, MaxWorkers))
 	}
 	if n == 0 {
 		return min(runtime.GOMAXPROCS(0), MaxWorkers)
@@ -61,7 +61,7 @@ func Workers(n int) Option {
 // Share makes the scheduler borrow its workers from a pool, instead of starting its own.
 func Share(pool *Pool) Option {
 	if pool == nil || pool.helpers == nil {
-		panic("weft: scheduler.Share needs a pool: make one with scheduler.NewPool")
+		panic(misuse.Mistake("scheduler.Share needs a pool: make one with scheduler.NewPool"))
 	}
 	return Option{func(c *config) { c.Pool = pool.helpers }}
 }
@@ -83,7 +83,7 @@ func Seed(seed uint64) Option {
 // FixedStep sets the time that one step of the [Fixed] stage simulates. The default is 1/60 s.
 func FixedStep(step time.Duration) Option {
 	if step <= 0 {
-		panic(fmt.Sprintf("weft: cannot have a fixed step of %v: pass a positive duration", step))
+		panic(misuse.Mistake("cannot have a fixed step of %v: pass a positive duration", step))
 	}
 	return Option{func(c *config) { c.step = step }}
 }
@@ -92,7 +92,7 @@ func FixedStep(step time.Duration) Option {
 // that are dropped, so that a slow machine slows the simulation down. The default is 8.
 func MaxSteps(n int) Option {
 	if n < 1 {
-		panic(fmt.Sprintf("weft: cannot limit a frame to %d fixed steps: pass 1 or more", n))
+		panic(misuse.Mistake("cannot limit a frame to %d fixed steps: pass 1 or more", n))
 	}
 	return Option{func(c *config) { c.maxSteps = n }}
 }

@@ -2,7 +2,6 @@ package scheduler
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"runtime"
 	"sync"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/executor"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // A loop is a job's parallel loop, and what it remembers of those in earlier runs.
@@ -50,13 +50,13 @@ func (j *Job) Parallel(n, grain int, body func(piece *Job, lo, hi int)) {
 	}
 	switch {
 	case body == nil:
-		panic(fmt.Sprintf("weft: system %q calls Parallel with a nil body: pass a function", j.sys.Name))
+		panic(misuse.Mistake("system %q calls Parallel with a nil body: pass a function", j.sys.Name))
 	case n < 0 || grain < 0:
-		panic(fmt.Sprintf("weft: system %q calls Parallel with n %d and grain %d: pass 0 or more", j.sys.Name, n, grain))
+		panic(misuse.Mistake("system %q calls Parallel with n %d and grain %d: pass 0 or more", j.sys.Name, n, grain))
 	case n == 0:
 		return
 	case (n-1)/grain >= math.MaxInt32-1:
-		panic(fmt.Sprintf("weft: system %q calls Parallel with n %d and grain %d, which makes too many pieces: raise the grain", j.sys.Name, n, grain))
+		panic(misuse.Mistake("system %q calls Parallel with n %d and grain %d, which makes too many pieces: raise the grain", j.sys.Name, n, grain))
 	case j.role == looping:
 		j.loopSerially(n, grain, body)
 		return

@@ -1,10 +1,10 @@
 package scheduler
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/weft-ecs/weft/internal/graph"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // ProjectedSpeedup returns how many times faster than one core so many cores would run
@@ -15,7 +15,7 @@ import (
 // bandwidth, cache misses between cores and waking workers, so take it as the most to hope for.
 func (g *Graph) ProjectedSpeedup(cores int) float64 {
 	if cores < 1 {
-		panic(fmt.Sprintf("weft: cannot project onto %d cores: pass 1 or more", cores))
+		panic(misuse.Mistake("cannot project onto %d cores: pass 1 or more", cores))
 	}
 	var serial, parallel time.Duration
 	for i := range g.Stages {

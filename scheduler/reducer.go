@@ -8,6 +8,7 @@ import (
 
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 type declaration = core.Declaration
@@ -66,7 +67,7 @@ func NewMax[T cmp.Ordered](w *ecs.World) *Reducer[T] {
 // if there are none. Combine gets the earlier value first, and is called from several goroutines at once.
 func NewReducer[T any](w *ecs.World, combine func(a, b T) T) *Reducer[T] {
 	if combine == nil {
-		panic("weft: scheduler.NewReducer was given a nil function: pass one that combines two values")
+		panic(misuse.Mistake("scheduler.NewReducer was given a nil function: pass one that combines two values"))
 	}
 	result := newResult[T](w)
 	return newReducer[T, T](result.Declaration(), &combiner[T]{result: result, combine: combine})
@@ -85,7 +86,7 @@ func newReducer[Result, V any](d declaration, parts folder[V]) *Reducer[V] {
 
 func newResult[T any](w *ecs.World) core.Result[T] {
 	if w == nil {
-		panic("weft: a reducer needs a world: make one with ecs.NewWorld")
+		panic(misuse.Mistake("a reducer needs a world: make one with ecs.NewWorld"))
 	}
 	return core.NewResult[T](core.ScopeOf(w).World())
 }
@@ -94,7 +95,7 @@ func newResult[T any](w *ecs.World) core.Result[T] {
 func (r *Reducer[V]) Add(job *Job, v V) {
 	job.mustWork("Reducer.Add")
 	if !slices.Contains(job.sys.reducers, r.steps) {
-		panic(fmt.Sprintf("weft: system %q adds to a reducer of %T that it does not declare: add the reducer to its Uses", job.sys.Name, v))
+		panic(misuse.Mistake("system %q adds to a reducer of %T that it does not declare: add the reducer to its Uses", job.sys.Name, v))
 	}
 	r.parts.add(job.index, v)
 }

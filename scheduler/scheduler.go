@@ -9,6 +9,7 @@ import (
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/executor"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // A Scheduler runs systems on one world, frame by frame.
@@ -53,7 +54,7 @@ const (
 // It panics during a stage of w, and if an open scheduler of w has the same [Name].
 func New(w *ecs.World, options ...Option) *Scheduler {
 	if w == nil {
-		panic("weft: scheduler.New needs a world: make one with ecs.NewWorld")
+		panic(misuse.Mistake("scheduler.New needs a world: make one with ecs.NewWorld"))
 	}
 	c := configure(options)
 	world := core.ScopeOf(w).World()

@@ -1,6 +1,6 @@
 package scheduler
 
-import "fmt"
+import "github.com/weft-ecs/weft/internal/misuse"
 
 // An arena is a workspace's memory for one element type.
 type arena[T any] struct {
@@ -15,7 +15,7 @@ type arena[T any] struct {
 func Scratch[T any](job *Job, n int) []T {
 	job.mustRun("Scratch")
 	if n < 0 {
-		panic(fmt.Sprintf("weft: system %q asks Scratch for %d values: pass 0 or more", job.sys.Name, n))
+		panic(misuse.Mistake("system %q asks Scratch for %d values: pass 0 or more", job.sys.Name, n))
 	}
 	a := arenaOf[T](job.space)
 	if a.call != job.space.calls {

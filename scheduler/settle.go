@@ -43,8 +43,8 @@ func (o *outcome) fail(sys *system, errs ...error) {
 // the commands of each. If a hook calls runtime.Goexit, the next call does the rest.
 func (s *Scheduler) settle(st *stage) {
 	if len(s.spaces) > 1 {
-		s.world.Store.Spreader = &s.copier
-		defer func() { s.world.Store.Spreader = nil }()
+		s.world.Store.Parallel = &s.copier
+		defer func() { s.world.Store.Parallel = nil }()
 	}
 	for _, sys := range st.order {
 		failed := sys.failed.Load()
@@ -77,7 +77,7 @@ type copier struct {
 	cost executor.Cost
 }
 
-func (c *copier) Spread(pieces int, body storage.Body) { c.exec.Loop(0, pieces, body, &c.cost) }
+func (c *copier) RunParallel(pieces int, body storage.Body) { c.exec.Loop(0, pieces, body, &c.cost) }
 
 // takeErrors returns the errors of the system's run, in job order, and forgets them.
 func (sys *system) takeErrors() (errs []error) {

@@ -82,7 +82,8 @@ func (g *Grid[T]) Nearest(out []Neighbor[T], center Position2, radius float64, a
 	// Each try doubles the reach, so all of them together cost little more than the last.
 	for reach := 1 / g.layout.cellsPerUnit; ; reach *= 2 {
 		var s search
-		if g.begin(&s, center, min(reach, radius)); s.everywhere {
+		g.begin(&s, center, min(reach, radius))
+		if s.everywhere {
 			s, reach = search{}, radius
 			g.begin(&s, center, radius)
 		}

@@ -1,12 +1,12 @@
 package systems
 
 import (
-	"fmt"
 	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -18,7 +18,7 @@ import (
 func BuildGrid[T any](w *ecs.World, cellSize float64, filters ...ecs.Filter) scheduler.System {
 	cellsPerUnit := 1 / cellSize
 	if !(cellsPerUnit > 0) || math.IsInf(cellsPerUnit, 1) {
-		panic(fmt.Sprintf("weft: systems.BuildGrid was given the cell size %v: pass about the radius that you search with", cellSize))
+		panic(misuse.Mistake("systems.BuildGrid was given the cell size %v: pass about the radius that you search with", cellSize))
 	}
 	members := ecs.NewQuery2(w, ecs.Read[Position2](), ecs.Read[T](), filters...)
 	b := new(gridBuilder[T])

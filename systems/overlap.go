@@ -42,7 +42,8 @@ func DetectOverlaps(w *ecs.World) scheduler.System {
 		Run: func(job *scheduler.Job) error {
 			const grain = 512
 			var built bool
-			if d.grid, built = ecs.GetResource[Grid[Collider]](job); !built {
+			d.grid, built = ecs.GetResource[Grid[Collider]](job)
+			if !built {
 				return errNoColliders
 			}
 			d.found.prepare(d.grid.Len(), grain)
@@ -94,7 +95,8 @@ func (d *detector) report(job *scheduler.Job, c *contacts) {
 
 	d.before.reset(len(c.pairs))
 	for _, p := range c.pairs {
-		if d.before.add(p); !d.now.has(p) {
+		d.before.add(p)
+		if !d.now.has(p) {
 			d.overlaps.Send(job, Overlap{A: p.A, B: p.B})
 		}
 	}

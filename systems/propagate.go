@@ -131,7 +131,8 @@ func (p *propagator[T]) compute(piece *scheduler.Job, lo, hi int) {
 		path = append(path, ancestor{e, result})
 	}
 	for _, root := range p.dirty[lo:hi] {
-		if above, inherits, covered = p.above(piece, root); covered {
+		above, inherits, covered = p.above(piece, root)
+		if covered {
 			continue
 		}
 		path = path[:0]

@@ -17,7 +17,8 @@ func Expire(w *ecs.World, filters ...ecs.Filter) scheduler.System {
 	return scheduler.System{Name: "systems.Expire", Split: mortals, Run: func(job *scheduler.Job) error {
 		delta := job.Frame.Delta
 		mortals.Each(job, func(e ecs.Entity, life *Lifetime) {
-			if life.Left = max(life.Left, 0) - delta; life.Left <= 0 {
+			life.Left = max(life.Left, 0) - delta
+			if life.Left <= 0 {
 				job.Commands().Despawn(e)
 			}
 		})

@@ -1,6 +1,9 @@
 package core
 
-import "github.com/weft-ecs/weft/internal/storage"
+import (
+	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/storage"
+)
 
 // Access is something that a system can declare. Only types that embed a Declaration, a Term or a Filter are one.
 type Access interface{ declaration() Declaration }
@@ -51,7 +54,8 @@ func (term Term) declaration() Declaration {
 	return Declare(func(g *Grant) error {
 		t := term.ref(g.world)
 		g.world.presenceOf(t)
-		if g.allow(t, mayAsk|mayRead); term.write {
+		g.allow(t, mayAsk|mayRead)
+		if term.write {
 			g.allow(t, mayWrite)
 		}
 		g.claim(claim{t: t, write: term.write})
@@ -111,9 +115,9 @@ func (f Filter) conditions(w *World, named *mentions) []storage.Condition {
 	case AnyOf:
 		return []storage.Condition{f.anyOf(w, named)}
 	case IncludeDisabled:
-		panic(Mistake("IncludeDisabled cannot be part of AnyOf: pass it to the query itself"))
+		panic(misuse.Mistake("IncludeDisabled cannot be part of AnyOf: pass it to the query itself"))
 	case 0:
-		panic(Mistake("a filter is a zero value: make it with ecs.With, ecs.Without or their kin"))
+		panic(misuse.Mistake("a filter is a zero value: make it with ecs.With, ecs.Without or their kin"))
 	}
 	t := f.ref(w)
 	c, toggled := w.presenceOf(t), t.Options.Toggled
@@ -126,7 +130,8 @@ func (f Filter) conditions(w *World, named *mentions) []storage.Condition {
 	}
 	switch f.kind {
 	case Without:
-		if tests = []storage.Test{storage.Lacks}; toggled {
+		tests = []storage.Test{storage.Lacks}
+		if toggled {
 			tests[0] = storage.NotOn
 		}
 	case WithDisabled:
@@ -148,7 +153,7 @@ func (f Filter) conditions(w *World, named *mentions) []storage.Condition {
 
 func (f Filter) anyOf(w *World, named *mentions) storage.Condition {
 	if len(f.parts) == 0 {
-		panic(Mistake("AnyOf without filters would match nothing: give it at least one"))
+		panic(misuse.Mistake("AnyOf without filters would match nothing: give it at least one"))
 	}
 	either := storage.Condition{Test: storage.AnyOf}
 	for _, part := range f.parts {

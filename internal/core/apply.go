@@ -6,6 +6,8 @@ import (
 	"math"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -41,7 +43,7 @@ func (b *Buffer) Apply(w *World) error {
 	if !w.thawed() {
 		queue := w.mustQueue("Apply", nil)
 		if b.applying {
-			panic(Mistake("a hook applies the list that is being applied: in a hook, call the world directly"))
+			panic(misuse.Mistake("a hook applies the list that is being applied: in a hook, call the world directly"))
 		}
 		later := new(Buffer)
 		*later, *b = *b, Buffer{}
@@ -84,7 +86,8 @@ func (b *Buffer) bind(w *World) {
 		} else if l.world != w {
 			l.t = l.typeRef(w)
 		}
-		if l.world = w; l.ops&(1<<opAdd|1<<opRemove) != 0 {
+		l.world = w
+		if l.ops&(1<<opAdd|1<<opRemove) != 0 {
 			w.ComponentOf(l.t)
 		}
 		if l.ops&(1<<opEnable|1<<opDisable) != 0 {
@@ -117,12 +120,14 @@ func (b *Buffer) step(w *World, limit int) {
 	case opAdd:
 		n = b.applyAdds(w, r.lane, ids)
 	case opRemove:
-		if n = b.livePrefix(w, r.op, r.lane.t, ids, r.lane.t.onRemove != nil); n > 0 {
+		n = b.livePrefix(w, r.op, r.lane.t, ids, r.lane.t.onRemove != nil)
+		if n > 0 {
 			w.removeAll(r.lane.t, ids[:n])
 		}
 	case opDespawn:
 		n = len(ids)
-		if b.resolveTargets(ids); n > 1 || len(w.entangled) > 0 {
+		b.resolveTargets(ids)
+		if n > 1 || len(w.entangled) > 0 {
 			w.despawnAll(ids, b)
 		} else if !w.Store.Despawn(ids[0]) {
 			b.skipDead(ids[0], opDespawn, nil)
@@ -130,7 +135,8 @@ func (b *Buffer) step(w *World, limit int) {
 	default:
 		b.applyOne(w, r, &ids[0])
 	}
-	if b.command += max(n, 1); b.command == end {
+	b.command += max(n, 1)
+	if b.command == end {
 		b.run++
 	}
 }
@@ -158,7 +164,8 @@ func (b *Buffer) livePrefix(w *World, o op, t *Type, ids []ID, hooked bool) (n i
 		ids = ids[:1]
 	}
 	for {
-		if n += w.Store.AlivePrefix(ids[n:]); n == len(ids) {
+		n += w.Store.AlivePrefix(ids[n:])
+		if n == len(ids) {
 			return n
 		}
 		spawned := b.resolve(ids[n])
@@ -185,7 +192,8 @@ func (b *Buffer) readyValues(l *lane, n int) int {
 	}
 	for i := range n {
 		b.unspawned = false
-		if kind.MapEntities(l.values.At(l.next+i), b.mapValue); b.unspawned {
+		kind.MapEntities(l.values.At(l.next+i), b.mapValue)
+		if b.unspawned {
 			return i
 		}
 	}
@@ -193,14 +201,15 @@ func (b *Buffer) readyValues(l *lane, n int) int {
 }
 
 func (b *Buffer) resolveInValue(id ID) ID {
-	if id = b.resolve(id); id.IsPlaceholder() {
+	id = b.resolve(id)
+	if id.IsPlaceholder() {
 		b.foreign, b.unspawned = id, true
 	}
 	return id
 }
 
 // take returns the lane's next n values, or passes over one if n is zero.
-func (l *lane) take(n int) storage.Values {
+func (l *lane) take(n int) mem.Values {
 	values := l.values.Values().From(l.next)
 	l.next += max(n, 1)
 	return values
@@ -223,7 +232,8 @@ func (b *Buffer) applyAdds(w *World, l *lane, ids []ID) int {
 	}
 	n := b.livePrefix(w, opAdd, l.t, ids, l.t.onAdd != nil)
 	if n > 0 {
-		if n = b.readyValues(l, n); n == 0 {
+		n = b.readyValues(l, n)
+		if n == 0 {
 			b.refuse(ids[0], opAdd, l.t, b.foreignInValue(opAdd, l.t))
 		}
 	}
@@ -253,7 +263,7 @@ func (b *Buffer) applyOne(w *World, r *run, target *ID) {
 			err = w.cannotFlip(t, id)
 		}
 	case o == opEnableEntity || o == opDisableEntity:
-		w.Store.SetHidden(id, o == opDisableEntity)
+		w.Store.SetDisabled(id, o == opDisableEntity)
 	case o == opSetResource:
 		t.setResource(values.At(0))
 	case o == opRemoveResource:
@@ -277,7 +287,7 @@ func (b *Buffer) applyOne(w *World, r *run, target *ID) {
 }
 
 // operands takes a command's entities and value, and reports it as skipped if it cannot use them.
-func (b *Buffer) operands(w *World, r *run, target ID) (id, other ID, values storage.Values, ok bool) {
+func (b *Buffer) operands(w *World, r *run, target ID) (id, other ID, values mem.Values, ok bool) {
 	var t *Type
 	if r.lane != nil {
 		t = r.lane.t
@@ -296,7 +306,8 @@ func (b *Buffer) operands(w *World, r *run, target ID) (id, other ID, values sto
 	if o == opSetParent || o == opRelate || o == opUnrelate || o == opClone {
 		recorded := b.others[b.other]
 		b.other++
-		if other = b.resolve(recorded); recorded != entity.None || o != opSetParent {
+		other = b.resolve(recorded)
+		if recorded != entity.None || o != opSetParent {
 			need(other)
 		}
 	}
@@ -355,7 +366,8 @@ func (b *Buffer) refuse(id ID, o op, t *Type, err error) {
 	if t != nil {
 		skip.Component = t.Label()
 	}
-	if b.skipped = append(b.skipped, skip); err != nil {
+	b.skipped = append(b.skipped, skip)
+	if err != nil {
 		b.refused = append(b.refused, err)
 	}
 }

@@ -5,7 +5,8 @@ import (
 	"sync/atomic"
 
 	"github.com/weft-ecs/weft/internal/entity"
-	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // op is the kind of a command.
@@ -53,7 +54,7 @@ type Buffer struct {
 	lastKey  uintptr
 	lastLane *lane
 
-	lanes    storage.WordMap[lane]
+	lanes    mem.WordMap[lane]
 	allLanes []*lane
 
 	first ID   // the placeholder of position 0, or zero before the first spawn
@@ -71,7 +72,7 @@ type run struct {
 
 // lane holds a buffer's values of one type.
 type lane struct {
-	values storage.Vector
+	values mem.Vector
 	next   int    // the first value not yet applied
 	ops    uint32 // a bit for each op that has used it
 	// One of these is set: the lane is of a single type, or of the values of spawns.
@@ -86,7 +87,7 @@ type lane struct {
 
 func newTypeLane[T any]() *lane {
 	checkNotPointer(reflect.TypeFor[T]())
-	return &lane{values: storage.Vector{Kind: storage.KindOf[T]()}, typeRef: TypeFor[T]}
+	return &lane{values: mem.Vector{Kind: mem.KindOf[T]()}, typeRef: TypeFor[T]}
 }
 
 func newRelationLane[R any]() *lane {
@@ -99,7 +100,7 @@ func newBundleLane[V Bundled]() *lane {
 	for field := range reflect.TypeFor[V]().Fields() {
 		checkNotPointer(field.Type)
 	}
-	return &lane{values: storage.Vector{Kind: storage.KindOf[V]()}, bundleRef: bundleFor[V]}
+	return &lane{values: mem.Vector{Kind: mem.KindOf[V]()}, bundleRef: bundleFor[V]}
 }
 
 // Lister is a commands.List.
@@ -144,7 +145,7 @@ func (b *Buffer) placeholder() ID {
 
 func (b *Buffer) takeTag() {
 	if len(b.targets) >= entity.MaxSpawns {
-		panic(Mistake("a spawn must be among the first %d commands of a list: apply the list more often", entity.MaxSpawns))
+		panic(misuse.Mistake("a spawn must be among the first %d commands of a list: apply the list more often", entity.MaxSpawns))
 	}
 	b.first = entity.FirstPlaceholder(standaloneTags.Add(1)<<1 | 1)
 }
@@ -152,7 +153,7 @@ func (b *Buffer) takeTag() {
 // open starts a run. Type descriptors are further apart than there are ops, so their sum is unique.
 func (b *Buffer) open(o op, typeKey uintptr, l *lane) {
 	if b.applying {
-		panic(Mistake("a hook records into the list that is being applied: in a hook, call the world directly"))
+		panic(misuse.Mistake("a hook records into the list that is being applied: in a hook, call the world directly"))
 	}
 	b.runs = append(b.runs, run{o, len(b.targets), l})
 	b.lastKey, b.lastLane = typeKey+uintptr(o), l
@@ -180,7 +181,7 @@ func (b *Buffer) openLane(o op, typeKey uintptr, newLane func() *lane) {
 
 // noteType records a command with a type and no value.
 func noteType[T any](b *Buffer, o op, id ID) {
-	if key := storage.TypeKey[T](); b.lastKey != key+uintptr(o) {
+	if key := mem.TypeKey[T](); b.lastKey != key+uintptr(o) {
 		b.openLane(o, key, newTypeLane[T])
 	}
 	b.targets = append(b.targets, id)
@@ -188,30 +189,30 @@ func noteType[T any](b *Buffer, o op, id ID) {
 
 // record records a command with a value, and returns that for the caller to set.
 func record[V any](b *Buffer, o op, id ID, newLane func() *lane) *V {
-	if key := storage.TypeKey[V](); b.lastKey != key+uintptr(o) {
+	if key := mem.TypeKey[V](); b.lastKey != key+uintptr(o) {
 		b.openLane(o, key, newLane)
 	}
 	b.targets = append(b.targets, id)
-	return storage.Grow[V](&b.lastLane.values)
+	return mem.Grow[V](&b.lastLane.values)
 }
 
 // RecordSpawn records a spawn, and returns its placeholder and its values for the caller to set.
 func RecordSpawn[V Bundled](b *Buffer) (ID, *V) {
 	id := b.placeholder()
-	if key := storage.TypeKey[V](); b.lastKey != key+uintptr(opSpawn) {
+	if key := mem.TypeKey[V](); b.lastKey != key+uintptr(opSpawn) {
 		b.openLane(opSpawn, key, newBundleLane[V])
 	}
 	b.targets = append(b.targets, id)
-	return id, storage.Grow[V](&b.lastLane.values)
+	return id, mem.Grow[V](&b.lastLane.values)
 }
 
 // RecordAdd records an add, and returns its value for the caller to set.
 func RecordAdd[T any](b *Buffer, id ID) *T {
-	if key := storage.TypeKey[T](); b.lastKey != key+uintptr(opAdd) {
+	if key := mem.TypeKey[T](); b.lastKey != key+uintptr(opAdd) {
 		b.openLane(opAdd, key, newTypeLane[T])
 	}
 	b.targets = append(b.targets, id)
-	return storage.Grow[T](&b.lastLane.values)
+	return mem.Grow[T](&b.lastLane.values)
 }
 
 // RecordRemove records a removal.
@@ -230,7 +231,7 @@ func RecordRelate[R any](b *Buffer, source, target ID, v R) {
 
 // RecordUnrelate records the removal of a link.
 func RecordUnrelate[R any](b *Buffer, source, target ID) {
-	if key := storage.TypeKey[R](); b.lastKey != key+uintptr(opUnrelate) {
+	if key := mem.TypeKey[R](); b.lastKey != key+uintptr(opUnrelate) {
 		b.openLane(opUnrelate, key, newRelationLane[R])
 	}
 	b.targets = append(b.targets, source)
@@ -290,7 +291,7 @@ func pick(first bool, a, b op) op {
 // Discard empties the buffer and keeps its memory. Its placeholders are void from then on.
 func (b *Buffer) Discard() {
 	if b.applying {
-		panic(Mistake("a hook resets the list that is being applied: in a hook, call the world directly"))
+		panic(misuse.Mistake("a hook resets the list that is being applied: in a hook, call the world directly"))
 	}
 	b.empty()
 	b.skipped = b.skipped[:0]

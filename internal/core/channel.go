@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // defaultEventLimit is the number of events of one type that wait for slow readers.
@@ -19,7 +19,7 @@ type Channel struct {
 	// Name is unique in the world.
 	Name string
 	// Items from Head on are the events kept, and First is the number of the one at Head.
-	Items storage.Vector
+	Items mem.Vector
 	Head  int
 	First uint64
 
@@ -38,8 +38,8 @@ type sender struct {
 	outbox int
 }
 
-func (w *World) newChannel(name string, kind *storage.Kind, limit int) *Channel {
-	c := &Channel{Name: name, Items: storage.Vector{Kind: kind}, limit: cmp.Or(limit, defaultEventLimit)}
+func (w *World) newChannel(name string, kind *mem.Kind, limit int) *Channel {
+	c := &Channel{Name: name, Items: mem.Vector{Kind: kind}, limit: cmp.Or(limit, defaultEventLimit)}
 	w.channels = append(w.channels, c)
 	return c
 }
@@ -49,7 +49,7 @@ func (w *World) EventsOf(t *Type) *Channel {
 	if t.Events == nil {
 		t.checkNotHierarchy()
 		t.Events = w.newChannel("events/"+t.Name, t.Kind, t.Options.EventLimit)
-		if !t.Options.Omit {
+		if !t.Options.Transient {
 			t.Events.digest = w.Counter(t.Events.Name, true)
 		}
 	}
@@ -60,7 +60,7 @@ func (w *World) EventsOf(t *Type) *Channel {
 func (w *World) RemovalsOf(t *Type) *Channel {
 	if t.Removals == nil {
 		w.presenceOf(t)
-		t.Removals = w.newChannel("removals/"+t.Name, storage.KindOf[ID](), t.Options.EventLimit)
+		t.Removals = w.newChannel("removals/"+t.Name, mem.KindOf[ID](), t.Options.EventLimit)
 		w.watchRemovals(t)
 	}
 	return t.Removals

@@ -3,6 +3,7 @@ package core
 import (
 	"reflect"
 
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -15,7 +16,7 @@ type recentType struct {
 
 // recall makes T the recent one for single adds and removes, and reports whether it can be.
 func recall[T any](w *World) bool {
-	t := w.types.Get(storage.TypeKey[T]())
+	t := w.types.Get(mem.TypeKey[T]())
 	if t == nil || t.Component == nil || t.onAdd != nil || t.onRemove != nil {
 		return false
 	}
@@ -36,7 +37,7 @@ func Add[T any](w *World, id ID, v T) error {
 	if cell.IsZero() {
 		return w.recent.notAlive("Add", id)
 	}
-	*storage.As[T](cell) = v
+	*mem.As[T](cell) = v
 	return nil
 }
 
@@ -90,20 +91,21 @@ func AddBatch[T any](w *World, call string, ids []ID, v T) error {
 		return err
 	}
 	t := TypeFor[T](w)
-	if w.ComponentOf(t); queue != nil {
+	w.ComponentOf(t)
+	if queue != nil {
 		for _, id := range ids {
 			*RecordAdd[T](queue, id) = v
 		}
 		return nil
 	}
-	storage.Push(&t.staging, v)
+	mem.Push(&t.staging, v)
 	defer t.staging.Truncate(t.staging.Len() - 1)
-	w.addAll(t, ids, storage.Repeat(t.staging.At(t.staging.Len()-1)))
+	w.addAll(t, ids, mem.Repeat(t.staging.At(t.staging.Len()-1)))
 	return nil
 }
 
 // addAll gives live entities their values. A hook may despawn some of them before their turn.
-func (w *World) addAll(t *Type, ids []ID, values storage.Values) {
+func (w *World) addAll(t *Type, ids []ID, values mem.Values) {
 	if t.onAdd == nil {
 		w.Store.AddBatch(t.Component, ids, values)
 		return
@@ -125,11 +127,11 @@ func RemoveBatch[T any](w *World, call string, ids []ID) error {
 	if err != nil {
 		return err
 	}
-	t := w.types.Get(storage.TypeKey[T]())
+	t := w.types.Get(mem.TypeKey[T]())
 	if t != nil {
 		t.checkHoldsValues()
 	} else if isHierarchyMarker[T]() {
-		panic(errChildOf)
+		panic(childOfMistake())
 	}
 	if queue != nil {
 		for _, id := range ids {
@@ -163,7 +165,7 @@ func component[T any](s *Scope, need rights) *storage.Component {
 	t := known[T](s, need)
 	if t == nil {
 		if isHierarchyMarker[T]() {
-			panic(errChildOf)
+			panic(childOfMistake())
 		}
 		return nil
 	}
@@ -178,7 +180,7 @@ func Allowed[T any](s *Scope, write bool) *storage.Component {
 		if write {
 			need = mayWrite
 		}
-		if t := s.world.types.Get(storage.TypeKey[T]()); t != nil && t.Component != nil && s.may(t, need) {
+		if t := s.world.types.Get(mem.TypeKey[T]()); t != nil && t.Component != nil && s.may(t, need) {
 			return t.Component
 		}
 		return component[T](s, need)

@@ -50,7 +50,8 @@ func (w *World) despawnAll(ids []ID, report *Buffer) (despawned int) {
 		ids = ids[len(plain):]
 		for len(plain) > 0 {
 			n := w.Store.DespawnPrefix(plain)
-			if despawned += n; n < len(plain) {
+			despawned += n
+			if n < len(plain) {
 				if report != nil {
 					report.skipDead(plain[n], opDespawn, nil)
 				}

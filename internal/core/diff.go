@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -50,7 +51,7 @@ func (w *World) namesLinkList(name string) bool {
 }
 
 func diffResources(name string, a, b *Type) (*storage.Difference, error) {
-	resource := func(t *Type) (cell storage.Cell) {
+	resource := func(t *Type) (cell mem.Cell) {
 		if t.roles(false)&savedResource != 0 {
 			cell = t.Resource.At(0)
 		}
@@ -61,7 +62,7 @@ func diffResources(name string, a, b *Type) (*storage.Difference, error) {
 
 func diffLinks(name string, a, b *Type) (*storage.Difference, error) {
 	ra, rb := cmp.Or(a.Relation, &Relation{}), cmp.Or(b.Relation, &Relation{})
-	valueOf := func(r *Relation, link Link) (cell storage.Cell) {
+	valueOf := func(r *Relation, link Link) (cell mem.Cell) {
 		if n := r.find(link.Entities[outgoing], link.Entities[incoming]); n != 0 {
 			cell = r.value(n)
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -18,7 +19,7 @@ func SetEnabled[T any](s *Scope, id ID, on bool) error {
 }
 
 func flipAnother[T any](s *Scope, id ID, on bool) error {
-	t := s.world.types.Get(storage.TypeKey[T]())
+	t := s.world.types.Get(mem.TypeKey[T]())
 	switch {
 	case t != nil && t.Component != nil && s.may(t, mayWrite):
 		s.flipped = recentType{(*T)(nil), t.Component}
@@ -26,7 +27,7 @@ func flipAnother[T any](s *Scope, id ID, on bool) error {
 		s.check(t, reflect.TypeFor[T](), mayWrite)
 	}
 	if t == nil {
-		t = &Type{Kind: storage.KindOf[T]()} // unknown, and so not toggled
+		t = &Type{Kind: mem.KindOf[T]()} // unknown, and so not toggled
 	}
 	if t.Component != nil && s.world.Store.SetEnabled(t.Component, id, on, s.now()) {
 		return nil
@@ -76,7 +77,7 @@ func Enabled[T any](scoped Scoped, id ID) bool {
 
 // SetEntityEnabled flips a whole entity. Every query reads that flag, so it counts as structure.
 func (w *World) SetEntityEnabled(id ID, on bool) error {
-	if w.thawed() && w.Store.SetHidden(id, !on) {
+	if w.thawed() && w.Store.SetDisabled(id, !on) {
 		return nil
 	}
 	queue, err := w.admit("SetEntityEnabled", nil, id)
@@ -89,5 +90,5 @@ func (w *World) SetEntityEnabled(id ID, on bool) error {
 // EntityEnabled reports whether an entity is alive and not disabled.
 func (s *Scope) EntityEnabled(id ID) bool {
 	s.CheckOpen()
-	return s.world.Store.Alive(id) && !s.world.Store.Hidden(id)
+	return s.world.Store.Alive(id) && !s.world.Store.Disabled(id)
 }

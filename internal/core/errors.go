@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // The errors that data can cause. Package ecs documents them.
@@ -16,32 +18,6 @@ var (
 	ErrManyMatches = errors.New("weft: more than one entity matches the query")
 	ErrVersion     = errors.New("version is not in the world's history")
 )
-
-// mistake is the panic for an error in the calling program.
-type mistake struct{ error }
-
-// Mistake returns the value to panic with for an error in the calling program.
-// The message must give the cure.
-func Mistake(format string, args ...any) error {
-	return mistake{fmt.Errorf("weft: "+format, args...)}
-}
-
-// IsMistake reports whether a panic's value came from Mistake.
-func IsMistake(recovered any) bool {
-	_, is := recovered.(mistake)
-	return is
-}
-
-// catchMistake, deferred, turns a panic with a Mistake into an error.
-func catchMistake(err *error) {
-	switch r := recover().(type) {
-	case nil:
-	case mistake:
-		*err = r.error
-	default:
-		panic(r)
-	}
-}
 
 // notAlive returns the error for a call on an entity that is not alive.
 func notAlive(call string, id ID) error {
@@ -61,6 +37,6 @@ func callOf(name string, t reflect.Type) string {
 
 func checkCount(call string, n int) {
 	if n < 0 {
-		panic(Mistake("%s was given %d: pass a count of zero or more", call, n))
+		panic(misuse.Mistake("%s was given %d: pass a count of zero or more", call, n))
 	}
 }

@@ -5,7 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // Writer sends events of one type.
@@ -39,17 +40,17 @@ func Send[T any](wr *Writer, scoped Scoped, v T) {
 	s := ScopeOf(scoped)
 	if s.mask == allRights {
 		if i := slices.Index(s.grant.sends, wr.channel); i >= 0 {
-			storage.Push(&s.outboxes[i], v)
+			mem.Push(&s.outboxes[i], v)
 			return
 		}
 	}
 	s.checkNotForked("sends events")
 	s.checkUndeclared(wr.world, "sends", "writer", wr.t)
 	if s.exclusive {
-		storage.Push(s.adoptChannel(wr.channel), v)
+		mem.Push(s.adoptChannel(wr.channel), v)
 		return
 	}
-	storage.Push(&wr.channel.Items, v)
+	mem.Push(&wr.channel.Items, v)
 	wr.channel.sent(1)
 }
 
@@ -57,10 +58,10 @@ func Send[T any](wr *Writer, scoped Scoped, v T) {
 func (s *Scope) checkUndeclared(owner *World, verb, tool string, t *Type) {
 	s.CheckOpen()
 	if owner != s.world {
-		panic(Mistake("this %s of %v belongs to another world: make one with this world", tool, t.Kind.Type))
+		panic(misuse.Mistake("this %s of %v belongs to another world: make one with this world", tool, t.Kind.Type))
 	}
 	if s.free == 0 {
-		panic(Mistake("system %q %s %v without declaring it: add the %s to its Uses", s.grant.name, verb, t.Kind.Type, tool))
+		panic(misuse.Mistake("system %q %s %v without declaring it: add the %s to its Uses", s.grant.name, verb, t.Kind.Type, tool))
 	}
 }
 
@@ -87,7 +88,8 @@ func (w *World) NewReader(ref TypeRef, removals bool) *Reader {
 	c := r.channel
 	c.readers++
 	name := fmt.Sprintf("reader/%d/%s", c.readers, c.Name)
-	if r.cursor = w.Counter(name, false); *r.cursor == 0 {
+	r.cursor = w.Counter(name, false)
+	if *r.cursor == 0 {
 		*r.cursor = c.end() + 1
 	}
 	if !w.inFrame.Load() {
@@ -170,7 +172,7 @@ func Read[T any](r *Reader, scoped Scoped, yield func(T) bool) {
 			_, reached = r.admit(s) // yield may have added a cursor, and so moved this one
 		}
 		*reached = max(*reached, next+2)
-		if !yield(*storage.As[T](c.Items.At(c.Head + int(next-c.First)))) {
+		if !yield(*mem.As[T](c.Items.At(c.Head + int(next-c.First)))) {
 			return
 		}
 	}

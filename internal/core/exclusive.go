@@ -1,6 +1,6 @@
 package core
 
-import "github.com/weft-ecs/weft/internal/storage"
+import "github.com/weft-ecs/weft/internal/mem"
 
 // An exclusive system declares nothing, yet its cursors must be its own and its events must wait for
 // its success. So what it uses through its job is declared for it then, which is safe because it runs alone.
@@ -31,7 +31,7 @@ func (s *Scope) adoptCursor(subject string) int {
 }
 
 // adoptChannel gives an exclusive system an outbox, and returns it.
-func (s *Scope) adoptChannel(c *Channel) *storage.Vector {
-	s.grant.sends, s.outboxes = append(s.grant.sends, c), append(s.outboxes, storage.Vector{Kind: c.Items.Kind})
+func (s *Scope) adoptChannel(c *Channel) *mem.Vector {
+	s.grant.sends, s.outboxes = append(s.grant.sends, c), append(s.outboxes, mem.Vector{Kind: c.Items.Kind})
 	return &s.outboxes[len(s.outboxes)-1]
 }

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -120,7 +122,7 @@ func (g *Grant) declare(access Access, field string) (err error) {
 			err = fmt.Errorf("%w (in %s of system %q)", mistaken, field, g.name)
 		}
 	}()
-	defer catchMistake(&mistaken)
+	defer misuse.Catch(&mistaken)
 	v := reflect.ValueOf(access)
 	if access == nil || v.Kind() == reflect.Pointer && v.IsNil() || access.declaration().declare == nil {
 		return fmt.Errorf("weft: system %q: %s is nil or a zero value: make the query or term before the system", g.name, field)
@@ -152,7 +154,8 @@ func (g *Grant) allow(t *Type, r rights) {
 // mention declares the types that a query or a bare filter names.
 func (g *Grant) mention(all mentions, q *Query) {
 	for _, m := range all {
-		if g.allow(m.t, mayAsk); m.read {
+		g.allow(m.t, mayAsk)
+		if m.read {
 			g.claim(claim{t: m.t, write: m.write, query: q})
 		}
 	}
@@ -218,7 +221,8 @@ func (g *Grant) Prepare(rank, grain int) (jobs int) {
 		g.scopes = append(g.scopes, g.newScope())
 	}
 	for i, s := range g.scopes[:g.jobs] {
-		if s.tick = g.tick; g.split != nil {
+		s.tick = g.tick
+		if g.split != nil {
 			s.part = g.parts[i]
 		}
 	}
@@ -241,7 +245,7 @@ func (g *Grant) takeTicks() {
 func (g *Grant) newScope() *Scope {
 	s := &Scope{world: g.world, grant: g, exclusive: g.exclusive, byType: g.byType, moved: make([]uint64, len(g.cursors))}
 	for _, c := range g.sends {
-		s.outboxes = append(s.outboxes, storage.Vector{Kind: c.Items.Kind})
+		s.outboxes = append(s.outboxes, mem.Vector{Kind: c.Items.Kind})
 	}
 	return s
 }

@@ -3,6 +3,7 @@ package core
 import (
 	"fmt"
 
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -40,9 +41,9 @@ type Hierarchy struct {
 func (w *World) Hierarchy() *Hierarchy {
 	if w.hierarchy == nil {
 		tracked := storage.Traits{Sparse: true, Tracked: true}
-		t := w.newType(storage.KindOf[Sibling](), Options{Settings: Settings{Name: hierarchyName, Traits: tracked}})
+		t := w.newType(mem.KindOf[Sibling](), Options{Settings: Settings{Name: hierarchyName, Traits: tracked}})
 		w.setPresence(t, w.Store.NewComponent(t.Name, t.Kind, tracked))
-		families := w.Store.NewComponent(t.Name+familiesSuffix, storage.KindOf[Family](), storage.Traits{Sparse: true})
+		families := w.Store.NewComponent(t.Name+familiesSuffix, mem.KindOf[Family](), storage.Traits{Sparse: true})
 		w.hierarchy = &Hierarchy{&w.Store, t, t.Presence, families}
 		w.findEntangled()
 	}
@@ -134,14 +135,14 @@ func (h *Hierarchy) attach(child, parent ID) {
 		h.unlink(*s)
 	}
 	cell, added := h.store.Insert(h.Families, parent)
-	f := storage.As[Family](cell)
+	f := mem.As[Family](cell)
 	if added {
 		*f = Family{First: child}
 	} else {
 		h.sibling(f.Last).Next = child
 	}
 	cell, _ = h.store.Insert(h.Siblings, child)
-	*storage.As[Sibling](cell) = Sibling{Parent: parent, Prev: f.Last}
+	*mem.As[Sibling](cell) = Sibling{Parent: parent, Prev: f.Last}
 	f.Last = child
 }
 

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // A cascade is what hooks do because of one entity's change. Past these limits it counts as endless.
@@ -16,7 +17,7 @@ const (
 
 // hook is a user's function. The target is zero for a component.
 type hook struct {
-	call func(id, target ID, value storage.Cell)
+	call func(id, target ID, value mem.Cell)
 }
 
 // hookState is what the world knows of its hooks and of those that are running.
@@ -33,7 +34,7 @@ type hookState struct {
 }
 
 // AddHook has call run whenever a component is added, or else removed, or a link of a relation is.
-func (w *World) AddHook(ref TypeRef, relation, onAdd bool, call func(id, target ID, value storage.Cell)) (cancel func()) {
+func (w *World) AddHook(ref TypeRef, relation, onAdd bool, call func(id, target ID, value mem.Cell)) (cancel func()) {
 	w.CheckOutsideStage("adding a hook")
 	t := ref(w)
 	if !relation {
@@ -49,7 +50,8 @@ func (w *World) AddHook(ref TypeRef, relation, onAdd bool, call func(id, target 
 	return func() {
 		w.CheckOutsideStage("cancelling a hook")
 		h.call = nil
-		if *list = slices.DeleteFunc(slices.Clone(*list), func(other *hook) bool { return other == h }); len(*list) == 0 {
+		*list = slices.DeleteFunc(slices.Clone(*list), func(other *hook) bool { return other == h })
+		if len(*list) == 0 {
 			*list = nil
 		}
 		w.hooksChanged()
@@ -59,7 +61,8 @@ func (w *World) AddHook(ref TypeRef, relation, onAdd bool, call func(id, target 
 func (w *World) hooksChanged() {
 	w.hooks.onAdd, w.hooks.onRemove, w.recent = 0, nil, recentType{}
 	for _, t := range w.Types {
-		if w.hooks.onAdd += len(t.onAdd); t.onRemove != nil && t.Component != nil {
+		w.hooks.onAdd += len(t.onAdd)
+		if t.onRemove != nil && t.Component != nil {
 			w.hooks.onRemove = append(w.hooks.onRemove, t)
 		}
 	}
@@ -70,7 +73,7 @@ func (w *World) hooksChanged() {
 func compareTypes(a, b *Type) int { return strings.Compare(a.Name, b.Name) }
 
 // fire calls hooks. It must be called from within operate.
-func (w *World) fire(hooks []*hook, id, target ID, value storage.Cell) {
+func (w *World) fire(hooks []*hook, id, target ID, value mem.Cell) {
 	w.hooks.running = true
 	for _, h := range hooks {
 		if h.call != nil {
@@ -102,7 +105,8 @@ func (w *World) operate(operation func()) {
 	}
 	h.operating = true
 	defer h.reset()
-	if operation(); h.queued != nil {
+	operation()
+	if h.queued != nil {
 		w.drain()
 	}
 }
@@ -125,8 +129,9 @@ func (w *World) drain() {
 		}
 		top := len(h.waiting) - 1
 		b := h.waiting[top]
-		if budget--; budget < 0 || top >= maxCascadeDepth {
-			panic(Mistake("hooks keep causing each other without end, most recently with %s: "+
+		budget--
+		if budget < 0 || top >= maxCascadeDepth {
+			panic(misuse.Mistake("hooks keep causing each other without end, most recently with %s: "+
 				"give them a condition that stops the cascade", b.describeNext()))
 		}
 		if !b.done() {
@@ -137,7 +142,8 @@ func (w *World) drain() {
 				h.report.refused = append(h.report.refused, b.refused...)
 			}
 			h.waiting[top], h.waiting = nil, h.waiting[:top]
-			if b.Discard(); len(h.spare) < sparesKept {
+			b.Discard()
+			if len(h.spare) < sparesKept {
 				h.spare = append(h.spare, b)
 			}
 		}

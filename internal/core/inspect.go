@@ -12,7 +12,8 @@ type Named struct {
 
 // Inspect returns an entity's components and then its links, each sorted by name.
 func (w *World) Inspect(id ID) (all []Named) {
-	if w.CheckOutsideStage("Components"); !w.Store.Alive(id) {
+	w.CheckOutsideStage("Components")
+	if !w.Store.Alive(id) {
 		return nil
 	}
 	for _, t := range w.typesOf(id) {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -30,7 +31,7 @@ type Relation struct {
 	world  *World
 	Type   *Type
 	Links  []Link
-	Values storage.Vector // one for each link
+	Values mem.Vector // one for each link
 	// Ends are sparse LinkLists, by side, which exactly the entities with such links have.
 	Ends [2]*storage.Component
 
@@ -39,8 +40,8 @@ type Relation struct {
 	chains  []LinkNumber // by link: the next in its bucket
 }
 
-func (r *Relation) link(n LinkNumber) *Link         { return &r.Links[n-1] }
-func (r *Relation) value(n LinkNumber) storage.Cell { return r.Values.At(int(n - 1)) }
+func (r *Relation) link(n LinkNumber) *Link     { return &r.Links[n-1] }
+func (r *Relation) value(n LinkNumber) mem.Cell { return r.Values.At(int(n - 1)) }
 
 func (r *Relation) list(side int, id ID) *LinkList {
 	return storage.Find[LinkList](&r.world.Store, r.Ends[side], id)
@@ -112,7 +113,7 @@ func (r *Relation) markChanged(source ID, now storage.Tick) {
 }
 
 // insert links two live entities, unless they are linked. The caller must set the value.
-func (r *Relation) insert(source, target ID) (value storage.Cell, added bool) {
+func (r *Relation) insert(source, target ID) (value mem.Cell, added bool) {
 	if len(r.Links) >= len(r.buckets) {
 		r.reindex(len(r.Links) + 1)
 	}
@@ -126,7 +127,7 @@ func (r *Relation) insert(source, target ID) (value storage.Cell, added bool) {
 	*entry = n
 	for side, id := range link.Entities {
 		cell, fresh := r.world.Store.Insert(r.Ends[side], id)
-		list := storage.As[LinkList](cell)
+		list := mem.As[LinkList](cell)
 		if fresh {
 			*list = LinkList{First: n}
 		} else {

@@ -6,9 +6,11 @@ import (
 	"io"
 	"strings"
 
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
-	"github.com/weft-ecs/weft/internal/storage/stream"
-	"github.com/weft-ecs/weft/internal/storage/value"
+	"github.com/weft-ecs/weft/internal/stream"
+	"github.com/weft-ecs/weft/internal/value"
 )
 
 // migration is the user's word on what becomes of the values saved under a name.
@@ -21,15 +23,15 @@ type migration struct {
 // Migrate has Load read what was saved under a name as an Old, and convert it.
 func Migrate[Old, New any](w *World, name string, convert func(Old) (New, error)) {
 	w.CheckOutsideStage("Migrate")
-	from := storage.KindOf[Old]()
+	from := mem.KindOf[Old]()
 	if convert == nil {
-		panic(Mistake("Migrate was given a nil function: pass one that converts a %v", from.Type))
+		panic(misuse.Mistake("Migrate was given a nil function: pass one that converts a %v", from.Type))
 	}
 	if err := from.Plan.Opaque(); err != nil {
-		panic(Mistake("Migrate cannot read a %v from a save: %w: declare it with the fields that were saved", from.Type, err))
+		panic(misuse.Mistake("Migrate cannot read a %v from a save: %w: declare it with the fields that were saved", from.Type, err))
 	}
-	w.migrations = append(w.migrations, migration{name, TypeFor[New], storage.Migration{From: from, Convert: func(dst, src storage.Cell) (err error) {
-		*storage.As[New](dst), err = convert(*storage.As[Old](src))
+	w.migrations = append(w.migrations, migration{name, TypeFor[New], storage.Migration{From: from, Convert: func(dst, src mem.Cell) (err error) {
+		*mem.As[New](dst), err = convert(*mem.As[Old](src))
 		return err
 	}}})
 }
@@ -38,7 +40,7 @@ func Migrate[Old, New any](w *World, name string, convert func(Old) (New, error)
 func (w *World) DiscardOnLoad(name string) {
 	w.CheckOutsideStage("DiscardOnLoad")
 	if name == "" || strings.HasPrefix(name, hierarchyName) {
-		panic(Mistake("DiscardOnLoad was given %q: pass the name under which one of your types was saved", name))
+		panic(misuse.Mistake("DiscardOnLoad was given %q: pass the name under which one of your types was saved", name))
 	}
 	w.migrations = append(w.migrations, migration{name: name})
 }
@@ -67,7 +69,7 @@ func (w *World) savedTarget(name string) (*Type, storage.Target, error) {
 			}
 		} else if t := m.to(w); cmp.Or(m.name, t.Name) == name {
 			if to != nil && t != to {
-				panic(Mistake("%q has migrations to both %v and %v: keep those to one type", name, to.Kind.Type, t.Kind.Type))
+				panic(misuse.Mistake("%q has migrations to both %v and %v: keep those to one type", name, to.Kind.Type, t.Kind.Type))
 			}
 			to, migrations = t, append(migrations, m.Migration)
 		}
@@ -150,8 +152,10 @@ func (w *World) readTypes(in storage.Input) (types []typeState) {
 		if roles >= savedRemovals<<1 || name <= previous {
 			in.Corrupt("%q is out of order or has an unknown role", name)
 		}
-		if previous = name; name == hierarchyName {
-			if w.Hierarchy(); roles != savedRemovals {
+		previous = name
+		if name == hierarchyName {
+			w.Hierarchy()
+			if roles != savedRemovals {
 				in.Corrupt("the hierarchy has values")
 			}
 		}
@@ -177,7 +181,7 @@ func readType(in storage.Input, target storage.Target, roles uint64) (s typeStat
 	if roles&savedLinks != 0 {
 		n := in.Uint()
 		links := in.Column(storage.Target{Name: target.Name, Kind: linkKind}, n)
-		s.links, s.values = storage.Slice[Link](links.Values(), links.Len()), in.Column(target, n)
+		s.links, s.values = mem.Slice[Link](links.Values(), links.Len()), in.Column(target, n)
 	}
 	if roles&savedEvents != 0 {
 		s.events = readChannel(in, target)
@@ -189,11 +193,13 @@ func readType(in storage.Input, target storage.Target, roles uint64) (s typeStat
 }
 
 func readChannel(in storage.Input, target storage.Target) (s channelState) {
-	if s.first = in.Uint(); s.first > storage.MaxTick {
+	s.first = in.Uint()
+	if s.first > storage.MaxTick {
 		in.Corrupt("it counts %d events of %q", s.first, target.Name)
 	}
 	if n := in.Uint(); n > 0 {
-		if s.items = in.Column(target, n); target.Kind != nil && target.Kind.Policy.LeftOut {
+		s.items = in.Column(target, n)
+		if target.Kind != nil && target.Kind.Policy.Transient {
 			return channelState{first: s.first + n}
 		}
 	}

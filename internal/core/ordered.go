@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -28,10 +30,10 @@ func (s *Scratch) list() *idList {
 func BeginOver[E any](q *Query, scoped Scoped, entities iter.Seq[E]) *storage.Walk {
 	p := q.visit(ScopeOf(scoped))
 	if entities == nil {
-		panic(Mistake("EachOf was given no entities: pass a sequence, such as slices.Values(es)"))
+		panic(misuse.Mistake("EachOf was given no entities: pass a sequence, such as slices.Values(es)"))
 	}
 	if g := p.scope.grant; g != nil && g.split == q {
-		panic(Mistake("system %q calls EachOf on its Split query over %v, which could reach the rows of other jobs: "+
+		panic(misuse.Mistake("system %q calls EachOf on its Split query over %v, which could reach the rows of other jobs: "+
 			"use Each, or a second query that only reads", g.name, q))
 	}
 	walk := q.walk(&p)
@@ -48,14 +50,14 @@ func BeginOver[E any](q *Query, scoped Scoped, entities iter.Seq[E]) *storage.Wa
 
 func collector[E any](list *idList) func(E) bool {
 	return func(e E) bool {
-		list.ids = append(list.ids, *storage.As[ID](storage.CellOf(&e)))
+		list.ids = append(list.ids, *mem.As[ID](mem.CellOf(&e)))
 		return true
 	}
 }
 
 // ranked is a match with its sort key and its position in the query's own order.
 type ranked struct {
-	key      storage.Cell
+	key      mem.Cell
 	id       ID
 	position int
 }
@@ -64,7 +66,7 @@ type ranked struct {
 func BeginSorted[A any](q *Query, scoped Scoped, compare func(a, b *A) int) *storage.Walk {
 	p := q.visit(ScopeOf(scoped))
 	if compare == nil {
-		panic(Mistake("EachSorted was given a nil function to compare with: pass one that orders the first term's values"))
+		panic(misuse.Mistake("EachSorted was given a nil function to compare with: pass one that orders the first term's values"))
 	}
 	scratch := p.scope.scratch
 	matches := scratch.ranked.take()
@@ -79,7 +81,7 @@ func BeginSorted[A any](q *Query, scoped Scoped, compare func(a, b *A) int) *sto
 
 	walk := q.walk(&p) // before compare runs, so that the structure is frozen for it
 	slices.SortFunc(matches, func(a, b ranked) int {
-		if order := compare(storage.As[A](a.key), storage.As[A](b.key)); order != 0 {
+		if order := compare(mem.As[A](a.key), mem.As[A](b.key)); order != 0 {
 			return order
 		}
 		return a.position - b.position

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -16,7 +18,7 @@ type Prefab struct {
 
 type member struct {
 	parent     int
-	hidden     bool
+	disabled   bool
 	components []*storage.Component
 	values     []savedValue // by name
 	links      []savedValue
@@ -25,14 +27,14 @@ type member struct {
 // savedValue is a component, or the value of a link.
 type savedValue struct {
 	t        *Type
-	value    storage.Vector // of one
+	value    mem.Vector // of one
 	disabled bool
 	target   ID
 }
 
 func (p *Prefab) check() {
 	if p == nil || p.world == nil {
-		panic(Mistake("the prefab is nil or a zero value: make it with ecs.NewPrefab"))
+		panic(misuse.Mistake("the prefab is nil or a zero value: make it with ecs.NewPrefab"))
 	}
 }
 
@@ -66,9 +68,9 @@ func (w *World) typesOf(id ID) (types []*Type) {
 }
 
 func (m *member) capture(w *World, id ID) error {
-	m.hidden = w.Store.Hidden(id)
+	m.disabled = w.Store.Disabled(id)
 	for _, t := range w.typesOf(id) {
-		if t.Options.Omit {
+		if t.Options.Transient {
 			continue
 		}
 		at := w.Store.PlaceOf(t.Component, id)
@@ -80,7 +82,7 @@ func (m *member) capture(w *World, id ID) error {
 		m.values, m.components = append(m.values, saved), append(m.components, t.Component)
 	}
 	for _, r := range w.relations {
-		for n := r.first(outgoing, id); n != 0 && !r.Type.Options.Omit; n = r.link(n).Next[outgoing] {
+		for n := r.first(outgoing, id); n != 0 && !r.Type.Options.Transient; n = r.link(n).Next[outgoing] {
 			saved, err := save(r.Type, r.value(n))
 			if err != nil {
 				return err
@@ -92,9 +94,9 @@ func (m *member) capture(w *World, id ID) error {
 	return nil
 }
 
-func save(t *Type, value storage.Cell) (savedValue, error) {
-	saved := savedValue{t: t, value: storage.Vector{Kind: t.Kind}}
-	saved.value.Append(storage.Repeat(value), 1)
+func save(t *Type, value mem.Cell) (savedValue, error) {
+	saved := savedValue{t: t, value: mem.Vector{Kind: t.Kind}}
+	saved.value.Append(mem.Repeat(value), 1)
 	return saved, saved.value.Separate()
 }
 
@@ -112,8 +114,9 @@ func (w *World) Clone(original ID) (ID, error) {
 
 // Instantiate spawns a copy of a prefab, and returns its root.
 func (w *World) Instantiate(p *Prefab) ID {
-	if p.check(); p.world != w {
-		panic(Mistake("the prefab belongs to another world: make one with this world"))
+	p.check()
+	if p.world != w {
+		panic(misuse.Mistake("the prefab belongs to another world: make one with this world"))
 	}
 	return w.instantiate(p, 0)
 }
@@ -146,11 +149,11 @@ func (c *copying) copyOf(id ID) ID {
 }
 
 // restore sets a cell to a copy of a saved value, whose references into the family lead to the copies.
-func (c *copying) restore(cell storage.Cell, saved *savedValue) {
+func (c *copying) restore(cell mem.Cell, saved *savedValue) {
 	t := saved.t
 	t.Kind.Assign(cell, saved.value.At(0))
 	if err := t.Kind.Separate(cell, 1); err != nil {
-		panic(Mistake("%v could be copied into a prefab, but not out of it: make its binary marshalling repeatable: %w", t.Kind.Type, err))
+		panic(misuse.Mistake("%v could be copied into a prefab, but not out of it: make its binary marshalling repeatable: %w", t.Kind.Type, err))
 	}
 	if t.Kind.Plan.HasEntities() {
 		t.Kind.MapEntities(cell, c.mapID)
@@ -169,7 +172,8 @@ func (w *World) build(p *Prefab, root, parent ID) {
 		copies = append(copies, id)
 	}
 	c := &w.copying
-	if c.prefab, c.copies = p, copies; c.mapID == nil {
+	c.prefab, c.copies = p, copies
+	if c.mapID == nil {
 		c.mapID = c.copyOf
 	}
 	if w.Store.Alive(parent) {
@@ -196,7 +200,8 @@ func (w *World) populate(id ID, m *member) {
 	for i := range m.values {
 		saved := &m.values[i]
 		cell, _ := w.Store.Insert(saved.t.Component, id)
-		if w.copying.restore(cell, saved); saved.disabled {
+		w.copying.restore(cell, saved)
+		if saved.disabled {
 			w.Store.SetEnabled(saved.t.Component, id, false, w.Store.Clock)
 		}
 	}
@@ -207,7 +212,7 @@ func (w *World) populate(id ID, m *member) {
 			w.copying.restore(cell, saved)
 		}
 	}
-	w.Store.SetHidden(id, m.hidden)
+	w.Store.SetDisabled(id, m.disabled)
 }
 
 func (w *World) announceCopy(id ID, m *member) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -33,10 +35,10 @@ func (w *World) NewQuery(terms []Term, filters []Filter) *Query {
 	}
 
 	var conditions []storage.Condition
-	includeHidden := false
+	includeDisabled := false
 	for _, f := range filters {
 		if f.kind == IncludeDisabled {
-			includeHidden = true
+			includeDisabled = true
 		} else {
 			conditions = append(conditions, f.conditions(w, &q.mentions)...)
 		}
@@ -59,17 +61,17 @@ func (w *World) NewQuery(terms []Term, filters []Filter) *Query {
 		w.cursorQueries++
 		q.name = fmt.Sprint("query/", w.cursorQueries)
 	}
-	q.selector = w.Store.NewSelector(compiled, conditions, includeHidden)
+	q.selector = w.Store.NewSelector(compiled, conditions, includeDisabled)
 	return q
 }
 
 func (q *Query) addTerm(term Term) storage.Term {
 	if term.ref == nil {
-		panic(Mistake("a query's term is a zero value: make it with ecs.Read or ecs.Write"))
+		panic(misuse.Mistake("a query's term is a zero value: make it with ecs.Read or ecs.Write"))
 	}
 	t := term.ref(q.world)
 	if slices.ContainsFunc(q.mentions, func(m mention) bool { return m.t == t }) {
-		panic(Mistake("a query has two terms of type %v: keep one; a Write term can be read too", t.Kind.Type))
+		panic(misuse.Mistake("a query has two terms of type %v: keep one; a Write term can be read too", t.Kind.Type))
 	}
 	q.mentions = append(q.mentions, mention{t: t, read: true, write: term.write})
 	return storage.Term{Component: q.world.ComponentOf(t), Write: term.write, Optional: term.optional}
@@ -126,12 +128,12 @@ func (q *Query) admit(s *Scope) (*queryUse, *storage.Range) {
 func (q *Query) refuse(s *Scope) {
 	s.CheckOpen()
 	if q.world != s.world {
-		panic(Mistake("the query over %v belongs to another world: make one with this world", q))
+		panic(misuse.Mistake("the query over %v belongs to another world: make one with this world", q))
 	}
 	if q.writes {
 		s.checkNotForked("iterates a query that writes " + q.String())
 	}
-	panic(Mistake("system %q iterates the query over %v without declaring it: add that query to its Uses", s.grant.name, q))
+	panic(misuse.Mistake("system %q iterates the query over %v without declaring it: add that query to its Uses", s.grant.name, q))
 }
 
 // pass is one use of a query: which rows, and what time it is.
@@ -215,7 +217,7 @@ func (q *Query) Count(scoped Scoped) int {
 // Match is an entity and the values of a query's terms.
 type Match struct {
 	ID    ID
-	Cells [storage.MaxTerms]storage.Cell
+	Cells [storage.MaxTerms]mem.Cell
 }
 
 // Single returns the only match. The caller keeps its values, so the written ones count as changed.

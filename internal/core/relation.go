@@ -4,12 +4,14 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
 // RelationFor returns R's entry, and registers R as a plain relation if it has none.
 func RelationFor[R any](w *World) *Type {
-	t := w.types.Get(storage.TypeKey[R]())
+	t := w.types.Get(mem.TypeKey[R]())
 	if t == nil {
 		t = register[R](w, Options{Settings: Settings{Relation: true}})
 	}
@@ -19,7 +21,7 @@ func RelationFor[R any](w *World) *Type {
 
 func (t *Type) checkRelation() {
 	if t.Relation == nil {
-		panic(Mistake("%v is used as a relation but is not one: call ecs.Register[%[1]v](w, ecs.Relation()) "+
+		panic(misuse.Mistake("%v is used as a relation but is not one: call ecs.Register[%[1]v](w, ecs.Relation()) "+
 			"before a query, a system or any other call names it", t.Kind.Type))
 	}
 }
@@ -28,8 +30,8 @@ func (t *Type) checkRelation() {
 var endSuffixes = [...]string{outgoing: "/targets", incoming: "/sources"}
 
 func (w *World) newRelation(t *Type) {
-	r := &Relation{world: w, Type: t, Values: storage.Vector{Kind: t.Kind}}
-	kind := storage.KindOf[LinkList]()
+	r := &Relation{world: w, Type: t, Values: mem.Vector{Kind: t.Kind}}
+	kind := mem.KindOf[LinkList]()
 	r.Ends[outgoing] = w.Store.NewComponent(t.Name+endSuffixes[outgoing], kind, storage.Traits{Sparse: true, Tracked: t.Options.Tracked})
 	r.Ends[incoming] = w.Store.NewComponent(t.Name+endSuffixes[incoming], kind, storage.Traits{Sparse: true})
 	t.Relation = r
@@ -52,7 +54,8 @@ func Relate[R any](w *World, source, target ID, v R) error {
 		return nil
 	}
 	cell, added := r.insert(source, target)
-	if *storage.As[R](cell) = v; added {
+	*mem.As[R](cell) = v
+	if added {
 		r.announce(source, target, cell)
 	}
 	return nil
@@ -72,14 +75,15 @@ func Unrelate[R any](w *World, source, target ID) error {
 	return nil
 }
 
-func (r *Relation) relate(source, target ID, value storage.Cell) {
+func (r *Relation) relate(source, target ID, value mem.Cell) {
 	cell, added := r.insert(source, target)
-	if r.Type.Kind.Assign(cell, value); added {
+	r.Type.Kind.Assign(cell, value)
+	if added {
 		r.announce(source, target, cell)
 	}
 }
 
-func (r *Relation) announce(source, target ID, value storage.Cell) {
+func (r *Relation) announce(source, target ID, value mem.Cell) {
 	if r.Type.onAdd != nil {
 		r.world.operate(func() { r.world.fire(r.Type.onAdd, source, target, value) })
 	}
@@ -142,7 +146,7 @@ func FindRelation[R any](scoped Scoped, source, target ID, write bool) *R {
 	if write {
 		r.markChanged(source, s.now())
 	}
-	return storage.As[R](r.value(n))
+	return mem.As[R](r.value(n))
 }
 
 // Linked yields the targets of a source, or else the sources of a target, oldest link first.

@@ -1,6 +1,6 @@
 package core
 
-import "github.com/weft-ecs/weft/internal/storage"
+import "github.com/weft-ecs/weft/internal/mem"
 
 // SetResource adds or replaces a resource, for a scope that may write it.
 func SetResource[T any](scoped Scoped, v T) {
@@ -19,12 +19,12 @@ func ResourceSlot[T any](t *Type) *T {
 		t.checkNotHierarchy()
 		t.Kind.Zero(t.Resource.Extend())
 	}
-	return storage.As[T](t.Resource.At(0))
+	return mem.As[T](t.Resource.At(0))
 }
 
-func (t *Type) setResource(value storage.Cell) {
+func (t *Type) setResource(value mem.Cell) {
 	t.Resource.Truncate(0)
-	t.Resource.Append(storage.Repeat(value), 1)
+	t.Resource.Append(mem.Repeat(value), 1)
 }
 
 // RemoveResource removes a resource, for a scope that may write it, and reports whether it was there.
@@ -44,7 +44,7 @@ func FindResource[T any](scoped Scoped, write bool) *T {
 		need = mayWriteResource
 	}
 	if t := known[T](ScopeOf(scoped), need); t != nil && t.Resource.Len() > 0 {
-		return storage.As[T](t.Resource.At(0))
+		return mem.As[T](t.Resource.At(0))
 	}
 	return nil
 }

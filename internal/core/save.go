@@ -5,9 +5,10 @@ import (
 	"errors"
 	"io"
 
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
-	"github.com/weft-ecs/weft/internal/storage/stream"
-	"github.com/weft-ecs/weft/internal/storage/value"
+	"github.com/weft-ecs/weft/internal/stream"
+	"github.com/weft-ecs/weft/internal/value"
 )
 
 // The roles in which a save holds a type's values outside the store, as bits.
@@ -21,7 +22,7 @@ const (
 // roles returns what a save, or else a checksum, holds of t outside the store.
 // Events reach a checksum through their channel's digest, because those kept depend on the readers.
 func (t *Type) roles(saving bool) (roles uint64) {
-	if t.Resource.Len() > 0 && !t.Options.Omit {
+	if t.Resource.Len() > 0 && !t.Options.Transient {
 		roles |= savedResource
 	}
 	if t.Relation != nil && len(t.Relation.Links) > 0 {
@@ -38,7 +39,8 @@ func (t *Type) roles(saving bool) (roles uint64) {
 
 // checkReadable fails unless the world's values hold still.
 func (w *World) checkReadable(call string) error {
-	if w.checkMade(); w.staged() {
+	w.checkMade()
+	if w.staged() {
 		return errors.New("weft: " + call + " cannot be called while systems run: call it between frames, or from an exclusive system")
 	}
 	return nil
@@ -52,7 +54,7 @@ func (w *World) Checksum() (uint64, error) {
 	p := w.workspace()
 	p.hasher.Reset()
 	p.output.Encoder, p.output.Saving = &p.hasher.Encoder, false
-	if err := w.survey((*storage.Kind).Copyable); err != nil {
+	if err := w.survey((*mem.Kind).Copyable); err != nil {
 		return 0, failed("Checksum", err)
 	}
 	w.write()
@@ -67,21 +69,22 @@ func (w *World) Save(dst io.Writer) error {
 	}
 	o := &w.workspace().output
 	o.Saving = true
-	if err := w.survey((*storage.Kind).Savable); err != nil {
+	if err := w.survey((*mem.Kind).Savable); err != nil {
 		return failed("Save", err)
 	}
 	file := stream.NewWriter(dst)
 	o.Encoder = value.NewEncoder(file)
 	w.write()
 	err := o.Flush()
-	if o.Encoder = nil; err == nil {
+	o.Encoder = nil
+	if err == nil {
 		err = file.Close()
 	}
 	return failed("Save", err)
 }
 
 // survey prepares write, and returns check's first error for a type that has values to write.
-func (w *World) survey(check func(*storage.Kind) error) (err error) {
+func (w *World) survey(check func(*mem.Kind) error) (err error) {
 	p := w.persistence
 	for _, c := range p.output.Survey(&w.Store) {
 		err = cmp.Or(err, check(c.Kind()))
@@ -121,7 +124,7 @@ func writeType(o *storage.Output, t *Type, roles uint64) {
 		o.Column(&t.Resource)
 	}
 	if roles&savedLinks != 0 {
-		links := storage.VectorOf(linkKind, t.Relation.Links)
+		links := mem.VectorOf(linkKind, t.Relation.Links)
 		o.Uint(uint64(links.Len()))
 		o.Column(&links)
 		o.Column(&t.Relation.Values)
@@ -136,7 +139,8 @@ func writeType(o *storage.Output, t *Type, roles uint64) {
 
 func (s channelState) write(o *storage.Output) {
 	o.Uint(s.first)
-	if o.Uint(uint64(s.items.Len())); s.items.Len() > 0 {
+	o.Uint(uint64(s.items.Len()))
+	if s.items.Len() > 0 {
 		o.Column(&s.items)
 	}
 }

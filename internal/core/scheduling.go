@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // schedulerNames are the names of a world's open schedulers.
@@ -19,7 +21,7 @@ func (w *World) ClaimSchedulerName(name string) string {
 	names.mu.Lock()
 	defer names.mu.Unlock()
 	if slices.Contains(names.taken, name) {
-		panic(Mistake("the world already has an open scheduler named %q: close that one, or choose another scheduler.Name", name))
+		panic(misuse.Mistake("the world already has an open scheduler named %q: close that one, or choose another scheduler.Name", name))
 	}
 	for n := 1; name == "" || slices.Contains(names.taken, name); n++ {
 		name = "#" + strconv.Itoa(n)

@@ -3,6 +3,8 @@ package core
 import (
 	"reflect"
 
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -15,19 +17,27 @@ type Handle struct{ s *Scope }
 // NewHandle returns the handle of a scope.
 func NewHandle(s *Scope) Handle { return Handle{s} }
 
-func (h Handle) scope() *Scope { return h.s }
+func (h Handle) scope() *Scope {
+	if h.s == nil {
+		panic(noScopeMistake())
+	}
+	return h.s
+}
 
 // ScopeOf returns the scope of a world or a job.
 func ScopeOf(scoped Scoped) *Scope {
-	if scoped != nil {
-		if s := scoped.scope(); s != nil {
-			return s
-		}
+	if scoped == nil {
+		scoped = noScope
 	}
-	panic(errNoScope)
+	return scoped.scope()
 }
 
-var errNoScope = Mistake("the scope is nil or a zero value: pass a world from ecs.NewWorld, or the job that Run was given")
+// noScope stands in for a nil scope, so that ScopeOf has one call and can be inlined.
+var noScope Scoped = Handle{}
+
+func noScopeMistake() error {
+	return misuse.Mistake("the scope is nil or a zero value: pass a world from ecs.NewWorld, or the job that Run was given")
+}
 
 // rights are what a scope may do with a type.
 type rights uint8
@@ -56,10 +66,10 @@ type Scope struct {
 	scratch   *Scratch
 	flipped   recentType // the last type that SetEnabled found the scope may write everywhere
 
-	part     storage.Range    // of the split query
-	tick     storage.Tick     // for this job's writes
-	moved    []uint64         // by the grant's cursor: where to, or 0
-	outboxes []storage.Vector // by the grant's sent channel
+	part     storage.Range // of the split query
+	tick     storage.Tick  // for this job's writes
+	moved    []uint64      // by the grant's cursor: where to, or 0
+	outboxes []mem.Vector  // by the grant's sent channel
 }
 
 // World returns the scope's world.
@@ -85,14 +95,16 @@ func (s *Scope) Close() {
 
 // Wait closes a job's scope until Resume, so that its forks can run. An exclusive system's world freezes.
 func (s *Scope) Wait() {
-	if s.mask, s.free, s.waiting = 0, 0, true; s.exclusive {
+	s.mask, s.free, s.waiting = 0, 0, true
+	if s.exclusive {
 		s.world.Scope.free = 0
 	}
 }
 
 // Resume undoes Wait.
 func (s *Scope) Resume() {
-	if s.mask, s.waiting = allRights, false; s.exclusive {
+	s.mask, s.waiting = allRights, false
+	if s.exclusive {
 		s.free, s.world.Scope.free = allRights, allRights
 	}
 }
@@ -143,15 +155,15 @@ func (s *Scope) CheckOpen() {
 
 func (s *Scope) closedMistake() error {
 	if s.world == nil {
-		return errNoScope
+		return noScopeMistake()
 	}
 	if s.grant == nil {
-		return Mistake("the world was used as a scope while systems run: pass the system's job instead")
+		return misuse.Mistake("the world was used as a scope while systems run: pass the system's job instead")
 	}
 	if s.waiting {
-		return Mistake("system %q uses its job inside a parallel loop: pass the piece that the loop's body is given, to lookups too", s.grant.name)
+		return misuse.Mistake("system %q uses its job inside a parallel loop: pass the piece that the loop's body is given, to lookups too", s.grant.name)
 	}
-	return Mistake("a job of system %q was used after it had ended: use the job that Run is given, and only until Run returns", s.grant.name)
+	return misuse.Mistake("a job of system %q was used after it had ended: use the job that Run is given, and only until Run returns", s.grant.name)
 }
 
 // may reports whether the scope has a right to a type, which is nil if the world does not know it.
@@ -161,7 +173,7 @@ func (s *Scope) may(t *Type, need rights) bool {
 
 // known returns T's entry, or nil if it has none. It panics unless the scope has a right to T.
 func known[T any](s *Scope, need rights) *Type {
-	t := s.world.types.Get(storage.TypeKey[T]())
+	t := s.world.types.Get(mem.TypeKey[T]())
 	if t == nil || !s.may(t, need) {
 		s.check(t, reflect.TypeFor[T](), need)
 	}
@@ -190,30 +202,30 @@ func (s *Scope) check(t *Type, goType reflect.Type, need rights) {
 		verb, declaration = "writes resource", "ecs.WriteResource"
 	}
 	if s.grant.split != nil && need&readRights == 0 {
-		panic(Mistake("system %q %s %v without declaring it, and is split: write through its Split query or job.Commands(), "+
+		panic(misuse.Mistake("system %q %s %v without declaring it, and is split: write through its Split query or job.Commands(), "+
 			"or drop Split and add %s[%[3]v]() to its Uses", s.grant.name, verb, goType, declaration))
 	}
 	if need == mayRead && s.grant.splitWrites(t) {
-		panic(Mistake("system %q reads %v by entity, which its other jobs are writing: read a copy that an earlier system made, "+
+		panic(misuse.Mistake("system %q reads %v by entity, which its other jobs are writing: read a copy that an earlier system made, "+
 			"or drop Split and add ecs.Read[%[2]v]() to its Uses", s.grant.name, goType))
 	}
 	hint := ""
 	if need&(mayRead|mayWrite) != 0 && s.may(t, mayAsk) {
 		hint = "; a query or filter with that type grants only itself"
 	}
-	panic(Mistake("system %q %s %v without declaring it: add %s[%[3]v]() to its Uses%[5]s", s.grant.name, verb, goType, declaration, hint))
+	panic(misuse.Mistake("system %q %s %v without declaring it: add %s[%[3]v]() to its Uses%[5]s", s.grant.name, verb, goType, declaration, hint))
 }
 
 func (s *Scope) checkNotForked(deed string) {
 	if s.forked() {
-		panic(Mistake("system %q %s inside a parallel loop, where it may only read: "+
+		panic(misuse.Mistake("system %q %s inside a parallel loop, where it may only read: "+
 			"store the results by index and write them after the loop", s.grant.name, deed))
 	}
 }
 
 // cursorInLoop is the mistake of a forked scope that would have to move a cursor.
 func (s *Scope) cursorInLoop(deed string) error {
-	return Mistake("system %q %s inside a parallel loop, whose pieces have no cursor: "+
+	return misuse.Mistake("system %q %s inside a parallel loop, whose pieces have no cursor: "+
 		"collect them in a slice before the loop, or use Split", s.grant.name, deed)
 }
 

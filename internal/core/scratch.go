@@ -1,6 +1,9 @@
 package core
 
-import "github.com/weft-ecs/weft/internal/storage"
+import (
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/storage"
+)
 
 // Scratch is the memory that scopes borrow, for one goroutine at a time. The zero value is ready.
 type Scratch struct {
@@ -29,7 +32,7 @@ func (s *spare[T]) give(used []T) { *s = append(*s, used) }
 // yieldAll calls yield for ids that came from the scratch, and gives them back.
 // Iterators collect first, so that their users may change the world as they go.
 func yieldAll[E any](scratch *Scratch, ids []ID, yield func(E) bool) {
-	for _, e := range storage.Wrapped[E](ids) {
+	for _, e := range mem.Wrapped[E](ids) {
 		if !yield(e) {
 			break
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -31,7 +32,7 @@ func eachHolder[H any](s *Scope, f func([]ID, []H)) {
 	for walk := s.scan(&t.holders, t, storage.Has, 0); walk.Next(); {
 		for j, span := range walk.Spans {
 			ids := storage.Rows[ID](walk, span)
-			f(ids, storage.Slice[H](walk.Values(0, j), len(ids)))
+			f(ids, mem.Slice[H](walk.Values(0, j), len(ids)))
 		}
 	}
 }
@@ -56,7 +57,7 @@ type grouping struct {
 	numbers map[uintptr]int // of the groups, by their value
 	ends    []int           // by group: first its size, then where it is filled up to
 	sorted  []ID
-	values  storage.Vector
+	values  mem.Vector
 }
 
 // Groups yields each value of H, which must be one pointer, with its holders, in the order of first appearance.
@@ -69,12 +70,12 @@ func Groups[E, H any](scoped Scoped, yield func(H, []E) bool) {
 	g := s.scratch.takeGrouping(t)
 	lastWord, lastGroup := uintptr(0), -1
 	groupOf := func(h *H) int {
-		if word := storage.Word(storage.CellOf(h)); word != lastWord || lastGroup < 0 {
+		if word := mem.CellOf(h).Word(); word != lastWord || lastGroup < 0 {
 			group, seen := g.numbers[word]
 			if !seen {
 				group = len(g.ends)
 				g.numbers[word], g.ends = group, append(g.ends, 0)
-				storage.Push(&g.values, *h)
+				mem.Push(&g.values, *h)
 			}
 			lastWord, lastGroup = word, group
 		}
@@ -101,7 +102,7 @@ func Groups[E, H any](scoped Scoped, yield func(H, []E) bool) {
 
 	start := 0
 	for group, end := range g.ends {
-		if !yield(*storage.As[H](g.values.At(group)), storage.Wrapped[E](g.sorted[start:end:end])) {
+		if !yield(*mem.As[H](g.values.At(group)), mem.Wrapped[E](g.sorted[start:end:end])) {
 			break
 		}
 		start = end
@@ -119,5 +120,5 @@ func (s *Scratch) takeGrouping(t *Type) *grouping {
 			return g
 		}
 	}
-	return &grouping{numbers: map[uintptr]int{}, values: storage.Vector{Kind: t.Kind}}
+	return &grouping{numbers: map[uintptr]int{}, values: mem.Vector{Kind: t.Kind}}
 }

@@ -7,8 +7,9 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
-	"github.com/weft-ecs/weft/internal/storage/value"
+	"github.com/weft-ecs/weft/internal/value"
 )
 
 // ErrEmptySnapshot reports a snapshot that was never taken, or whose taking failed.
@@ -26,16 +27,16 @@ type Snapshot struct {
 // typeState is what a world holds of a type outside its store.
 type typeState struct {
 	t        *Type
-	resource storage.Vector
+	resource mem.Vector
 	links    []Link
-	values   storage.Vector // of the links
+	values   mem.Vector // of the links
 	events   channelState
 	removals channelState
 }
 
 type channelState struct {
 	first uint64
-	items storage.Vector
+	items mem.Vector
 }
 
 func (s *channelState) used() bool { return s.first > 0 || s.items.Len() > 0 }
@@ -83,7 +84,8 @@ func failed(call string, err error) error {
 }
 
 func (w *World) checkIdle(call string) error {
-	if w.checkMade(); !w.Idle() {
+	w.checkMade()
+	if !w.Idle() {
 		return fmt.Errorf("weft: %s works only between frames: call it after Run has returned, and outside Each and hooks; "+
 			"if you recovered a panic from Each, call w.Recover() first", call)
 	}
@@ -137,13 +139,13 @@ func (c *Channel) state() channelState {
 	switch {
 	case c == nil:
 		return channelState{}
-	case c.Items.Kind.Policy.LeftOut:
+	case c.Items.Kind.Policy.Transient:
 		return channelState{first: c.end()}
 	}
 	return channelState{c.First, c.Items.Tail(c.Head)}
 }
 
-var idKind, linkKind = storage.KindOf[ID](), storage.KindOf[Link]()
+var idKind, linkKind = mem.KindOf[ID](), mem.KindOf[Link]()
 
 // copyFrom makes s a copy of src by t's policy.
 func (s *typeState) copyFrom(t *Type, src *typeState) error {
@@ -220,7 +222,7 @@ func (w *World) adopt(other *Type) (*Type, error) {
 
 // retainLinkValues gives the links of a transient relation the values that they have now.
 func (s *typeState) retainLinkValues() {
-	for i := 0; s.t.Options.Omit && i < len(s.links); i++ {
+	for i := 0; s.t.Options.Transient && i < len(s.links); i++ {
 		r, ends := s.t.Relation, s.links[i].Entities
 		if n := r.find(ends[outgoing], ends[incoming]); n != 0 {
 			s.t.Kind.Assign(s.values.At(i), r.value(n))
@@ -232,7 +234,7 @@ func (s *typeState) retainLinkValues() {
 func (w *World) commit(image *storage.Image, types []typeState, counters []counterState) {
 	w.persistence.restorer.Commit(&w.Store, image)
 	for _, t := range w.Types {
-		if !t.Options.Omit {
+		if !t.Options.Transient {
 			t.Resource.Truncate(0)
 		}
 	}
@@ -261,7 +263,7 @@ func (w *World) commit(image *storage.Image, types []typeState, counters []count
 
 func (s *typeState) moveInto(w *World) {
 	t := s.t
-	if !t.Options.Omit {
+	if !t.Options.Transient {
 		t.Resource.Take(&s.resource)
 	}
 	if r := t.Relation; r != nil {

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -17,7 +19,7 @@ type Bundle struct {
 	dropped uint64 // the store's, when table was found
 	parts   []bundlePart
 	dense   bool // no part is sparse
-	staging storage.Vector
+	staging mem.Vector
 }
 
 type bundlePart struct {
@@ -27,7 +29,7 @@ type bundlePart struct {
 }
 
 // cell returns where the part's value goes for an entity that has just been spawned at a place.
-func (p *bundlePart) cell(w *World, id ID, at storage.Place) storage.Cell {
+func (p *bundlePart) cell(w *World, id ID, at storage.Place) mem.Cell {
 	if p.c.Set() == nil {
 		return p.c.Cell(at)
 	}
@@ -36,7 +38,7 @@ func (p *bundlePart) cell(w *World, id ID, at storage.Place) storage.Cell {
 }
 
 func bundleFor[V Bundled](w *World) *Bundle {
-	if b := w.bundles.Get(storage.TypeKey[V]()); b != nil {
+	if b := w.bundles.Get(mem.TypeKey[V]()); b != nil {
 		return b
 	}
 	return newBundle[V](w)
@@ -53,16 +55,16 @@ func (w *World) recallBundle(key uintptr) *Bundle {
 
 func newBundle[V Bundled](w *World) *Bundle {
 	var zero V
-	b := &Bundle{key: storage.TypeKey[V](), dense: true, staging: storage.Vector{Kind: storage.KindOf[V]()}}
+	b := &Bundle{key: mem.TypeKey[V](), dense: true, staging: mem.Vector{Kind: mem.KindOf[V]()}}
 	types := zero.types(w)
 	for i, t := range types {
 		if slices.Contains(types[:i], t) {
-			panic(Mistake("a spawn has two values of type %v: an entity has one of each; define a type for the second", t.Kind.Type))
+			panic(misuse.Mistake("a spawn has two values of type %v: an entity has one of each; define a type for the second", t.Kind.Type))
 		}
 		b.parts = append(b.parts, bundlePart{t, w.ComponentOf(t), reflect.TypeFor[V]().Field(i).Offset})
 		b.dense = b.dense && !t.Options.Sparse
 	}
-	w.bundles.Put(storage.TypeKey[V](), b)
+	w.bundles.Put(mem.TypeKey[V](), b)
 	return b
 }
 
@@ -110,13 +112,13 @@ func SpawnBatch[V Bundled](w *World, call string, out []ID, values V) {
 		return
 	}
 	b := bundleFor[V](w)
-	storage.Push(&b.staging, values)
+	mem.Push(&b.staging, values)
 	defer b.staging.Truncate(b.staging.Len() - 1)
-	w.spawnAll(b, out, storage.Repeat(b.staging.At(b.staging.Len()-1)))
+	w.spawnAll(b, out, mem.Repeat(b.staging.At(b.staging.Len()-1)))
 }
 
 // spawnAll fills out with new entities, each with its value of a bundle.
-func (w *World) spawnAll(b *Bundle, out []ID, values storage.Values) {
+func (w *World) spawnAll(b *Bundle, out []ID, values mem.Values) {
 	if len(out) == 1 && b.quick(w) {
 		var at storage.Place
 		out[0], at = w.Store.Spawn(b.table)
@@ -153,7 +155,7 @@ func (w *World) spawnAll(b *Bundle, out []ID, values storage.Values) {
 }
 
 // fill gives an entity that a hook has spawned its values.
-func (w *World) fill(b *Bundle, id ID, values storage.Values) {
+func (w *World) fill(b *Bundle, id ID, values mem.Values) {
 	for _, part := range b.parts {
 		cell, _ := w.Store.Insert(part.c, id)
 		part.t.Kind.Assign(cell, values.Field(part.offset).At(0))

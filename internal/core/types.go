@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"sync/atomic"
 
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -12,7 +14,7 @@ import (
 type Options struct {
 	Settings
 	// Clone, if set, replaces the shallow copy in a cell by a deep one.
-	Clone func(storage.Cell)
+	Clone func(mem.Cell)
 }
 
 // Settings are the options that can be compared.
@@ -23,8 +25,8 @@ type Settings struct {
 	Relation          bool
 	DespawnWithTarget bool
 	EventLimit        int  // 0: the default
-	Alias             bool // copies share what the value points to
-	Omit              bool // copies leave the type out
+	Aliased           bool // copies share what the value points to
+	Transient         bool // copies leave the type out
 }
 
 // Type is what one world knows of one Go type, in every role that it plays.
@@ -37,19 +39,19 @@ type Type struct {
 	onRemove  []*hook
 
 	Name    string
-	Kind    *storage.Kind
+	Kind    *mem.Kind
 	Options Options
 	// Presence is what filters on the type test: its Component, or the one that marks a source or a child.
 	Presence *storage.Component
 	Relation *Relation
 	// Resource holds one value or none.
-	Resource storage.Vector
+	Resource mem.Vector
 	// Events and Removals are nil until they have a reader or a writer.
 	Events, Removals *Channel
 
-	removed []removal      // for versions
-	undone  []removal      // likewise: changes that a restore took back
-	staging storage.Vector // the value of a batch call
+	removed []removal  // for versions
+	undone  []removal  // likewise: changes that a restore took back
+	staging mem.Vector // the value of a batch call
 	holders atomic.Pointer[storage.Selector]
 	changes atomic.Pointer[storage.Selector]
 }
@@ -59,7 +61,7 @@ type TypeRef = func(*World) *Type
 
 // TypeFor returns T's entry, and registers T without options if it has none.
 func TypeFor[T any](w *World) *Type {
-	if t := w.types.Get(storage.TypeKey[T]()); t != nil {
+	if t := w.types.Get(mem.TypeKey[T]()); t != nil {
 		return t
 	}
 	return register[T](w, Options{})
@@ -68,9 +70,9 @@ func TypeFor[T any](w *World) *Type {
 // Register gives T its options. They must be the same if T is already known.
 func Register[T any](w *World, options Options) (err error) {
 	w.CheckOutsideStage(callOf("Register", reflect.TypeFor[T]()))
-	defer catchMistake(&err)
+	defer misuse.Catch(&err)
 	options.checkCopying(reflect.TypeFor[T]())
-	t := w.types.Get(storage.TypeKey[T]())
+	t := w.types.Get(mem.TypeKey[T]())
 	if t == nil {
 		t = register[T](w, options)
 	}
@@ -82,10 +84,10 @@ func Register[T any](w *World, options Options) (err error) {
 
 func (o *Options) checkCopying(t reflect.Type) {
 	if o.CloneOf != nil && o.CloneOf != t {
-		panic(Mistake("%v is registered with a function that clones a %v: pass CloneWith a func(%[1]v) %[1]v", t, o.CloneOf))
+		panic(misuse.Mistake("%v is registered with a function that clones a %v: pass CloneWith a func(%[1]v) %[1]v", t, o.CloneOf))
 	}
-	if o.Alias && o.Omit || o.Clone != nil && (o.Alias || o.Omit) {
-		panic(Mistake("%v is registered with more than one of CloneWith, Aliased and Transient: keep one", t))
+	if o.Aliased && o.Transient || o.Clone != nil && (o.Aliased || o.Transient) {
+		panic(misuse.Mistake("%v is registered with more than one of CloneWith, Aliased and Transient: keep one", t))
 	}
 }
 
@@ -96,33 +98,33 @@ func register[T any](w *World, options Options) *Type {
 		t = w.Hierarchy().ChildOf
 	} else {
 		checkNotPointer(reflect.TypeFor[T]())
-		kind := storage.KindOf[T]()
-		kind.Policy = storage.Policy{Clone: options.Clone, Aliased: options.Alias, LeftOut: options.Omit}
+		kind := mem.KindOf[T]()
+		kind.Policy = mem.CopyPolicy{Clone: options.Clone, Aliased: options.Aliased, Transient: options.Transient}
 		t = w.newType(kind, options)
-		t.key = storage.TypeKey[T]()
+		t.key = mem.TypeKey[T]()
 	}
-	w.types.Put(storage.TypeKey[T](), t)
+	w.types.Put(mem.TypeKey[T](), t)
 	return t
 }
 
 func checkNotPointer(t reflect.Type) {
 	if t.Kind() == reflect.Pointer && t.Name() == "" {
-		panic(Mistake("%v is a pointer type, which cannot be a component, resource or event: "+
+		panic(misuse.Mistake("%v is a pointer type, which cannot be a component, resource or event: "+
 			"pass the %v itself, without & or *, or keep the pointer in a struct", t, t.Elem()))
 	}
 }
 
-func (w *World) newType(kind *storage.Kind, options Options) *Type {
+func (w *World) newType(kind *mem.Kind, options Options) *Type {
 	name := options.Name
 	if name == "" {
 		name = qualifiedName(kind.Type)
 	}
 	if other := w.named[name]; other != nil {
-		panic(Mistake("two types, %v and %v, are named %q in one world: "+
+		panic(misuse.Mistake("two types, %v and %v, are named %q in one world: "+
 			"register one of them with ecs.Name before its first use", other.Kind.Type, kind.Type, name))
 	}
 	if options.Relation && options.Toggled {
-		panic(Mistake("relation %v cannot be Toggled: unrelate and relate instead, or keep a flag in its value", kind.Type))
+		panic(misuse.Mistake("relation %v cannot be Toggled: unrelate and relate instead, or keep a flag in its value", kind.Type))
 	}
 	t := &Type{Name: name, Kind: kind, Options: options, number: len(w.Types)}
 	t.Resource.Kind, t.staging.Kind = kind, kind
@@ -169,29 +171,31 @@ func (w *World) presenceOf(t *Type) *storage.Component {
 func (t *Type) checkHoldsValues() {
 	switch {
 	case t.Relation != nil:
-		panic(Mistake("%v is a relation, not a component: use ecs.Relate, ecs.Targets and their kin, or a With filter", t.Kind.Type))
+		panic(misuse.Mistake("%v is a relation, not a component: use ecs.Relate, ecs.Targets and their kin, or a With filter", t.Kind.Type))
 	case t.Presence != t.Component:
-		panic(errChildOf)
+		panic(childOfMistake())
 	}
 }
 
-var errChildOf = Mistake("ecs.ChildOf is for filters only: use ecs.SetParent and ecs.Parent")
+func childOfMistake() error {
+	return misuse.Mistake("ecs.ChildOf is for filters only: use ecs.SetParent and ecs.Parent")
+}
 
 // checkNotHierarchy panics for the hierarchy's type, whose Kind is not that of the Go type that stands for it.
 func (t *Type) checkNotHierarchy() {
 	if t.key == 0 {
-		panic(errChildOf)
+		panic(childOfMistake())
 	}
 }
 
 func (t *Type) checkTracked(call string) {
 	if !t.Options.Tracked {
-		panic(Mistake("%s[%v] needs change tracking: call ecs.Register[%[2]v](w, ecs.Tracked()) before its first use", call, t.Kind.Type))
+		panic(misuse.Mistake("%s[%v] needs change tracking: call ecs.Register[%[2]v](w, ecs.Tracked()) before its first use", call, t.Kind.Type))
 	}
 }
 
 func (t *Type) checkToggled(call string) {
 	if !t.Options.Toggled {
-		panic(Mistake("%s[%v] needs an enable flag: call ecs.Register[%[2]v](w, ecs.Toggled()) before its first use", call, t.Kind.Type))
+		panic(misuse.Mistake("%s[%v] needs an enable flag: call ecs.Register[%[2]v](w, ecs.Toggled()) before its first use", call, t.Kind.Type))
 	}
 }

@@ -2,7 +2,7 @@
 
 package core
 
-import "github.com/weft-ecs/weft/internal/storage"
+import "github.com/weft-ecs/weft/internal/mem"
 
 // Values0 holds the values of one spawn.
 type Values0 struct {
@@ -15,7 +15,7 @@ func (Values0) types(*World) []*Type {
 // Spawn0 makes an entity.
 func Spawn0(w *World) ID {
 	bundle := w.recentBundle
-	if key := storage.TypeKey[Values0](); bundle == nil || bundle.key != key {
+	if key := mem.TypeKey[Values0](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
@@ -37,7 +37,7 @@ func (Values1[A]) types(w *World) []*Type {
 // Spawn1 makes an entity.
 func Spawn1[A any](w *World, a A) ID {
 	bundle := w.recentBundle
-	if key := storage.TypeKey[Values1[A]](); bundle == nil || bundle.key != key {
+	if key := mem.TypeKey[Values1[A]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
@@ -46,10 +46,10 @@ func Spawn1[A any](w *World, a A) ID {
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:1]
 	if bundle.dense {
-		*storage.As[A](parts[0].c.Cell(at)) = a
+		*mem.As[A](parts[0].c.Cell(at)) = a
 		return id
 	}
-	*storage.As[A](parts[0].cell(w, id, at)) = a
+	*mem.As[A](parts[0].cell(w, id, at)) = a
 	return id
 }
 
@@ -66,7 +66,7 @@ func (Values2[A, B]) types(w *World) []*Type {
 // Spawn2 makes an entity.
 func Spawn2[A, B any](w *World, a A, b B) ID {
 	bundle := w.recentBundle
-	if key := storage.TypeKey[Values2[A, B]](); bundle == nil || bundle.key != key {
+	if key := mem.TypeKey[Values2[A, B]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
@@ -75,12 +75,12 @@ func Spawn2[A, B any](w *World, a A, b B) ID {
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:2]
 	if bundle.dense {
-		*storage.As[A](parts[0].c.Cell(at)) = a
-		*storage.As[B](parts[1].c.Cell(at)) = b
+		*mem.As[A](parts[0].c.Cell(at)) = a
+		*mem.As[B](parts[1].c.Cell(at)) = b
 		return id
 	}
-	*storage.As[A](parts[0].cell(w, id, at)) = a
-	*storage.As[B](parts[1].cell(w, id, at)) = b
+	*mem.As[A](parts[0].cell(w, id, at)) = a
+	*mem.As[B](parts[1].cell(w, id, at)) = b
 	return id
 }
 
@@ -98,7 +98,7 @@ func (Values3[A, B, C]) types(w *World) []*Type {
 // Spawn3 makes an entity.
 func Spawn3[A, B, C any](w *World, a A, b B, c C) ID {
 	bundle := w.recentBundle
-	if key := storage.TypeKey[Values3[A, B, C]](); bundle == nil || bundle.key != key {
+	if key := mem.TypeKey[Values3[A, B, C]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
@@ -107,14 +107,14 @@ func Spawn3[A, B, C any](w *World, a A, b B, c C) ID {
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:3]
 	if bundle.dense {
-		*storage.As[A](parts[0].c.Cell(at)) = a
-		*storage.As[B](parts[1].c.Cell(at)) = b
-		*storage.As[C](parts[2].c.Cell(at)) = c
+		*mem.As[A](parts[0].c.Cell(at)) = a
+		*mem.As[B](parts[1].c.Cell(at)) = b
+		*mem.As[C](parts[2].c.Cell(at)) = c
 		return id
 	}
-	*storage.As[A](parts[0].cell(w, id, at)) = a
-	*storage.As[B](parts[1].cell(w, id, at)) = b
-	*storage.As[C](parts[2].cell(w, id, at)) = c
+	*mem.As[A](parts[0].cell(w, id, at)) = a
+	*mem.As[B](parts[1].cell(w, id, at)) = b
+	*mem.As[C](parts[2].cell(w, id, at)) = c
 	return id
 }
 
@@ -133,7 +133,7 @@ func (Values4[A, B, C, D]) types(w *World) []*Type {
 // Spawn4 makes an entity.
 func Spawn4[A, B, C, D any](w *World, a A, b B, c C, d D) ID {
 	bundle := w.recentBundle
-	if key := storage.TypeKey[Values4[A, B, C, D]](); bundle == nil || bundle.key != key {
+	if key := mem.TypeKey[Values4[A, B, C, D]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
@@ -142,16 +142,16 @@ func Spawn4[A, B, C, D any](w *World, a A, b B, c C, d D) ID {
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:4]
 	if bundle.dense {
-		*storage.As[A](parts[0].c.Cell(at)) = a
-		*storage.As[B](parts[1].c.Cell(at)) = b
-		*storage.As[C](parts[2].c.Cell(at)) = c
-		*storage.As[D](parts[3].c.Cell(at)) = d
+		*mem.As[A](parts[0].c.Cell(at)) = a
+		*mem.As[B](parts[1].c.Cell(at)) = b
+		*mem.As[C](parts[2].c.Cell(at)) = c
+		*mem.As[D](parts[3].c.Cell(at)) = d
 		return id
 	}
-	*storage.As[A](parts[0].cell(w, id, at)) = a
-	*storage.As[B](parts[1].cell(w, id, at)) = b
-	*storage.As[C](parts[2].cell(w, id, at)) = c
-	*storage.As[D](parts[3].cell(w, id, at)) = d
+	*mem.As[A](parts[0].cell(w, id, at)) = a
+	*mem.As[B](parts[1].cell(w, id, at)) = b
+	*mem.As[C](parts[2].cell(w, id, at)) = c
+	*mem.As[D](parts[3].cell(w, id, at)) = d
 	return id
 }
 
@@ -171,7 +171,7 @@ func (Values5[A, B, C, D, E]) types(w *World) []*Type {
 // Spawn5 makes an entity.
 func Spawn5[A, B, C, D, E any](w *World, a A, b B, c C, d D, e E) ID {
 	bundle := w.recentBundle
-	if key := storage.TypeKey[Values5[A, B, C, D, E]](); bundle == nil || bundle.key != key {
+	if key := mem.TypeKey[Values5[A, B, C, D, E]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
@@ -180,18 +180,18 @@ func Spawn5[A, B, C, D, E any](w *World, a A, b B, c C, d D, e E) ID {
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:5]
 	if bundle.dense {
-		*storage.As[A](parts[0].c.Cell(at)) = a
-		*storage.As[B](parts[1].c.Cell(at)) = b
-		*storage.As[C](parts[2].c.Cell(at)) = c
-		*storage.As[D](parts[3].c.Cell(at)) = d
-		*storage.As[E](parts[4].c.Cell(at)) = e
+		*mem.As[A](parts[0].c.Cell(at)) = a
+		*mem.As[B](parts[1].c.Cell(at)) = b
+		*mem.As[C](parts[2].c.Cell(at)) = c
+		*mem.As[D](parts[3].c.Cell(at)) = d
+		*mem.As[E](parts[4].c.Cell(at)) = e
 		return id
 	}
-	*storage.As[A](parts[0].cell(w, id, at)) = a
-	*storage.As[B](parts[1].cell(w, id, at)) = b
-	*storage.As[C](parts[2].cell(w, id, at)) = c
-	*storage.As[D](parts[3].cell(w, id, at)) = d
-	*storage.As[E](parts[4].cell(w, id, at)) = e
+	*mem.As[A](parts[0].cell(w, id, at)) = a
+	*mem.As[B](parts[1].cell(w, id, at)) = b
+	*mem.As[C](parts[2].cell(w, id, at)) = c
+	*mem.As[D](parts[3].cell(w, id, at)) = d
+	*mem.As[E](parts[4].cell(w, id, at)) = e
 	return id
 }
 
@@ -212,7 +212,7 @@ func (Values6[A, B, C, D, E, F]) types(w *World) []*Type {
 // Spawn6 makes an entity.
 func Spawn6[A, B, C, D, E, F any](w *World, a A, b B, c C, d D, e E, f F) ID {
 	bundle := w.recentBundle
-	if key := storage.TypeKey[Values6[A, B, C, D, E, F]](); bundle == nil || bundle.key != key {
+	if key := mem.TypeKey[Values6[A, B, C, D, E, F]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
@@ -221,20 +221,20 @@ func Spawn6[A, B, C, D, E, F any](w *World, a A, b B, c C, d D, e E, f F) ID {
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:6]
 	if bundle.dense {
-		*storage.As[A](parts[0].c.Cell(at)) = a
-		*storage.As[B](parts[1].c.Cell(at)) = b
-		*storage.As[C](parts[2].c.Cell(at)) = c
-		*storage.As[D](parts[3].c.Cell(at)) = d
-		*storage.As[E](parts[4].c.Cell(at)) = e
-		*storage.As[F](parts[5].c.Cell(at)) = f
+		*mem.As[A](parts[0].c.Cell(at)) = a
+		*mem.As[B](parts[1].c.Cell(at)) = b
+		*mem.As[C](parts[2].c.Cell(at)) = c
+		*mem.As[D](parts[3].c.Cell(at)) = d
+		*mem.As[E](parts[4].c.Cell(at)) = e
+		*mem.As[F](parts[5].c.Cell(at)) = f
 		return id
 	}
-	*storage.As[A](parts[0].cell(w, id, at)) = a
-	*storage.As[B](parts[1].cell(w, id, at)) = b
-	*storage.As[C](parts[2].cell(w, id, at)) = c
-	*storage.As[D](parts[3].cell(w, id, at)) = d
-	*storage.As[E](parts[4].cell(w, id, at)) = e
-	*storage.As[F](parts[5].cell(w, id, at)) = f
+	*mem.As[A](parts[0].cell(w, id, at)) = a
+	*mem.As[B](parts[1].cell(w, id, at)) = b
+	*mem.As[C](parts[2].cell(w, id, at)) = c
+	*mem.As[D](parts[3].cell(w, id, at)) = d
+	*mem.As[E](parts[4].cell(w, id, at)) = e
+	*mem.As[F](parts[5].cell(w, id, at)) = f
 	return id
 }
 
@@ -256,7 +256,7 @@ func (Values7[A, B, C, D, E, F, G]) types(w *World) []*Type {
 // Spawn7 makes an entity.
 func Spawn7[A, B, C, D, E, F, G any](w *World, a A, b B, c C, d D, e E, f F, g G) ID {
 	bundle := w.recentBundle
-	if key := storage.TypeKey[Values7[A, B, C, D, E, F, G]](); bundle == nil || bundle.key != key {
+	if key := mem.TypeKey[Values7[A, B, C, D, E, F, G]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
@@ -265,22 +265,22 @@ func Spawn7[A, B, C, D, E, F, G any](w *World, a A, b B, c C, d D, e E, f F, g G
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:7]
 	if bundle.dense {
-		*storage.As[A](parts[0].c.Cell(at)) = a
-		*storage.As[B](parts[1].c.Cell(at)) = b
-		*storage.As[C](parts[2].c.Cell(at)) = c
-		*storage.As[D](parts[3].c.Cell(at)) = d
-		*storage.As[E](parts[4].c.Cell(at)) = e
-		*storage.As[F](parts[5].c.Cell(at)) = f
-		*storage.As[G](parts[6].c.Cell(at)) = g
+		*mem.As[A](parts[0].c.Cell(at)) = a
+		*mem.As[B](parts[1].c.Cell(at)) = b
+		*mem.As[C](parts[2].c.Cell(at)) = c
+		*mem.As[D](parts[3].c.Cell(at)) = d
+		*mem.As[E](parts[4].c.Cell(at)) = e
+		*mem.As[F](parts[5].c.Cell(at)) = f
+		*mem.As[G](parts[6].c.Cell(at)) = g
 		return id
 	}
-	*storage.As[A](parts[0].cell(w, id, at)) = a
-	*storage.As[B](parts[1].cell(w, id, at)) = b
-	*storage.As[C](parts[2].cell(w, id, at)) = c
-	*storage.As[D](parts[3].cell(w, id, at)) = d
-	*storage.As[E](parts[4].cell(w, id, at)) = e
-	*storage.As[F](parts[5].cell(w, id, at)) = f
-	*storage.As[G](parts[6].cell(w, id, at)) = g
+	*mem.As[A](parts[0].cell(w, id, at)) = a
+	*mem.As[B](parts[1].cell(w, id, at)) = b
+	*mem.As[C](parts[2].cell(w, id, at)) = c
+	*mem.As[D](parts[3].cell(w, id, at)) = d
+	*mem.As[E](parts[4].cell(w, id, at)) = e
+	*mem.As[F](parts[5].cell(w, id, at)) = f
+	*mem.As[G](parts[6].cell(w, id, at)) = g
 	return id
 }
 
@@ -303,7 +303,7 @@ func (Values8[A, B, C, D, E, F, G, H]) types(w *World) []*Type {
 // Spawn8 makes an entity.
 func Spawn8[A, B, C, D, E, F, G, H any](w *World, a A, b B, c C, d D, e E, f F, g G, h H) ID {
 	bundle := w.recentBundle
-	if key := storage.TypeKey[Values8[A, B, C, D, E, F, G, H]](); bundle == nil || bundle.key != key {
+	if key := mem.TypeKey[Values8[A, B, C, D, E, F, G, H]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
@@ -312,23 +312,23 @@ func Spawn8[A, B, C, D, E, F, G, H any](w *World, a A, b B, c C, d D, e E, f F, 
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:8]
 	if bundle.dense {
-		*storage.As[A](parts[0].c.Cell(at)) = a
-		*storage.As[B](parts[1].c.Cell(at)) = b
-		*storage.As[C](parts[2].c.Cell(at)) = c
-		*storage.As[D](parts[3].c.Cell(at)) = d
-		*storage.As[E](parts[4].c.Cell(at)) = e
-		*storage.As[F](parts[5].c.Cell(at)) = f
-		*storage.As[G](parts[6].c.Cell(at)) = g
-		*storage.As[H](parts[7].c.Cell(at)) = h
+		*mem.As[A](parts[0].c.Cell(at)) = a
+		*mem.As[B](parts[1].c.Cell(at)) = b
+		*mem.As[C](parts[2].c.Cell(at)) = c
+		*mem.As[D](parts[3].c.Cell(at)) = d
+		*mem.As[E](parts[4].c.Cell(at)) = e
+		*mem.As[F](parts[5].c.Cell(at)) = f
+		*mem.As[G](parts[6].c.Cell(at)) = g
+		*mem.As[H](parts[7].c.Cell(at)) = h
 		return id
 	}
-	*storage.As[A](parts[0].cell(w, id, at)) = a
-	*storage.As[B](parts[1].cell(w, id, at)) = b
-	*storage.As[C](parts[2].cell(w, id, at)) = c
-	*storage.As[D](parts[3].cell(w, id, at)) = d
-	*storage.As[E](parts[4].cell(w, id, at)) = e
-	*storage.As[F](parts[5].cell(w, id, at)) = f
-	*storage.As[G](parts[6].cell(w, id, at)) = g
-	*storage.As[H](parts[7].cell(w, id, at)) = h
+	*mem.As[A](parts[0].cell(w, id, at)) = a
+	*mem.As[B](parts[1].cell(w, id, at)) = b
+	*mem.As[C](parts[2].cell(w, id, at)) = c
+	*mem.As[D](parts[3].cell(w, id, at)) = d
+	*mem.As[E](parts[4].cell(w, id, at)) = e
+	*mem.As[F](parts[5].cell(w, id, at)) = f
+	*mem.As[G](parts[6].cell(w, id, at)) = g
+	*mem.As[H](parts[7].cell(w, id, at)) = h
 	return id
 }

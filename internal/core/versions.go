@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -41,7 +43,7 @@ func (w *World) watchRemovals(t *Type) {
 	w.Store.WatchRemovals(t.Presence, func(ids []ID) {
 		for _, id := range ids {
 			if t.Removals != nil {
-				storage.Push(&t.Removals.Items, id)
+				mem.Push(&t.Removals.Items, id)
 			}
 			if logged {
 				t.removed = append(t.removed, removal{id, w.Store.Clock})
@@ -57,7 +59,8 @@ func (w *World) watchRemovals(t *Type) {
 func (w *World) NextVersion() uint64 {
 	w.CheckOutsideStage("NextVersion")
 	h := &w.history
-	if h.latest++; h.latest == 1 {
+	h.latest++
+	if h.latest == 1 {
 		for _, t := range w.Types {
 			w.watchRemovals(t)
 		}
@@ -147,8 +150,9 @@ func EachChange[T, E any, C ~uint8](s *Scope, version uint64, fn func(E, C)) err
 
 // since checks a question about a version, and returns the version's last tick.
 func (s *Scope) since(call string, version uint64, nilFunction bool) (storage.Tick, error) {
-	if s.CheckOpen(); nilFunction {
-		panic(Mistake("%s was given a nil function: pass the function to call", call))
+	s.CheckOpen()
+	if nilFunction {
+		panic(misuse.Mistake("%s was given a nil function: pass the function to call", call))
 	}
 	return s.world.history.tickOf(call, version)
 }

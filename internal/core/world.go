@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -19,10 +21,10 @@ type World struct {
 	Scope   Scope
 	scratch Scratch
 
-	types        storage.WordMap[Type]
+	types        mem.WordMap[Type]
 	recent       recentType
 	named        map[string]*Type
-	bundles      storage.WordMap[Bundle]
+	bundles      mem.WordMap[Bundle]
 	recentBundle *Bundle
 	// Types are all types that the world knows, in no order that may show.
 	Types []*Type
@@ -40,7 +42,7 @@ type World struct {
 	persistence *persistence // made when first needed
 	// entangled are the components whose holders cannot simply be despawned.
 	entangled []*storage.Component
-	marks     storage.Bitset // empty between calls
+	marks     mem.Bitset // empty between calls
 
 	schedulers    schedulerNames
 	cursorQueries int // the number of queries that have a name
@@ -140,10 +142,10 @@ func (w *World) mustQueue(call string, t reflect.Type) *Buffer {
 	w.checkMade()
 	switch {
 	case w.staged():
-		panic(Mistake("%s changes the world's structure, which is frozen while systems run: "+
+		panic(misuse.Mistake("%s changes the world's structure, which is frozen while systems run: "+
 			"record it in job.Commands(), or make the system exclusive", callOf(call, t)))
 	case w.scratch.walks.Depth > 0:
-		panic(Mistake("%s changes the world's structure, which is frozen while a query is iterated: "+
+		panic(misuse.Mistake("%s changes the world's structure, which is frozen while a query is iterated: "+
 			"record it in a commands.List and apply that afterwards; "+
 			"if you recovered a panic from Each or Chunks, call w.Recover() first", callOf(call, t)))
 	}
@@ -154,7 +156,7 @@ func (w *World) mustQueue(call string, t reflect.Type) *Buffer {
 func (w *World) mustBeThawed(call string) {
 	if !w.thawed() {
 		w.mustQueue(call, nil)
-		panic(Mistake("%s cannot be called from a hook: call it after the change that fired the hook", call))
+		panic(misuse.Mistake("%s cannot be called from a hook: call it after the change that fired the hook", call))
 	}
 }
 
@@ -162,19 +164,20 @@ func (w *World) mustBeThawed(call string) {
 func (w *World) CheckOutsideStage(call string) {
 	if w.staged() {
 		w.checkMade()
-		panic(Mistake("%s cannot be called while systems run: call it before Run, or from an exclusive system", call))
+		panic(misuse.Mistake("%s cannot be called while systems run: call it before Run, or from an exclusive system", call))
 	}
 }
 
 func (w *World) checkMade() {
 	if w.Scope.world != w {
-		panic(Mistake("this World is a zero value or a copy: make it with ecs.NewWorld, and pass the pointer"))
+		panic(misuse.Mistake("this World is a zero value or a copy: make it with ecs.NewWorld, and pass the pointer"))
 	}
 }
 
 // Recover ends the walks on the world that a panic has cut short. A job's end with the job.
 func (w *World) Recover() {
-	if w.checkMade(); !w.staged() {
+	w.checkMade()
+	if !w.staged() {
 		w.scratch.walks.Unwind(0)
 	}
 }
@@ -200,7 +203,7 @@ func Reserve[T any](w *World, n int) {
 func checkReserve(call string, n int) {
 	checkCount(call, n)
 	if n >= storage.MaxEntities {
-		panic(Mistake("%s was given %d: reserve at most %d, which fills a world", call, n, storage.MaxEntities-1))
+		panic(misuse.Mistake("%s was given %d: reserve at most %d, which fills a world", call, n, storage.MaxEntities-1))
 	}
 }
 
@@ -209,7 +212,7 @@ func (w *World) Shrink() {
 	w.mustBeThawed("Shrink")
 	w.Store.Shrink()
 	w.scratch, w.marks, w.hooks.spare = Scratch{}, nil, nil
-	w.bundles, w.recentBundle, w.persistence = storage.WordMap[Bundle]{}, nil, nil
+	w.bundles, w.recentBundle, w.persistence = mem.WordMap[Bundle]{}, nil, nil
 	for _, r := range w.relations {
 		r.shrink()
 	}

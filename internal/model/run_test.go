@@ -102,14 +102,14 @@ func newRun(t *rapid.T, seed uint64) *run {
 		}
 		r.rand.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	}
-	core.ScopeOf(r.subjects[1].w).World().Store.Spreader = backwards{}
+	core.ScopeOf(r.subjects[1].w).World().Store.Parallel = backwards{}
 	return r
 }
 
 // backwards stands for the workers that a scheduler lends to large copies, which may take them in any order.
 type backwards struct{}
 
-func (backwards) Spread(pieces int, body storage.Body) {
+func (backwards) RunParallel(pieces int, body storage.Body) {
 	for piece := pieces - 1; piece >= 0; piece-- {
 		body.Run(0, piece)
 	}

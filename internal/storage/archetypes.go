@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
+
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 func compareComponents(a, b *Component) int {
@@ -58,8 +60,8 @@ func (s *Store) Archetypes() []*Table {
 	return slices.SortedFunc(slices.Values(s.tables), compareTables)
 }
 
-// neighbour returns the archetype that differs from t in c alone.
-func (s *Store) neighbour(t *Table, c *Component) *Table {
+// neighbor returns the archetype that differs from t in c alone.
+func (s *Store) neighbor(t *Table, c *Component) *Table {
 	if other := t.edges.Get(c.number); other != nil {
 		return other
 	}
@@ -83,7 +85,7 @@ func (s *Store) dropEmptyArchetypes() {
 	s.tables, s.byKey = nil, map[string]*Table{}
 	for _, t := range all {
 		s.freeIdle(t)
-		t.edges = WordMap[Table]{}
+		t.edges = mem.WordMap[Table]{}
 		if t.rows > 0 {
 			t.number = len(s.tables)
 			s.tables = append(s.tables, t)

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // Tick is a point in a world's logical time. Zero is before everything.
@@ -22,37 +23,38 @@ type Component struct {
 	set    *Table  // the sparse set, or nil for a table component
 	pages  index   // sparse: the place in set, by slot index
 	ticks  *column // Ticks by row, if tracked
-	off    *column // a byte by row, 1 where disabled, if toggled
-	// latest bounds from above the Changed ticks of each chunk, if tracked.
+	flags  *column // a byte by row, 1 where disabled, if toggled
+	// lastChanged bounds from above the Changed ticks of each chunk, if tracked.
 	// Jobs that share a chunk raise it at the same time.
-	latest []atomic.Uint64
-	// mixed says for each chunk whether a row may be disabled, if toggled. A walk that finds none clears it.
-	mixed    []atomic.Bool
-	columns  []*column // values, ticks and off, as far as they exist
-	sized    []*column // those of them that take memory
-	number   uintptr   // from 1; no order may depend on it
-	bare     bool      // sparse, with no ticks, flags or watcher
-	reserved bool
-	edge     struct{ from, to *Table } // that a row last took on gaining or losing it, either way
-	onRemove func(ids []entity.ID)
+	lastChanged []atomic.Uint64
+	// hasDisabled says for each chunk whether a row may be disabled, if toggled. A walk that finds none clears it.
+	hasDisabled []atomic.Bool
+	columns     []*column // values, ticks and off, as far as they exist
+	sized       []*column // those of them that take memory
+	number      uintptr   // from 1; no order may depend on it
+	bare        bool      // sparse, with no ticks, flags or watcher
+	reserved    bool
+	edge        struct{ from, to *Table } // that a row last took on gaining or losing it, either way
+	onRemove    func(ids []entity.ID)
 
 	// Name is unique in the store, and orders components.
 	Name string
 }
 
 // NewComponent adds a component to the store.
-func (s *Store) NewComponent(name string, kind *Kind, traits Traits) *Component {
+func (s *Store) NewComponent(name string, kind *mem.Kind, traits Traits) *Component {
 	c := &Component{Name: name, number: uintptr(len(s.components) + 1), values: *newColumn(kind)}
 	c.columns = []*column{&c.values}
 	if traits.Tracked {
-		c.ticks = newColumn(KindOf[Ticks]())
+		c.ticks = newColumn(mem.KindOf[Ticks]())
 		c.columns = append(c.columns, c.ticks)
 	}
 	if traits.Toggled {
-		c.off = newColumn(KindOf[byte]())
-		c.columns = append(c.columns, c.off)
+		c.flags = newColumn(mem.KindOf[byte]())
+		c.columns = append(c.columns, c.flags)
 	}
-	if c.sized = c.columns; kind.size == 0 {
+	c.sized = c.columns
+	if kind.Size == 0 {
 		c.sized = c.columns[1:]
 	}
 	if traits.Sparse {
@@ -66,10 +68,10 @@ func (s *Store) NewComponent(name string, kind *Kind, traits Traits) *Component 
 }
 
 // Kind returns the kind of the component's values.
-func (c *Component) Kind() *Kind { return &c.values.Kind }
+func (c *Component) Kind() *mem.Kind { return &c.values.Kind }
 
 // Traits returns how the component is stored.
-func (c *Component) Traits() Traits { return Traits{c.set != nil, c.ticks != nil, c.off != nil} }
+func (c *Component) Traits() Traits { return Traits{c.set != nil, c.ticks != nil, c.flags != nil} }
 
 // Tracked reports whether the component has ticks.
 func (c *Component) Tracked() bool { return c.ticks != nil }
@@ -78,7 +80,7 @@ func (c *Component) Tracked() bool { return c.ticks != nil }
 func (c *Component) Set() *Table { return c.set }
 
 // Cell returns the value at a place that has one.
-func (c *Component) Cell(at Place) Cell { return Cell{c.values.at(at)} }
+func (c *Component) Cell(at Place) mem.Cell { return mem.Cell{Ptr: c.values.at(at)} }
 
 // WatchRemovals has the store call f just before entities lose c, by removal or despawn.
 func (s *Store) WatchRemovals(c *Component, f func(ids []entity.ID)) {
@@ -90,7 +92,7 @@ func (s *Store) WatchRemovals(c *Component, f func(ids []entity.ID)) {
 
 // PlaceOf returns where id's value of c is, or 0 if id is dead or has none.
 func (s *Store) PlaceOf(c *Component, id entity.ID) Place {
-	at := s.home(id)
+	at := s.archetypePlace(id)
 	if c.set != nil && at != 0 {
 		return c.indexed(id)
 	}
@@ -143,13 +145,13 @@ func (c *Component) MarkChanged(at Place, now Tick) {
 	if c.ticks != nil {
 		ticks := c.Ticks(at)
 		ticks.Changed = max(ticks.Changed, now)
-		c.raise(at, now)
+		c.noteChanged(at, now)
 	}
 }
 
-// raise makes the bound of at's chunk cover a tick.
-func (c *Component) raise(at Place, tick Tick) {
-	latest := &c.latest[at.chunk()]
+// noteChanged makes the bound of at's chunk cover a tick.
+func (c *Component) noteChanged(at Place, tick Tick) {
+	latest := &c.lastChanged[at.chunk()]
 	for old := latest.Load(); old < uint64(tick) && !latest.CompareAndSwap(old, uint64(tick)); {
 		old = latest.Load()
 	}
@@ -157,44 +159,45 @@ func (c *Component) raise(at Place, tick Tick) {
 
 // touchedSince reports whether a row of at's chunk may have changed after a tick.
 func (c *Component) touchedSince(at Place, since Tick) bool {
-	return Tick(c.latest[at.chunk()].Load()) > since
+	return Tick(c.lastChanged[at.chunk()].Load()) > since
 }
 
-func (c *Component) markMixed(at Place) {
-	if mixed := &c.mixed[at.chunk()]; !mixed.Load() {
-		mixed.Store(true)
+func (c *Component) noteDisabled(at Place) {
+	if flag := &c.hasDisabled[at.chunk()]; !flag.Load() {
+		flag.Store(true)
 	}
 }
 
 // summarize makes the summaries of at's chunk cover the row that has just moved there.
 func (c *Component) summarize(at Place) {
 	if c.ticks != nil {
-		c.raise(at, c.Ticks(at).Changed)
+		c.noteChanged(at, c.Ticks(at).Changed)
 	}
 	if !c.Enabled(at) {
-		c.markMixed(at)
+		c.noteDisabled(at)
 	}
 }
 
 // Enabled reports whether the value at a place is enabled, as all are that are not toggled.
 func (c *Component) Enabled(at Place) bool {
-	return c.off == nil || *(*byte)(c.off.at(at)) == 0 // SAFETY: the column's type.
+	return c.flags == nil || *(*byte)(c.flags.at(at)) == 0 // SAFETY: the column's type.
 }
 
 // SetEnabled flips id's value of c, and reports whether it has one with a flag. A flip is a change.
 // Each row has a byte of its own, so jobs that share a chunk need no atomics.
 func (s *Store) SetEnabled(c *Component, id entity.ID, on bool, now Tick) bool {
-	if c.off == nil || !s.Current(id) {
+	if c.flags == nil || !s.Current(id) {
 		return false
 	}
 	at := s.Locate(c, id)
-	flags := c.off.base(at)
+	flags := c.flags.base(at)
 	if flags == nil {
 		return false
 	}
 	if off := (*byte)(unsafe.Add(flags, at.row())); (*off == 0) != on { // SAFETY: the column's type, and a row of the chunk.
-		if *off ^= 1; !on {
-			c.markMixed(at)
+		*off ^= 1
+		if !on {
+			c.noteDisabled(at)
 		}
 		if c.ticks != nil {
 			c.MarkChanged(at, now)
@@ -203,18 +206,18 @@ func (s *Store) SetEnabled(c *Component, id entity.ID, on bool, now Tick) bool {
 	return true
 }
 
-// begin sets the ticks and flags of n rows that have just gained c.
-func (c *Component) begin(at Place, n int, now Tick) {
+// initMarks sets the ticks and flags of n rows that have just gained c.
+func (c *Component) initMarks(at Place, n int, now Tick) {
 	// SAFETY: the columns' types; the rows are in one chunk.
 	if c.ticks != nil {
 		ticks := unsafe.Slice(c.Ticks(at), n)
 		for i := range ticks {
 			ticks[i] = Ticks{now, now}
 		}
-		c.raise(at, now)
+		c.noteChanged(at, now)
 	}
-	if c.off != nil {
-		clear(unsafe.Slice((*byte)(c.off.at(at)), n))
+	if c.flags != nil {
+		clear(unsafe.Slice((*byte)(c.flags.at(at)), n))
 	}
 }
 
@@ -222,15 +225,15 @@ func (c *Component) begin(at Place, n int, now Tick) {
 func (c *Component) attach(chunk *Chunk) {
 	number := int(chunk.first.chunk())
 	for _, col := range c.columns {
-		col.byChunk = extended(col.byChunk, number+1)
-		col.byChunk[number] = col.take(cap(chunk.ids))
+		col.byChunk = mem.Extended(col.byChunk, number+1)
+		col.byChunk[number] = col.Take(cap(chunk.ids))
 	}
 	if c.ticks != nil {
-		c.latest = extended(c.latest, number+1)
-		c.latest[number].Store(0)
+		c.lastChanged = mem.Extended(c.lastChanged, number+1)
+		c.lastChanged[number].Store(0)
 	}
-	if c.off != nil {
-		c.mixed = extended(c.mixed, number+1)
+	if c.flags != nil {
+		c.hasDisabled = mem.Extended(c.hasDisabled, number+1)
 	}
 }
 
@@ -238,8 +241,8 @@ func (c *Component) attach(chunk *Chunk) {
 func (c *Component) detach(chunk *Chunk) {
 	for _, col := range c.columns {
 		buffer := &col.byChunk[chunk.first.chunk()]
-		col.release(*buffer, len(chunk.ids))
-		col.give(*buffer, cap(chunk.ids))
+		col.Release(*buffer, len(chunk.ids))
+		col.Give(*buffer, cap(chunk.ids))
 		*buffer = nil
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // A Difference is the first place where two worlds differ.
@@ -27,7 +28,7 @@ func Either(condition bool, yes, no string) string {
 }
 
 // DiffValues compares one value of each world. A zero cell is a value that is absent.
-func DiffValues(id entity.ID, name string, kindA, kindB *Kind, a, b Cell) (*Difference, error) {
+func DiffValues(id entity.ID, name string, kindA, kindB *mem.Kind, a, b mem.Cell) (*Difference, error) {
 	switch {
 	case a.IsZero() && b.IsZero():
 		return nil, nil
@@ -59,8 +60,8 @@ func DiffEntities(a, b *Store) (*Difference, error) {
 			id = cmp.Or(id, other)
 			return &Difference{Entity: id, A: Either(a.Alive(id), "alive", "dead"), B: Either(b.Alive(id), "alive", "dead")}, nil
 		}
-		if a.Hidden(id) != b.Hidden(id) {
-			return &Difference{Entity: id, A: Either(a.Hidden(id), "disabled", "enabled"), B: Either(b.Hidden(id), "disabled", "enabled")}, nil
+		if a.Disabled(id) != b.Disabled(id) {
+			return &Difference{Entity: id, A: Either(a.Disabled(id), "disabled", "enabled"), B: Either(b.Disabled(id), "disabled", "enabled")}, nil
 		}
 		inA, inB = a.ComponentsOf(inA[:0], id), b.ComponentsOf(inB[:0], id)
 		if d, err := diffComponents(a, b, id, inA, inB); d != nil || err != nil {

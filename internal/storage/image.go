@@ -1,19 +1,18 @@
 package storage
 
 import (
-	"math/bits"
-
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // An Image is a copy of a store's content. The zero Image is ready, and reuse keeps its memory.
 type Image struct {
-	clock  Tick
-	alive  int
-	slots  []slot // their places are those at capture, or 0
-	free   []uint32
-	hidden Bitset
-	live   Bitset // only when read from a save
+	clock    Tick
+	alive    int
+	slots    []slot // their places are those at capture, or 0
+	free     []uint32
+	disabled mem.Bitset
+	live     mem.Bitset // only when read from a save
 
 	tables     []tableImage
 	members    []int       // of each table in turn, as indexes of components
@@ -26,21 +25,22 @@ type tableImage struct{ members, rows int }
 
 // A componentImage holds a component's columns in the order of the image's tables.
 type componentImage struct {
-	source             *Component
-	rows               int
-	values, ticks, off Vector // empty if the component has no such column, or is left out
+	source               *Component
+	rows                 int
+	values, ticks, flags mem.Vector // empty if the component has no such column, or is left out
 }
 
 // Capture copies the store into im. After an error, im holds nothing that can be restored.
 func (s *Store) Capture(im *Image) error {
 	im.clock, im.alive = s.Clock, s.alive
 	im.slots, im.free = append(im.slots[:0], s.slots...), append(im.free[:0], s.free...)
-	if im.hidden = im.hidden[:0]; s.hidden.count > 0 {
-		im.hidden = append(im.hidden, s.hidden.indexes...)
+	im.disabled = im.disabled[:0]
+	if s.disabled.count > 0 {
+		im.disabled = append(im.disabled, s.disabled.indexes...)
 	}
 
 	im.tables, im.members = im.tables[:0], im.members[:0]
-	im.components = extended(im.components[:min(len(im.components), len(s.components))], len(s.components))
+	im.components = mem.Extended(im.components[:min(len(im.components), len(s.components))], len(s.components))
 	for i, c := range s.components {
 		im.components[i].source, im.components[i].rows = c, 0
 	}
@@ -53,7 +53,7 @@ func (s *Store) Capture(im *Image) error {
 			im.components[c.number-1].rows += t.rows
 		}
 	}
-	im.ids = roomFor(im.ids[:0], rows)
+	im.ids = mem.RoomFor(im.ids[:0], rows)
 	for i := range im.components {
 		im.components[i].makeRoom()
 	}
@@ -100,47 +100,38 @@ func (s *Store) filled(yield func(*Table) bool) {
 	}
 }
 
-var ticksKind, offKind = KindOf[Ticks](), KindOf[byte]()
+var ticksKind, flagKind = mem.KindOf[Ticks](), mem.KindOf[byte]()
 
 func (ci *componentImage) makeRoom() {
 	c := ci.source
 	ci.values.Reset(c.Kind())
 	ci.ticks.Reset(ticksKind)
-	ci.off.Reset(offKind)
-	if !c.values.Policy.LeftOut {
+	ci.flags.Reset(flagKind)
+	if !c.values.Policy.Transient {
 		ci.values.Reserve(ci.rows)
 	}
 	if c.ticks != nil {
 		ci.ticks.Reserve(ci.rows)
 	}
-	if c.off != nil {
-		ci.off.Reserve(ci.rows)
+	if c.flags != nil {
+		ci.flags.Reserve(ci.rows)
 	}
 }
 
 func (ci *componentImage) appendRows(chunk *Chunk) {
 	c, n := ci.source, len(chunk.ids)
-	if !c.values.Policy.LeftOut {
+	if !c.values.Policy.Transient {
 		ci.values.Append(c.values.rows(chunk), n)
 	}
 	if c.ticks != nil {
 		ci.ticks.Append(c.ticks.rows(chunk), n)
 	}
-	if c.off != nil {
-		ci.off.Append(c.off.rows(chunk), n)
+	if c.flags != nil {
+		ci.flags.Append(c.flags.rows(chunk), n)
 	}
 }
 
 // rows returns the column's values in a chunk that has it.
-func (c *column) rows(chunk *Chunk) Values { return Values{c.base(chunk.first), c.size} }
-
-// all yields the set's numbers in rising order.
-func (b Bitset) all(yield func(uint32) bool) {
-	for i, word := range b {
-		for ; word != 0; word &= word - 1 {
-			if !yield(uint32(i<<6 + bits.TrailingZeros64(word))) {
-				return
-			}
-		}
-	}
+func (c *column) rows(chunk *Chunk) mem.Values {
+	return mem.Values{Ptr: c.base(chunk.first), Stride: c.Size}
 }

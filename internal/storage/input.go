@@ -7,7 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/weft-ecs/weft/internal/entity"
-	"github.com/weft-ecs/weft/internal/storage/value"
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/value"
 )
 
 // An Input reads what an Output saved. Its Reader keeps the first failure.
@@ -15,14 +16,14 @@ type Input struct{ *value.Decoder }
 
 // A Migration turns values of an earlier type into today's.
 type Migration struct {
-	From    *Kind
-	Convert func(dst, src Cell) error
+	From    *mem.Kind
+	Convert func(dst, src mem.Cell) error
 }
 
 // A Target says what becomes of the values saved under one name.
 type Target struct {
 	Name       string
-	Kind       *Kind      // nil discards them
+	Kind       *mem.Kind  // nil discards them
 	Component  *Component // if they are components
 	Renamed    bool       // only a migration may read them
 	Migrations []Migration
@@ -34,22 +35,24 @@ func (in Input) Mismatch(format string, args ...any) {
 }
 
 // Column reads what Output.Column wrote. The vector is empty on failure, and if the values are discarded.
-func (in Input) Column(target Target, n uint64) (out Vector) {
+func (in Input) Column(target Target, n uint64) (out mem.Vector) {
 	out.Kind = target.Kind
 	schema := in.Schema()
 	switch {
 	case schema == nil:
 		rows := in.Claim(n, 1)
-		if in.Skip(n); out.Kind != nil && in.Err() == nil {
-			if out.Kind.Policy.LeftOut || in.Afford(out.Kind.Plan, rows) {
-				out.zeroed(rows)
+		in.Skip(n)
+		if out.Kind != nil && in.Err() == nil {
+			if out.Kind.Policy.Transient || in.Afford(out.Kind.Plan, rows) {
+				out.Zeroed(rows)
 			}
 		}
 		return out
-	case out.Kind == nil || out.Kind.Policy.LeftOut:
+	case out.Kind == nil || out.Kind.Policy.Transient:
 		passOver, _, _ := schema.Match(nil)
-		if in.Values(passOver, n, nil); out.Kind != nil && in.Err() == nil {
-			out.zeroed(int(n))
+		in.Values(passOver, n, nil)
+		if out.Kind != nil && in.Err() == nil {
+			out.Zeroed(int(n))
 		}
 		return out
 	}
@@ -58,28 +61,22 @@ func (in Input) Column(target Target, n uint64) (out Vector) {
 		in.Mismatch("%q: %w: add a migration with ecs.Migrate", target.Name, err)
 		return out
 	}
-	saved := Vector{Kind: migration.From}
-	if in.Values(reading, n, saved.zeroed); in.Err() != nil {
+	saved := mem.Vector{Kind: migration.From}
+	in.Values(reading, n, saved.Zeroed)
+	if in.Err() != nil {
 		return out
 	}
 	if migration.Convert == nil {
 		return saved
 	}
-	out.zeroed(saved.len)
-	for i := range saved.len {
+	out.Zeroed(saved.Len())
+	for i := range saved.Len() {
 		if err := migration.Convert(out.At(i), saved.At(i)); err != nil {
 			in.Mismatch("migrating %q from %v: %w", target.Name, migration.From.Type, err)
-			return Vector{Kind: target.Kind}
+			return mem.Vector{Kind: target.Kind}
 		}
 	}
 	return out
-}
-
-// zeroed gives a new vector n zero values.
-func (v *Vector) zeroed(n int) unsafe.Pointer {
-	v.Reserve(n)
-	v.len = n
-	return v.data
 }
 
 // choose returns the first of today's type and the migrations that has just
@@ -113,9 +110,4 @@ func readPlain[T entity.ID | Ticks | byte](in Input, n uint64) (values []T) {
 		return unsafe.Pointer(unsafe.SliceData(values)) // SAFETY: n values of the plan's type.
 	})
 	return values
-}
-
-// VectorOf returns a view of some values, whose kind is k.
-func VectorOf[T any](k *Kind, values []T) Vector {
-	return Vector{unsafe.Pointer(unsafe.SliceData(values)), len(values), len(values), k} // SAFETY: k is T's kind.
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // savedComponent is a component as a save lists it.
@@ -59,7 +60,7 @@ func (in Input) componentList(find func(string) Target) (saved []savedComponent)
 				in.Mismatch("it holds both %q and %q, which would both become %v", other, name, target.Kind.Type)
 			case traits.Sparse != (c.set != nil):
 				in.Mismatch("%q was saved with Sparse %v: register it the same way", name, traits.Sparse)
-			case traits.Toggled && c.off == nil:
+			case traits.Toggled && c.flags == nil:
 				in.Mismatch("%q was saved with enable flags: register it with ecs.Toggled()", name)
 			}
 			taken[c] = name
@@ -125,7 +126,7 @@ func (in Input) slots(im *Image, tables []savedTable, ids []entity.ID) {
 	im.alive = int(alive)
 	im.slots = make([]slot, im.alive+len(idle))
 
-	var seen Bitset
+	var seen mem.Bitset
 	fill := func(index, generation uint64, retired bool) bool {
 		if index >= uint64(len(im.slots)) || seen.Has(uint32(index)) || generation > entity.MaxGeneration || generation == 0 != retired {
 			in.Corrupt("entity %dv%d is repeated or out of range", index, generation)
@@ -156,7 +157,7 @@ func (in Input) slots(im *Image, tables []savedTable, ids []entity.ID) {
 		if index := in.Uint(); index > MaxEntities || !im.live.Has(uint32(index)) {
 			in.Corrupt("the disabled entity in slot %d is not alive", index)
 		} else {
-			im.hidden.Add(uint32(index))
+			im.disabled.Add(uint32(index))
 		}
 	}
 }
@@ -178,7 +179,7 @@ func SetOf[T any](im *Image, c *Component) (set SetImage[T]) {
 	members, ids := im.members, im.ids
 	for _, t := range im.tables {
 		if t.members == 1 && im.components[members[0]].source == c {
-			set = SetImage[T]{ids[:t.rows], Slice[T](im.components[members[0]].values.Values(), t.rows), make([]uint32, len(im.slots))}
+			set = SetImage[T]{ids[:t.rows], mem.Slice[T](im.components[members[0]].values.Values(), t.rows), make([]uint32, len(im.slots))}
 		}
 		members, ids = members[t.members:], ids[t.rows:]
 	}
@@ -200,11 +201,12 @@ func (s SetImage[T]) Find(id entity.ID) *T {
 
 // keepRows checks the sparse sets, and gives the image its tables without the components that are discarded.
 func (in Input) keepRows(im *Image, saved []savedComponent, tables []savedTable, ids []entity.ID) {
-	var seen Bitset
+	var seen mem.Bitset
 	im.ids = ids[:0]
 	for _, t := range tables {
 		own := ids[:t.rows]
-		if ids = ids[t.rows:]; t.sparse {
+		ids = ids[t.rows:]
+		if t.sparse {
 			for _, id := range own {
 				if !im.holds(id) || seen.Has(id.Index()) {
 					in.Corrupt("entity %v has %q twice, or is not alive", id, saved[t.members[0]].Name)
@@ -234,14 +236,14 @@ func (in Input) componentColumns(c savedComponent, clock Tick) componentImage {
 		if slices.ContainsFunc(ticks, func(t Ticks) bool { return max(t.Added, t.Changed) > clock }) {
 			in.Corrupt("a tick of %q is in the future", c.Name)
 		}
-		ci.ticks = VectorOf(ticksKind, ticks)
+		ci.ticks = mem.VectorOf(ticksKind, ticks)
 	}
 	if c.traits.Toggled {
 		off := readPlain[byte](in, c.rows)
 		if slices.ContainsFunc(off, func(flag byte) bool { return flag > 1 }) {
 			in.Corrupt("an enable flag of %q is neither 0 nor 1", c.Name)
 		}
-		ci.off = VectorOf(offKind, off)
+		ci.flags = mem.VectorOf(flagKind, off)
 	}
 	return ci
 }

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // slackChunks is what a reserve adds for chunks that are partly filled, growing or idle.
@@ -20,8 +21,8 @@ type reserve struct {
 // ReserveEntities makes room for n more entities, and returns the number of slots that there is room for.
 func (s *Store) ReserveEntities(n int) (slots int) {
 	s.roomForSlots(max(0, n-len(s.free)))
-	s.free = roomFor(s.free, cap(s.slots))
-	s.group.holes = roomFor(s.group.holes, min(n, maxGroup))
+	s.free = mem.RoomFor(s.free, cap(s.slots))
+	s.batch.holes = mem.RoomFor(s.batch.holes, min(n, maxBatch))
 	s.reserve.entities = n
 	s.reserveChunks(0)
 	return cap(s.slots)
@@ -35,34 +36,34 @@ func (s *Store) Reserve(c *Component, n int) {
 	}
 	c.reserved = true
 	for _, col := range c.columns {
-		col.reserve(n)
+		reserveBuffers(&col.Pool, n)
 	}
-	full := c.values.fullRows()
+	full := fullRows(c.Kind())
 	s.reserveChunks((n + full - 1) / full)
 }
 
 // reserveChunks brings what all reserves share up to date: ids, chunks, and the tables indexed by chunk or slot.
 func (s *Store) reserveChunks(atLeast int) {
 	rows := s.reserve.entities + s.reserve.sparseRows
-	s.idPool.reserve(rows)
+	reserveBuffers(&s.idPool, rows)
 	s.reserve.chunks = max(s.reserve.chunks, atLeast)
-	s.group.holes = roomFor(s.group.holes, maxGroup)
+	s.batch.holes = mem.RoomFor(s.batch.holes, maxBatch)
 	for len(s.spareChunks) < s.reserve.chunks+rows/MaxRows+slackChunks {
 		s.addSpareChunk()
 	}
-	s.spareChunks = roomFor(s.spareChunks, len(s.chunks))
+	s.spareChunks = mem.RoomFor(s.spareChunks, len(s.chunks))
 	for _, c := range s.components {
 		if !c.reserved {
 			continue
 		}
 		for _, col := range c.columns {
-			col.byChunk = roomFor(col.byChunk, len(s.chunks))
+			col.byChunk = mem.RoomFor(col.byChunk, len(s.chunks))
 		}
 		if c.ticks != nil {
-			c.latest = roomFor(c.latest, len(s.chunks))
+			c.lastChanged = mem.RoomFor(c.lastChanged, len(s.chunks))
 		}
-		if c.off != nil {
-			c.mixed = roomFor(c.mixed, len(s.chunks))
+		if c.flags != nil {
+			c.hasDisabled = mem.RoomFor(c.hasDisabled, len(s.chunks))
 		}
 		for index := 0; c.set != nil && index < cap(s.slots); index += len(emptyPage) {
 			if id := entity.ID(index); !c.hasPage(id) {
@@ -72,24 +73,17 @@ func (s *Store) reserveChunks(atLeast int) {
 	}
 }
 
-// reserve makes spare buffers for n values.
-func (p *pool) reserve(n int) {
-	if p.size == 0 || n == 0 {
+// reserveBuffers makes spare buffers for n values.
+func reserveBuffers(p *mem.Pool, n int) {
+	if p.Size == 0 || n == 0 {
 		return
 	}
-	rows := min(p.fullRows(), 1<<bits.Len(uint(max(n, smallRows)-1)))
-	level := bits.TrailingZeros(uint(rows))
+	rows := min(fullRows(&p.Kind), 1<<bits.Len(uint(max(n, smallRows)-1)))
 	want := (n+rows-1)/rows + min(slackChunks, 2+n/rows)
-	for p.spare == nil || len(p.spare[level]) < want {
-		missing := want
-		if p.spare != nil {
-			missing -= len(p.spare[level])
-		}
-		p.addSlab(rows, min(missing, maxSlab))
+	for p.Spares(rows) < want {
+		p.AddSlab(rows, min(want-p.Spares(rows), maxSlab))
 	}
-	for smaller := range level {
-		p.spare[smaller] = roomFor(p.spare[smaller], slackChunks)
-	}
+	p.ReserveHalves(rows, slackChunks)
 }
 
 // Shrink frees the memory that no row uses, reserves too, and drops empty archetypes.
@@ -118,10 +112,10 @@ func (s *Store) Shrink() {
 }
 
 func (s *Store) dropSpareBuffers(components []*Component) {
-	s.idPool.spare = nil
+	s.idPool.DropSpares()
 	for _, c := range components {
 		for _, col := range c.columns {
-			col.spare = nil
+			col.DropSpares()
 		}
 	}
 }
@@ -165,7 +159,7 @@ func (s *Store) Usages() map[*Component]Usage {
 			u := usages[c]
 			u.Rows, u.Chunks = u.Rows+t.rows, u.Chunks+chunks
 			for _, col := range c.columns {
-				u.Bytes += rows * int(col.size)
+				u.Bytes += rows * int(col.Size)
 			}
 			if t.owner != nil {
 				u.Bytes += rows * idBytes
@@ -182,7 +176,7 @@ func (s *Store) Usages() map[*Component]Usage {
 		}
 		u := usages[c]
 		for _, col := range c.columns {
-			u.Bytes += col.spareRows() * int(col.size)
+			u.Bytes += col.SpareValues() * int(col.Size)
 		}
 		for _, p := range c.pages {
 			if p != &emptyPage {
@@ -196,7 +190,7 @@ func (s *Store) Usages() map[*Component]Usage {
 
 // EntityBytes returns the memory of the slots and of the archetypes' ids.
 func (s *Store) EntityBytes() int {
-	rows := s.idPool.spareRows()
+	rows := s.idPool.SpareValues()
 	for _, t := range s.tables {
 		_, capacity := t.capacity()
 		rows += capacity

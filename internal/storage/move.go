@@ -1,20 +1,24 @@
 package storage
 
-import "github.com/weft-ecs/weft/internal/entity"
+import (
+	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
+)
 
 // Insert gives id a row with c, unless it has one, and marks it changed.
 // The caller must set the value. The cell is zero if id is dead.
-func (s *Store) Insert(c *Component, id entity.ID) (cell Cell, added bool) {
-	at := s.home(id)
+func (s *Store) Insert(c *Component, id entity.ID) (cell mem.Cell, added bool) {
+	at := s.archetypePlace(id)
 	switch {
 	case at == 0:
-		return Cell{}, false
+		return mem.Cell{}, false
 	case c.set != nil:
 		if !c.hasPage(id) {
 			c.makePage(id)
 		}
 		entry := c.entry(id)
-		if at = *entry; at == 0 {
+		at = *entry
+		if at == 0 {
 			if !c.set.hasRoom() {
 				s.makeRoom(c.set, 1)
 			}
@@ -26,7 +30,7 @@ func (s *Store) Insert(c *Component, id entity.ID) (cell Cell, added bool) {
 	}
 	if len(c.columns) > 1 {
 		if added {
-			c.begin(at, 1, s.Clock)
+			c.initMarks(at, 1, s.Clock)
 		} else {
 			c.MarkChanged(at, s.Clock)
 		}
@@ -36,7 +40,7 @@ func (s *Store) Insert(c *Component, id entity.ID) (cell Cell, added bool) {
 
 // Remove takes c from id, if it has it, and reports whether id is alive.
 func (s *Store) Remove(c *Component, id entity.ID) bool {
-	at := s.home(id)
+	at := s.archetypePlace(id)
 	switch {
 	case at == 0:
 		return false
@@ -58,7 +62,7 @@ func (s *Store) move(c *Component, id entity.ID, at Place, add bool) Place {
 	chunk := s.chunks[at.chunk()]
 	from := chunk.table
 	if c.edge.from != from && c.edge.to != from {
-		c.edge.from, c.edge.to = from, s.neighbour(from, c)
+		c.edge.from, c.edge.to = from, s.neighbor(from, c)
 	}
 	to := c.edge.to
 	if to == from {
@@ -77,47 +81,47 @@ func (s *Store) move(c *Component, id entity.ID, at Place, add bool) Place {
 	slot.place = moved // second, because id may be the filler
 
 	if add {
-		relayRow(from.columns, moved, at, tail)
+		shiftRow(from.columns, moved, at, tail)
 	} else {
-		relayRow(to.columns, moved, at, tail)
+		shiftRow(to.columns, moved, at, tail)
 		copyRow(c.sized, at, tail)
 	}
-	if from.marked != nil || s.hidden.count != 0 {
-		s.carrySummaries(from, moved)
-		s.landed(at)
+	if from.withMarks != nil || s.disabled.count != 0 {
+		s.summarizeMoved(from, moved)
+		s.summarizeRow(at)
 	}
-	if !from.popPlain() {
+	if !from.dropLastQuickly() {
 		s.truncate(from, 1)
 	}
 	return moved
 }
 
-// carrySummaries is landed for a row from another archetype, whose new component has no ticks or flag yet.
-func (s *Store) carrySummaries(from *Table, at Place) {
-	for _, c := range from.marked {
+// summarizeMoved is summarizeRow for a row from another archetype, whose new component has no ticks or flag yet.
+func (s *Store) summarizeMoved(from *Table, at Place) {
+	for _, c := range from.withMarks {
 		if c.values.base(at) != nil {
 			c.summarize(at)
 		}
 	}
-	if s.hidden.has(s.idAt(at)[0]) {
-		s.chunks[at.chunk()].hides = s.hidden.epoch
+	if s.disabled.has(s.idAt(at)[0]) {
+		s.chunks[at.chunk()].disabledEpoch = s.disabled.epoch
 	}
 }
 
-// start sets the values, ticks and flags of n rows that have just gained c.
-func (s *Store) start(c *Component, at Place, values Values, n int) {
+// initRows sets the values, ticks and flags of n rows that have just gained c.
+func (s *Store) initRows(c *Component, at Place, values mem.Values, n int) {
 	s.Fill(c, at, values, n)
-	c.begin(at, n, s.Clock)
+	c.initMarks(at, n, s.Clock)
 }
 
-func (s *Store) replace(c *Component, at Place, value Cell) {
+func (s *Store) replace(c *Component, at Place, value mem.Cell) {
 	s.Flush() // the row may be one that this batch has yet to fill
 	c.values.Assign(c.Cell(at), value)
 	c.MarkChanged(at, s.Clock)
 }
 
 // AddBatch gives each of some live entities its value of c.
-func (s *Store) AddBatch(c *Component, ids []entity.ID, values Values) {
+func (s *Store) AddBatch(c *Component, ids []entity.ID, values mem.Values) {
 	if c.set != nil {
 		s.addSparseBatch(c, ids, values)
 	} else {
@@ -126,14 +130,14 @@ func (s *Store) AddBatch(c *Component, ids []entity.ID, values Values) {
 	s.Flush()
 }
 
-func (s *Store) addTableBatch(c *Component, ids []entity.ID, values Values) {
+func (s *Store) addTableBatch(c *Component, ids []entity.ID, values mem.Values) {
 	for i := 0; i < len(ids); {
-		if at := s.home(ids[i]); c.values.base(at) != nil {
+		if at := s.archetypePlace(ids[i]); c.values.base(at) != nil {
 			s.replace(c, at, values.At(i))
 			i++
 		} else {
 			first, n := s.moveSome(c, ids[i:], true)
-			s.start(c, first, values.From(i), n)
+			s.initRows(c, first, values.From(i), n)
 			i += n
 		}
 	}
@@ -147,7 +151,7 @@ func (s *Store) RemoveBatch(c *Component, ids []entity.ID) {
 	}
 	for len(ids) > 0 {
 		n := 1
-		if c.values.base(s.home(ids[0])) != nil {
+		if c.values.base(s.archetypePlace(ids[0])) != nil {
 			_, n = s.moveSome(c, ids, false)
 		}
 		ids = ids[n:]
@@ -156,17 +160,17 @@ func (s *Store) RemoveBatch(c *Component, ids []entity.ID) {
 
 // moveSome adds or removes c for the first n of ids, at least one, whose new rows are consecutive.
 func (s *Store) moveSome(c *Component, ids []entity.ID, add bool) (first Place, n int) {
-	at := s.home(ids[0])
+	at := s.archetypePlace(ids[0])
 	from := s.chunks[at.chunk()].table
-	to := s.neighbour(from, c)
+	to := s.neighbor(from, c)
 	if chunk := s.wholeChunk(at, ids); chunk != nil && len(chunk.ids) == to.fullRows && from.fullRows == to.fullRows {
 		s.handOver(chunk, to, c, add)
 		return chunk.first, len(chunk.ids)
 	}
 	if !add && c.onRemove != nil {
 		c.onRemove(s.idAt(at))
-	} else if n = s.groupSize(ids, from); n >= minGroup {
-		return s.moveGroup(ids[:n], from, to)
+	} else if n = s.batchSize(ids, from); n >= minBatch {
+		return s.moveBatch(ids[:n], from, to)
 	}
 	return s.move(c, ids[0], at, add), 1
 }

@@ -5,7 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/weft-ecs/weft/internal/entity"
-	"github.com/weft-ecs/weft/internal/storage/value"
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/value"
 )
 
 // An Output writes a store's content in an order that depends on nothing else,
@@ -32,7 +33,7 @@ const (
 	savedToggled
 )
 
-var idKind = KindOf[entity.ID]()
+var idKind = mem.KindOf[entity.ID]()
 
 // Survey finds the components that have rows, and returns them sorted by name. It must precede Store.
 func (o *Output) Survey(s *Store) []*Component {
@@ -41,14 +42,15 @@ func (o *Output) Survey(s *Store) []*Component {
 		o.tables = append(o.tables, t)
 	}
 	slices.SortFunc(o.tables, compareTables)
-	o.uses = extended(o.uses, len(s.components)+1)
+	o.uses = mem.Extended(o.uses, len(s.components)+1)
 	for i := range o.uses {
 		o.uses[i].tables = o.uses[i].tables[:0]
 	}
 	for _, t := range o.tables {
 		for _, c := range t.Components {
 			use := &o.uses[c.number]
-			if use.tables = append(use.tables, t); len(use.tables) == 1 {
+			use.tables = append(use.tables, t)
+			if len(use.tables) == 1 {
 				o.components = append(o.components, c)
 			}
 		}
@@ -84,8 +86,8 @@ func (o *Output) Store(s *Store) {
 		}
 	}
 	o.unusedSlots(s)
-	o.Uint(uint64(s.hidden.count))
-	for index := range s.hidden.indexes.all {
+	o.Uint(uint64(s.disabled.count))
+	for index := range s.disabled.indexes.All {
 		o.Uint(uint64(index))
 	}
 	for _, c := range o.components {
@@ -95,8 +97,8 @@ func (o *Output) Store(s *Store) {
 		if c.ticks != nil && o.Saving {
 			o.eachChunk(tables, c.ticks)
 		}
-		if c.off != nil {
-			o.eachChunk(tables, c.off)
+		if c.flags != nil {
+			o.eachChunk(tables, c.flags)
 		}
 	}
 	clear(o.tables) // Shrink may drop them
@@ -154,22 +156,22 @@ func (o *Output) Flag(set bool) {
 }
 
 // Column writes the description of a vector's kind and its values, but not their number.
-func (o *Output) Column(v *Vector) {
+func (o *Output) Column(v *mem.Vector) {
 	o.describe(v.Kind)
-	o.values(v.Kind, v.data, v.len)
+	o.values(v.Kind, v.Values().Ptr, v.Len())
 }
 
-func (o *Output) describe(k *Kind) {
-	if o.Saving && k.Policy.LeftOut {
+func (o *Output) describe(k *mem.Kind) {
+	if o.Saving && k.Policy.Transient {
 		o.Describe(nil)
 	} else if o.Saving {
 		o.Describe(k.Plan)
 	}
 }
 
-func (o *Output) values(k *Kind, first unsafe.Pointer, n int) {
+func (o *Output) values(k *mem.Kind, first unsafe.Pointer, n int) {
 	switch {
-	case !k.Policy.LeftOut && !k.Plan.Empty():
+	case !k.Policy.Transient && !k.Plan.Empty():
 		o.Values(k.Plan, first, n)
 	case o.Saving:
 		// A byte for each value keeps every count in proportion to the file.

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // MaxTerms is the most terms that a selector can have.
@@ -26,11 +27,11 @@ type Selector struct {
 	store *Store
 	terms []Term
 	// plain says that every row of a matching archetype matches, and that nothing needs watching.
-	plain         bool
-	includeHidden bool
-	tracksWrites  bool
-	optionalFlags bool // an optional term is toggled
-	filtersTables bool // some archetype may fail to match
+	plain           bool
+	includeDisabled bool
+	tracksWrites    bool
+	optionalFlags   bool // an optional term is toggled
+	filtersTables   bool // some archetype may fail to match
 
 	conditions []Condition  // all of them, by depth
 	rowTests   []rowTest    // those that the archetype does not decide, by depth
@@ -39,10 +40,10 @@ type Selector struct {
 	mu      sync.Mutex
 	layout  atomic.Uint64 // the store's, when the fields below were last right
 	dropped uint64
-	scanned int      // how many of the store's tables have been considered
-	matched []*Table // in visiting order
-	live    []*Chunk // the first chunk of each of them that has rows
-	numbers Bitset   // of matched
+	scanned int        // how many of the store's tables have been considered
+	matched []*Table   // in visiting order
+	live    []*Chunk   // the first chunk of each of them that has rows
+	numbers mem.Bitset // of matched
 }
 
 type rowTest struct {
@@ -52,14 +53,14 @@ type rowTest struct {
 }
 
 // NewSelector compiles a query. The conditions must include those that the required terms imply.
-func (s *Store) NewSelector(terms []Term, conditions []Condition, includeHidden bool) *Selector {
+func (s *Store) NewSelector(terms []Term, conditions []Condition, includeDisabled bool) *Selector {
 	slices.SortStableFunc(conditions, func(a, b Condition) int { return cmp.Compare(a.depth(), b.depth()) })
-	sel := &Selector{store: s, terms: terms, conditions: conditions, includeHidden: includeHidden}
+	sel := &Selector{store: s, terms: terms, conditions: conditions, includeDisabled: includeDisabled}
 	sparseTerms := false
 	for _, t := range terms {
 		sparseTerms = sparseTerms || t.Component.set != nil
 		sel.tracksWrites = sel.tracksWrites || t.Write && t.Component.ticks != nil
-		sel.optionalFlags = sel.optionalFlags || t.Optional && t.Component.off != nil
+		sel.optionalFlags = sel.optionalFlags || t.Optional && t.Component.flags != nil
 	}
 	readsRows := sel.optionalFlags || len(conditions) > 0 && conditions[len(conditions)-1].depth() > readsStructure
 	for _, c := range conditions {
@@ -184,7 +185,8 @@ func (sel *Selector) smallestSet() *Table {
 	}
 	rows := 0
 	for _, first := range sel.live {
-		if rows += first.table.rows; rows > best.set.rows || rows == best.set.rows && sel.filtersTicks(best) {
+		rows += first.table.rows
+		if rows > best.set.rows || rows == best.set.rows && sel.filtersTicks(best) {
 			return best.set
 		}
 	}
@@ -197,13 +199,15 @@ func (sel *Selector) filtersTicks(c *Component) bool {
 
 // next returns the rows of r in its first chunk, at most limit, and moves r past them.
 func (r *Range) next(limit int) (chunk *Chunk, lo, hi int) {
-	if chunk = r.chunk; chunk == nil || r.rows == 0 {
+	chunk = r.chunk
+	if chunk == nil || r.rows == 0 {
 		return nil, 0, 0
 	}
 	lo = r.row
 	n := min(len(chunk.ids)-lo, r.rows, limit)
 	r.rows -= n
-	if r.row += n; r.row == len(chunk.ids) {
+	r.row += n
+	if r.row == len(chunk.ids) {
 		r.chunk, r.row = chunk.next, 0
 		if r.chunk == nil && len(r.later) > 0 {
 			r.chunk, r.later = r.later[0], r.later[1:]
@@ -214,7 +218,7 @@ func (r *Range) next(limit int) (chunk *Chunk, lo, hi int) {
 
 // Cut appends ranges of at most grain rows that cover all matches. Each has at least one.
 func (sel *Selector) Cut(out []Range, grain int, since Tick, walks *Walks) []Range {
-	exact := len(sel.rowTests) == 0 && sel.store.hidden.count == 0
+	exact := len(sel.rowTests) == 0 && sel.store.disabled.count == 0
 	var rest Range
 	for sel.all(&rest); rest.chunk != nil; {
 		part := rest
@@ -233,7 +237,7 @@ func (sel *Selector) Cut(out []Range, grain int, since Tick, walks *Walks) []Ran
 // The range must be one of Cut's, or nil for all rows.
 func (sel *Selector) Covers(r *Range, id entity.ID) bool {
 	s := sel.store
-	at := s.home(id)
+	at := s.archetypePlace(id)
 	if at == 0 {
 		return false
 	}

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 const pageBits = 10
@@ -105,11 +106,11 @@ func (s *Store) removeSparse(c *Component, id entity.ID, at Place) {
 	if c.onRemove != nil {
 		c.onRemove(s.idAt(at))
 	}
-	s.vacate(c.set, at)
+	s.removeRow(c.set, at)
 	*c.entry(id) = 0
 }
 
-func (s *Store) addSparseBatch(c *Component, ids []entity.ID, values Values) {
+func (s *Store) addSparseBatch(c *Component, ids []entity.ID, values mem.Values) {
 	for i := 0; i < len(ids); {
 		if at := c.indexed(ids[i]); at != 0 {
 			s.replace(c, at, values.At(i))
@@ -131,7 +132,7 @@ func (s *Store) addSparseBatch(c *Component, ids []entity.ID, values Values) {
 			n++
 		}
 		c.set.extend(n)
-		s.start(c, first, values.From(i), n)
+		s.initRows(c, first, values.From(i), n)
 		i += n
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // MaxEntities is the number of entity slots that a store can have.
@@ -24,7 +26,7 @@ type Store struct {
 
 	chunks      []*Chunk // by number
 	spareChunks []*Chunk
-	idPool      pool
+	idPool      mem.Pool
 
 	tables  []*Table // the archetypes, in no order that may show
 	byKey   map[string]*Table
@@ -34,15 +36,15 @@ type Store struct {
 	components []*Component
 	sparse     []*Component
 	watched    []*Component // table components with onRemove
-	hidden     hiddenSet
+	disabled   disabledSet
 	reserve    reserve
 	fills      fills
-	group      group
+	batch      batchMove
 
 	// Clock is the tick that structural changes record.
 	Clock Tick
-	// Spreader, if set, is offered large copies.
-	Spreader Spreader
+	// Parallel, if set, is offered large copies.
+	Parallel Parallel
 	// OnDespawn, if set, is called just before entities die.
 	OnDespawn func(ids []entity.ID)
 }
@@ -50,19 +52,16 @@ type Store struct {
 // Init prepares a zero Store.
 func (s *Store) Init() {
 	s.chunks = make([]*Chunk, 1)
-	s.idPool.Kind = *KindOf[entity.ID]()
+	s.idPool.Kind = *mem.KindOf[entity.ID]()
 	s.byKey = map[string]*Table{}
-	s.layout, s.Clock, s.hidden.epoch = 1, 1, 1
+	s.layout, s.Clock, s.disabled.epoch = 1, 1, 1
 }
 
 // Len returns the number of live entities.
 func (s *Store) Len() int { return s.alive }
 
-// Components returns all components, in no order that may show.
-func (s *Store) Components() []*Component { return s.components }
-
-// home returns id's place in its archetype, or 0 if it is dead.
-func (s *Store) home(id entity.ID) Place {
+// archetypePlace returns id's place in its archetype, or 0 if it is dead.
+func (s *Store) archetypePlace(id entity.ID) Place {
 	if index := uint(uint32(id)); index < uint(len(s.slots)) && s.slots[index].generation == uint32(id>>32) {
 		return s.slots[index].place
 	}
@@ -70,12 +69,12 @@ func (s *Store) home(id entity.ID) Place {
 }
 
 // Alive reports whether id is a live entity.
-func (s *Store) Alive(id entity.ID) bool { return s.home(id) != 0 }
+func (s *Store) Alive(id entity.ID) bool { return s.archetypePlace(id) != 0 }
 
 // AlivePrefix returns the number of live entities that ids begins with.
 func (s *Store) AlivePrefix(ids []entity.ID) int {
 	for i, id := range ids {
-		if s.home(id) == 0 {
+		if s.archetypePlace(id) == 0 {
 			return i
 		}
 	}
@@ -84,7 +83,7 @@ func (s *Store) AlivePrefix(ids []entity.ID) int {
 
 // ComponentsOf appends the components of a live entity, in no order that may show.
 func (s *Store) ComponentsOf(out []*Component, id entity.ID) []*Component {
-	out = append(out, s.chunks[s.home(id).chunk()].table.Components...)
+	out = append(out, s.chunks[s.archetypePlace(id).chunk()].table.Components...)
 	for _, c := range s.sparse {
 		if c.indexed(id) != 0 {
 			out = append(out, c)
@@ -109,8 +108,8 @@ func (s *Store) Spawn(t *Table) (entity.ID, Place) {
 	at := t.push(id)
 	slot.place = at
 	s.alive++
-	for _, c := range t.marked {
-		c.begin(at, 1, s.Clock)
+	for _, c := range t.withMarks {
+		c.initMarks(at, 1, s.Clock)
 	}
 	return id, at
 }
@@ -142,17 +141,17 @@ func (s *Store) SpawnRows(t *Table, out []entity.ID) (Place, int) {
 	copy(out, ids)
 	t.extend(len(ids))
 	s.alive += len(ids)
-	for _, c := range t.marked {
-		c.begin(first, len(ids), s.Clock)
+	for _, c := range t.withMarks {
+		c.initMarks(first, len(ids), s.Clock)
 	}
 	return first, len(ids)
 }
 
 func (s *Store) roomForSlots(more int) {
 	if more > MaxEntities-len(s.slots) {
-		panic("weft: the world is full: it can hold 2,147,483,647 entities; despawn some, or divide them among worlds")
+		panic(misuse.Mistake("the world is full: it can hold 2,147,483,647 entities; despawn some, or divide them among worlds"))
 	}
-	s.slots = roomFor(s.slots, len(s.slots)+more)
+	s.slots = mem.RoomFor(s.slots, len(s.slots)+more)
 }
 
 // addSlots appends n slots and returns the index of the first.
@@ -179,26 +178,26 @@ func (s *Store) freeSlot(id entity.ID) {
 
 // Despawn removes an entity and reports whether it was alive.
 func (s *Store) Despawn(id entity.ID) bool {
-	at := s.home(id)
+	at := s.archetypePlace(id)
 	if at == 0 {
 		return false
 	}
-	if s.watched != nil || s.OnDespawn != nil || s.hidden.count != 0 {
-		s.dying(at, s.idAt(at))
+	if s.watched != nil || s.OnDespawn != nil || s.disabled.count != 0 {
+		s.notifyDespawn(at, s.idAt(at))
 	}
 	for _, c := range s.sparse {
 		if held := c.indexed(id); held != 0 {
 			s.removeSparse(c, id, held)
 		}
 	}
-	s.vacate(s.chunks[at.chunk()].table, at)
+	s.removeRow(s.chunks[at.chunk()].table, at)
 	s.freeSlot(id)
 	s.alive--
 	return true
 }
 
-// dying tells the watchers that some entities of at's chunk are about to die.
-func (s *Store) dying(at Place, ids []entity.ID) {
+// notifyDespawn tells the watchers that some entities of at's chunk are about to die.
+func (s *Store) notifyDespawn(at Place, ids []entity.ID) {
 	for _, c := range s.watched {
 		if c.values.base(at) != nil {
 			c.onRemove(ids)
@@ -207,15 +206,15 @@ func (s *Store) dying(at Place, ids []entity.ID) {
 	if s.OnDespawn != nil {
 		s.OnDespawn(ids)
 	}
-	for i := 0; i < len(ids) && s.hidden.count != 0; i++ {
-		s.hidden.remove(ids[i])
+	for i := 0; i < len(ids) && s.disabled.count != 0; i++ {
+		s.disabled.remove(ids[i])
 	}
 }
 
 // DespawnPrefix despawns ids up to the first that is dead by then, and returns how many that were.
 func (s *Store) DespawnPrefix(ids []entity.ID) (done int) {
 	for done < len(ids) {
-		at := s.home(ids[done])
+		at := s.archetypePlace(ids[done])
 		if at == 0 {
 			break
 		}
@@ -231,7 +230,7 @@ func (s *Store) DespawnPrefix(ids []entity.ID) (done int) {
 }
 
 func (s *Store) despawnChunk(chunk *Chunk) {
-	s.dying(chunk.first, chunk.ids)
+	s.notifyDespawn(chunk.first, chunk.ids)
 	for _, c := range s.sparse {
 		s.removeSparseBatch(c, chunk.ids)
 	}

@@ -5,6 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // smallRows is the capacity of a table's first chunk, which an emptied table may keep.
@@ -12,11 +14,11 @@ const smallRows = 4
 
 // Chunk is a run of rows of one table. Its components' columns are found by its number.
 type Chunk struct {
-	ids        []entity.ID // its capacity is that of every column
-	next, prev *Chunk
-	table      *Table
-	first      Place  // of row 0
-	hides      uint32 // equals hiddenSet.epoch if a row may be of a disabled entity
+	ids           []entity.ID // its capacity is that of every column
+	next, prev    *Chunk
+	table         *Table
+	first         Place  // of row 0
+	disabledEpoch uint32 // equals disabledSet.epoch if a row may be of a disabled entity
 }
 
 // end returns the place after the last row of a chunk that is not full.
@@ -35,11 +37,11 @@ type Table struct {
 	rowBytes    uintptr      // of those
 	owner       *Component   // of a sparse set
 	pointers    bool         // whether a column holds pointers
-	marked      []*Component // tracked or toggled
+	withMarks   []*Component // tracked or toggled
 	idle        *Chunk       // empty and kept, so that a row that comes and goes costs no chunk
 	fullRows    int
-	number      int            // position in Store.tables; no order may depend on it
-	edges       WordMap[Table] // by component: the archetype with it added or removed
+	number      int                // position in Store.tables; no order may depend on it
+	edges       mem.WordMap[Table] // by component: the archetype with it added or removed
 
 	// Components are sorted by name.
 	Components []*Component
@@ -48,13 +50,13 @@ type Table struct {
 func newTable(components []*Component) *Table {
 	t := &Table{Components: components, fullRows: MaxRows}
 	for _, c := range components {
-		t.fullRows = min(t.fullRows, c.values.fullRows())
-		t.pointers = t.pointers || c.values.pointers
+		t.fullRows = min(t.fullRows, fullRows(c.Kind()))
+		t.pointers = t.pointers || c.values.HasPointers
 		for _, col := range c.sized {
-			t.columns, t.rowBytes = append(t.columns, col), t.rowBytes+col.size
+			t.columns, t.rowBytes = append(t.columns, col), t.rowBytes+col.Size
 		}
 		if len(c.columns) > 1 {
-			t.marked = append(t.marked, c)
+			t.withMarks = append(t.withMarks, c)
 		}
 	}
 	return t
@@ -86,8 +88,9 @@ func (t *Table) extend(n int) {
 func (s *Store) makeRoom(t *Table, want int) *Chunk {
 	if t.last == nil || len(t.last.ids) == t.fullRows {
 		chunk := t.idle
-		if t.idle = nil; chunk == nil {
-			s.stockUp(t, want)
+		t.idle = nil
+		if chunk == nil {
+			s.prepareBuffers(t, want)
 			if t.last != nil {
 				want = t.fullRows
 			}
@@ -102,12 +105,12 @@ func (s *Store) makeRoom(t *Table, want int) *Chunk {
 	return last
 }
 
-// stockUp makes buffers for the chunks that t will fill: those of want rows, or a thirty-second of its size.
-func (s *Store) stockUp(t *Table, want int) {
+// prepareBuffers makes buffers for the chunks that t will fill: those of want rows, or a thirty-second of its size.
+func (s *Store) prepareBuffers(t *Table, want int) {
 	if count := min(max(want, t.rows/32)/t.fullRows, maxSlab); count > 1 {
-		s.idPool.stock(t.fullRows, count)
+		s.idPool.Prepare(t.fullRows, count)
 		for _, col := range t.columns {
-			col.stock(t.fullRows, count)
+			col.Prepare(t.fullRows, count)
 		}
 	}
 }
@@ -123,7 +126,7 @@ func (s *Store) newChunk(t *Table, capacity int) *Chunk {
 	}
 	chunk := s.spareChunks[len(s.spareChunks)-1]
 	s.spareChunks = s.spareChunks[:len(s.spareChunks)-1]
-	chunk.table, chunk.hides, chunk.ids = t, 0, s.takeIDs(capacity)
+	chunk.table, chunk.disabledEpoch, chunk.ids = t, 0, s.takeIDs(capacity)
 	for _, c := range t.Components {
 		c.attach(chunk)
 	}
@@ -132,7 +135,7 @@ func (s *Store) newChunk(t *Table, capacity int) *Chunk {
 
 func (s *Store) addSpareChunk() {
 	if len(s.chunks) == maxChunks {
-		panic("weft: the world is full: it holds 4,194,303 chunks; despawn entities, or divide them among worlds")
+		panic(misuse.Mistake("the world is full: it holds 4,194,303 chunks; despawn entities, or divide them among worlds"))
 	}
 	chunk := &Chunk{first: Place(len(s.chunks)) << rowBits}
 	s.chunks = append(s.chunks, chunk)
@@ -140,11 +143,11 @@ func (s *Store) addSpareChunk() {
 }
 
 func (s *Store) takeIDs(capacity int) []entity.ID {
-	return unsafe.Slice((*entity.ID)(s.idPool.take(capacity)), capacity)[:0] // SAFETY: the pool's type.
+	return unsafe.Slice((*entity.ID)(s.idPool.Take(capacity)), capacity)[:0] // SAFETY: the pool's type.
 }
 
 func (s *Store) giveIDs(ids []entity.ID) {
-	s.idPool.give(unsafe.Pointer(unsafe.SliceData(ids)), cap(ids)) // SAFETY: ids came from takeIDs.
+	s.idPool.Give(unsafe.Pointer(unsafe.SliceData(ids)), cap(ids)) // SAFETY: ids came from takeIDs.
 }
 
 // freeChunk gives the buffers of an unlinked chunk back.
@@ -162,10 +165,10 @@ func (s *Store) resize(chunk *Chunk, capacity int) {
 	old, n := chunk.ids, len(chunk.ids)
 	for _, col := range chunk.table.columns {
 		buffer := &col.byChunk[chunk.first.chunk()]
-		fresh := col.take(capacity)
-		col.typed.copy(fresh, *buffer, n)
-		col.release(*buffer, n)
-		col.give(*buffer, cap(old))
+		fresh := col.Take(capacity)
+		col.Copy(fresh, *buffer, n)
+		col.Release(*buffer, n)
+		col.Give(*buffer, cap(old))
 		*buffer = fresh
 	}
 	chunk.ids = append(s.takeIDs(capacity), old...)
@@ -229,7 +232,7 @@ func (s *Store) truncate(t *Table, n int) {
 	t.rows -= n
 	if t.pointers {
 		for _, col := range t.columns {
-			col.release(col.at(last.end()), n)
+			col.Release(col.at(last.end()), n)
 		}
 	}
 	if len(last.ids) == 0 {
@@ -242,8 +245,8 @@ func (s *Store) truncate(t *Table, n int) {
 	}
 }
 
-// vacate removes the row at a place, and moves t's last row there.
-func (s *Store) vacate(t *Table, at Place) {
+// removeRow removes the row at a place, and moves t's last row there.
+func (s *Store) removeRow(t *Table, at Place) {
 	last := t.last
 	n := len(last.ids) - 1
 	if tail := last.first + Place(n); tail != at {
@@ -255,17 +258,17 @@ func (s *Store) vacate(t *Table, at Place) {
 			*t.owner.entry(moved) = at
 		}
 		copyRow(t.columns, at, tail)
-		if t.marked != nil || s.hidden.count != 0 {
-			s.landed(at)
+		if t.withMarks != nil || s.disabled.count != 0 {
+			s.summarizeRow(at)
 		}
 	}
-	if !t.popPlain() {
+	if !t.dropLastQuickly() {
 		s.truncate(t, 1)
 	}
 }
 
-// popPlain is truncate by one row, if that neither empties a chunk nor frees pointers.
-func (t *Table) popPlain() bool {
+// dropLastQuickly is truncate by one row, if that neither empties a chunk nor frees pointers.
+func (t *Table) dropLastQuickly() bool {
 	last := t.last
 	if len(last.ids) <= 1 || t.pointers {
 		return false
@@ -275,14 +278,14 @@ func (t *Table) popPlain() bool {
 	return true
 }
 
-// landed makes the summaries of at's chunk cover the row that has just moved there.
-func (s *Store) landed(at Place) {
+// summarizeRow makes the summaries of at's chunk cover the row that has just moved there.
+func (s *Store) summarizeRow(at Place) {
 	chunk := s.chunks[at.chunk()]
-	for _, c := range chunk.table.marked {
+	for _, c := range chunk.table.withMarks {
 		c.summarize(at)
 	}
-	if s.hidden.has(chunk.ids[at.row()]) {
-		chunk.hides = s.hidden.epoch
+	if s.disabled.has(chunk.ids[at.row()]) {
+		chunk.disabledEpoch = s.disabled.epoch
 	}
 }
 
@@ -295,7 +298,7 @@ func (s *Store) wholeChunk(at Place, ids []entity.ID) *Chunk {
 		return nil
 	}
 	chunk := s.chunks[at.chunk()]
-	if n := len(chunk.ids); n <= smallRows || n > len(ids) || !sameIDs(ids[:n], chunk.ids) {
+	if n := len(chunk.ids); n <= smallRows || n > len(ids) || !mem.SameIDs(ids[:n], chunk.ids) {
 		return nil
 	}
 	return chunk

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // Span is the rows Lo to Hi-1 of a batch. Each term's values for them lie side by side.
@@ -33,7 +34,7 @@ type Walk struct {
 	owner *Walks
 	level int
 
-	sieve
+	rowFilter
 	watch
 }
 
@@ -55,12 +56,14 @@ func (ws *Walks) Begin(sel *Selector, part *Range, since Tick) *Walk {
 	if w.sel != sel || w.terms == nil {
 		w.sel, w.terms = sel, sel.terms
 	}
-	if w.since = since; part == nil {
+	w.since = since
+	if part == nil {
 		sel.all(&w.rest)
 	} else {
 		w.rest = *part
 	}
-	if w.plain = sel.plain && sel.store.hidden.count == 0; !w.plain {
+	w.plain = sel.plain && sel.store.disabled.count == 0
+	if !w.plain {
 		w.reset()
 	}
 	return w
@@ -82,7 +85,7 @@ func (ws *Walks) Unwind(level int) {
 		w := ws.stack[ws.Depth]
 		if !w.plain {
 			w.guarded = 0
-			w.settle(MaxRows)
+			w.markChanges(MaxRows)
 		}
 		// Should the walk's loop still be running, it must not share a Walk with the next.
 		w.plain, w.abandoned = false, true
@@ -90,13 +93,10 @@ func (ws *Walks) Unwind(level int) {
 	}
 }
 
-// Release drops the buffers, which may point into chunks that are gone.
-func (ws *Walks) Release() { ws.stack = nil }
-
 func (w *Walk) reset() {
 	w.plain = false
 	w.piece, w.listed = nil, nil
-	w.now, w.guarded, w.watching, w.unsettled = 0, 0, false, false
+	w.now, w.guarded, w.watching, w.remembered = 0, 0, false, false
 }
 
 // Over makes a walk that has just begun visit the matches among some live entities, in their order.
@@ -110,7 +110,7 @@ func (w *Walk) Over(ids []entity.ID) {
 // Next moves to the next batch. When there is none, it ends the walk and returns false.
 func (w *Walk) Next() bool {
 	if !w.plain {
-		return w.nextSifted()
+		return w.nextFiltered()
 	}
 	if w.rest.chunk == nil || w.rest.rows == 0 {
 		w.end()
@@ -128,7 +128,8 @@ func (w *Walk) Next() bool {
 // setWhole resolves a batch of one span, which starts at a place.
 func (r *termRuns) setWhole(c *column, at Place) {
 	base := c.base(at)
-	if r.stride = c.size; base == nil {
+	r.stride = c.Size
+	if base == nil {
 		r.stride = 0
 	}
 	r.starts[0] = unsafe.Add(base, uintptr(at&(MaxRows-1))*r.stride) // SAFETY: a row of the chunk, or nil plus nothing.
@@ -145,14 +146,14 @@ func (w *Walk) end() {
 func (w *Walk) Stop(row int) {
 	if !w.plain {
 		w.checkAbandoned()
-		w.settle(row + 1)
+		w.markChanges(row + 1)
 	}
 	w.end()
 }
 
 func (w *Walk) checkAbandoned() {
 	if w.abandoned {
-		panic("weft: Recover was called while a query was still being iterated: call it after the outermost Each has been left")
+		panic(misuse.Mistake("Recover was called while a query was still being iterated: call it after the outermost Each has been left"))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -87,7 +88,7 @@ func New(w *ecs.World, s *scheduler.Scheduler, options Options) (*Inspector, err
 // loop's time at most. With none it allocates nothing. While paused it takes 10 ms.
 func (in *Inspector) Poll() bool {
 	if in.visits == nil {
-		panic("weft: this Inspector is not set up: make it with inspector.New")
+		panic(misuse.Mistake("this Inspector is not set up: make it with inspector.New"))
 	}
 	in.admitWaiting()
 	if in.halted() {

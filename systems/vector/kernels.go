@@ -1,6 +1,6 @@
 package vector
 
-import "fmt"
+import "github.com/weft-ecs/weft/internal/misuse"
 
 // Float is a number that the kernels work on.
 type Float interface{ ~float32 | ~float64 }
@@ -8,7 +8,7 @@ type Float interface{ ~float32 | ~float64 }
 // AddScaled does dst[i] += src[i] * factor for each i, in order. It panics if the lengths differ.
 func AddScaled[F Float](dst, src []F, factor F) {
 	if len(dst) != len(src) {
-		panic(fmt.Sprintf("weft: vector.AddScaled was given %d and %d numbers: pass columns of one length and width", len(dst), len(src)))
+		panic(misuse.Mistake("vector.AddScaled was given %d and %d numbers: pass columns of one length and width", len(dst), len(src)))
 	}
 	done := addScaledBlocks(dst, src, factor)
 	dst, src = dst[done:], src[done:]

@@ -1,9 +1,10 @@
 package vector
 
 import (
-	"fmt"
 	"reflect"
 	"unsafe"
+
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // A View presents columns of T as the numbers that they consist of. Make one with [NewView].
@@ -18,7 +19,7 @@ type View[T any, F Float] struct {
 func NewView[T any, F Float]() View[T, F] {
 	whole, number := reflect.TypeFor[T](), reflect.TypeFor[F]()
 	if part := foreignPart(whole, number.Kind()); part != nil {
-		panic(fmt.Sprintf("weft: vector.NewView: %v holds %v, and not only %v: move that to a component of its own", whole, part, number))
+		panic(misuse.Mistake("vector.NewView: %v holds %v, and not only %v: move that to a component of its own", whole, part, number))
 	}
 	return View[T, F]{width: int(whole.Size() / number.Size())}
 }
@@ -47,7 +48,7 @@ func foreignPart(t reflect.Type, number reflect.Kind) reflect.Type {
 // Of returns the numbers of a column, in the order of its rows and fields. They are the column's own memory.
 func (v View[T, F]) Of(column []T) []F {
 	if v.width == 0 {
-		panic("weft: a vector.View is a zero value: make it with vector.NewView")
+		panic(misuse.Mistake("a vector.View is a zero value: make it with vector.NewView"))
 	}
 	// SAFETY: only NewView sets width, after checking that a T is exactly so many values of F.
 	return unsafe.Slice((*F)(unsafe.Pointer(unsafe.SliceData(column))), len(column)*v.width)

@@ -60,7 +60,8 @@ func (p *Plan) alloc() unsafe.Pointer { return reflect.New(p.typ).UnsafePointer(
 func (p *Plan) makeSlice(at unsafe.Pointer, n int) unsafe.Pointer {
 	// Growing a nil slice allocates once, where reflect.MakeSlice also allocates the header.
 	header := as[[]byte](at)
-	if *header = []byte{}; n > 0 {
+	*header = []byte{}
+	if n > 0 {
 		p.reflected(at).Grow(n)
 		*header = (*header)[:n:n] // SAFETY: as in sliceAt.
 	}
@@ -112,7 +113,8 @@ func (t trail) into(p *Plan, at unsafe.Pointer) (trail, error) {
 	} else {
 		base = p.reflected(at).UnsafePointer()
 	}
-	if t.depth++; t.depth > maxDepth || t.plan == p && t.base == base && t.n == n {
+	t.depth++
+	if t.depth > maxDepth || t.plan == p && t.base == base && t.n == n {
 		return t, ErrCycle
 	}
 	if t.depth&(t.depth-1) == 0 {

@@ -8,7 +8,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/weft-ecs/weft/internal/storage/stream"
+	"github.com/weft-ecs/weft/internal/stream"
 )
 
 // ErrMismatch reports a sound save that does not fit the program's types.
@@ -87,7 +87,8 @@ const (
 
 // Afford reports whether n more values, which the save does not hold in full, are in proportion to it.
 func (d *Decoder) Afford(p *Plan, n int) bool {
-	if d.grown += float64(p.size) * float64(n); d.grown > freeGrowth+maxGrowth*float64(d.Received()) {
+	d.grown += float64(p.size) * float64(n)
+	if d.grown > freeGrowth+maxGrowth*float64(d.Received()) {
 		d.Fail(fmt.Errorf("%w: with its new fields %v would take over %d times the save's size: add a migration", ErrMismatch, p.typ, maxGrowth))
 	}
 	return d.Err() == nil
@@ -178,7 +179,8 @@ func (d *Decoder) scalar(p *Plan, at unsafe.Pointer) {
 
 // collection reads a slice, a map or marshalled bytes that are not nil.
 func (d *Decoder) collection(r *Reading, at unsafe.Pointer, length uint64) {
-	if d.depth++; d.depth > maxDepth {
+	d.depth++
+	if d.depth > maxDepth {
 		d.Corrupt("%w", ErrCycle)
 	}
 	switch r.shape.Kind {

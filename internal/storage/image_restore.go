@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // A Restorer puts images back into a store, in two steps of which only the first can fail.
@@ -21,7 +22,7 @@ type Restorer struct {
 type columnFeed struct {
 	*componentImage
 	target *Component
-	own    Vector // the values, if the store cannot share the image's
+	own    mem.Vector // the values, if the store cannot share the image's
 	next   int
 }
 
@@ -36,22 +37,23 @@ type tableFill struct {
 type retainedValues struct {
 	component *Component
 	ids       []entity.ID
-	values    Vector
+	values    mem.Vector
 }
 
 // Prepare makes the copies that the store will own; without copyValues it will own the image's.
 // target gives the store's
 // component for one of the image's, which must have its type and traits.
 func (r *Restorer) Prepare(im *Image, copyValues bool, target func(*Component) *Component) error {
-	r.columns = extended(r.columns, len(im.components))
+	r.columns = mem.Extended(r.columns, len(im.components))
 	for i := range im.components {
 		feed := &r.columns[i]
 		feed.own.Truncate(0)
-		if feed.componentImage, feed.next = &im.components[i], 0; feed.rows == 0 {
+		feed.componentImage, feed.next = &im.components[i], 0
+		if feed.rows == 0 {
 			continue
 		}
 		feed.target = target(feed.source)
-		if kind := feed.target.Kind(); copyValues && !kind.shallow() {
+		if kind := feed.target.Kind(); copyValues && !kind.Shallow() {
 			if err := feed.own.CopyFrom(kind, &feed.values); err != nil {
 				return err
 			}
@@ -64,7 +66,7 @@ func (r *Restorer) Prepare(im *Image, copyValues bool, target func(*Component) *
 func (r *Restorer) Retain(s *Store) {
 	for t := range s.filled {
 		for _, c := range t.Components {
-			if !c.values.Policy.LeftOut {
+			if !c.values.Policy.Transient {
 				continue
 			}
 			r.retained = slices.Grow(r.retained, 1)[:len(r.retained)+1]
@@ -107,7 +109,7 @@ func (r *Restorer) Commit(s *Store, im *Image) {
 		r.refill(s, t, fill, ids[:saved.rows], members[:saved.members])
 		members, ids = members[saved.members:], ids[saved.rows:]
 	}
-	s.replaceHidden(im.hidden)
+	s.replaceDisabled(im.disabled)
 
 	for i := range r.retained {
 		r.retained[i].putBack(s)
@@ -127,13 +129,14 @@ func (r *Restorer) findTables(s *Store, im *Image) {
 		for _, number := range members[:saved.members] {
 			r.members = append(r.members, r.columns[number].target)
 		}
-		if members = members[saved.members:]; len(r.members) == 1 && r.members[0].set != nil {
+		members = members[saved.members:]
+		if len(r.members) == 1 && r.members[0].set != nil {
 			r.targets = append(r.targets, r.members[0].set)
 		} else {
 			r.targets = append(r.targets, s.Archetype(r.members))
 		}
 	}
-	r.fills = extended(r.fills[:0], len(s.tables))
+	r.fills = mem.Extended(r.fills[:0], len(s.tables))
 	for i, t := range r.targets {
 		if t.owner == nil {
 			r.fills[t.number].rows += im.tables[i].rows
@@ -151,7 +154,7 @@ func (s *Store) shrinkTo(t *Table, rows int) {
 func (s *Store) unindexExcept(c *Component, ids []entity.ID) {
 	for chunk := c.set.first; chunk != nil; chunk = chunk.next {
 		n := min(len(ids), c.set.fullRows)
-		if n != len(chunk.ids) || !sameIDs(ids[:n], chunk.ids) {
+		if n != len(chunk.ids) || !mem.SameIDs(ids[:n], chunk.ids) {
 			for _, id := range chunk.ids {
 				*c.entry(id) = 0
 			}
@@ -176,7 +179,8 @@ func (r *Restorer) refill(s *Store, t *Table, fill *tableFill, ids []entity.ID, 
 		for _, number := range members {
 			r.columns[number].deliver(at, n, s.Clock)
 		}
-		if ids, fill.row = ids[n:], fill.row+n; fill.row == len(chunk.ids) {
+		ids, fill.row = ids[n:], fill.row+n
+		if fill.row == len(chunk.ids) {
 			fill.chunk, fill.row = chunk.next, 0
 		}
 	}
@@ -205,30 +209,30 @@ func (s *Store) locate(t *Table, ids []entity.ID, at Place) {
 func (f *columnFeed) deliver(at Place, n int, now Tick) {
 	c := f.target
 	switch {
-	case f.own.len > 0:
-		c.values.fill(c.values.at(at), f.own.Values().From(f.next), n)
-	case f.values.len > 0:
-		c.values.fill(c.values.at(at), f.values.Values().From(f.next), n)
+	case f.own.Len() > 0:
+		c.values.Fill(c.values.at(at), f.own.Values().From(f.next), n)
+	case f.values.Len() > 0:
+		c.values.Fill(c.values.at(at), f.values.Values().From(f.next), n)
 	default:
-		c.values.typed.clear(c.values.at(at), n)
+		c.values.Clear(c.values.at(at), n)
 	}
 	if c.ticks != nil && at.row() == 0 {
-		c.latest[at.chunk()].Store(0)
+		c.lastChanged[at.chunk()].Store(0)
 	}
-	if c.ticks != nil && f.ticks.len == 0 || c.off != nil && f.off.len == 0 {
-		c.begin(at, n, now)
+	if c.ticks != nil && f.ticks.Len() == 0 || c.flags != nil && f.flags.Len() == 0 {
+		c.initMarks(at, n, now)
 	}
-	if c.ticks != nil && f.ticks.len > 0 {
-		c.ticks.fill(c.ticks.at(at), f.ticks.Values().From(f.next), n)
+	if c.ticks != nil && f.ticks.Len() > 0 {
+		c.ticks.Fill(c.ticks.at(at), f.ticks.Values().From(f.next), n)
 		var latest Tick
 		for _, ticks := range unsafe.Slice(c.Ticks(at), n) { // SAFETY: the rows just filled.
 			latest = max(latest, ticks.Changed)
 		}
-		c.raise(at, latest)
+		c.noteChanged(at, latest)
 	}
-	if c.off != nil && f.off.len > 0 {
-		c.off.fill(c.off.at(at), f.off.Values().From(f.next), n)
-		c.markMixed(at)
+	if c.flags != nil && f.flags.Len() > 0 {
+		c.flags.Fill(c.flags.at(at), f.flags.Values().From(f.next), n)
+		c.noteDisabled(at)
 	}
 	f.next += n
 }
@@ -243,12 +247,12 @@ func (kept *retainedValues) putBack(s *Store) {
 	kept.values.Truncate(0)
 }
 
-func (s *Store) replaceHidden(indexes Bitset) {
-	h := &s.hidden
+func (s *Store) replaceDisabled(indexes mem.Bitset) {
+	h := &s.disabled
 	h.count, h.indexes = 0, append(h.indexes[:0], indexes...)
 	h.epoch++
-	for index := range indexes.all {
+	for index := range indexes.All {
 		h.count++
-		s.chunks[s.slots[index].place.chunk()].hides = h.epoch
+		s.chunks[s.slots[index].place.chunk()].disabledEpoch = h.epoch
 	}
 }

@@ -1,21 +1,23 @@
 package storage
 
 import (
-	"fmt"
 	"hash/maphash"
 	"unsafe"
+
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // watch is the state with which a walk notices what its callback wrote:
 // to mark tracked values changed, and to catch writes through read-only terms.
 type watch struct {
-	watching  bool
-	unsettled bool // the batch has been remembered and not yet compared
-	now       Tick
-	guarded   uint8           // a bit for each term that must not be written
-	system    string          // for the message
-	before    WordMap[Vector] // by component
-	sums      [MaxTerms][]uint64
+	watching   bool
+	remembered bool // the batch has been remembered and not yet compared
+	now        Tick
+	guarded    uint8                   // a bit for each term that must not be written
+	system     string                  // for the message
+	before     mem.WordMap[mem.Vector] // by component
+	sums       [MaxTerms][]uint64
 }
 
 // Watch has a walk that has just begun mark the tracked values that it changes with a tick.
@@ -48,12 +50,12 @@ func (w *Walk) tracks(term int) bool {
 }
 
 // oldValues returns the buffer for a term's values as they were before the batch.
-func (w *Walk) oldValues(term int) *Vector {
+func (w *Walk) oldValues(term int) *mem.Vector {
 	c := w.terms[term].Component
 	key := uintptr(unsafe.Pointer(c)) // SAFETY: never turned back into a pointer; the vector's Kind keeps c alive.
 	old := w.before.Get(key)
 	if old == nil {
-		old = &Vector{Kind: c.Kind()}
+		old = &mem.Vector{Kind: c.Kind()}
 		w.before.Put(key, old)
 	}
 	return old
@@ -61,18 +63,18 @@ func (w *Walk) oldValues(term int) *Vector {
 
 // remember records the batch's watched values.
 func (w *Walk) remember() {
-	w.unsettled = true
+	w.remembered = true
 	for i := range w.terms {
 		kind := w.terms[i].Component.Kind()
 		switch {
 		case w.guarded>>i&1 != 0:
 			w.sums[i] = w.sums[i][:0]
-			w.eachValue(i, MaxRows, func(_ int, p unsafe.Pointer) { w.sums[i] = append(w.sums[i], kind.fingerprint(p)) })
+			w.eachValue(i, MaxRows, func(_ int, p unsafe.Pointer) { w.sums[i] = append(w.sums[i], fingerprint(kind, p)) })
 		case w.tracks(i) && kind.Plan.Comparable():
 			old := w.oldValues(i)
 			old.Truncate(0)
 			for j, span := range w.Spans {
-				if run := w.Values(i, j); run.p != nil {
+				if run := w.Values(i, j); run.Ptr != nil {
 					old.Append(run, int(span.Hi-span.Lo))
 				}
 			}
@@ -84,8 +86,8 @@ func (w *Walk) remember() {
 func (w *Walk) eachValue(term, end int, f func(row int, p unsafe.Pointer)) {
 	for j, span := range w.Spans {
 		run := w.Values(term, j)
-		for row := int(span.Lo); run.p != nil && row < min(int(span.Hi), end); row++ {
-			f(row, run.At(row-int(span.Lo)).p)
+		for row := int(span.Lo); run.Ptr != nil && row < min(int(span.Hi), end); row++ {
+			f(row, run.At(row-int(span.Lo)).Ptr)
 		}
 	}
 }
@@ -93,19 +95,19 @@ func (w *Walk) eachValue(term, end int, f func(row int, p unsafe.Pointer)) {
 var fingerprintSeed = maphash.MakeSeed()
 
 // fingerprint hashes a value's own bytes and all that its slices and maps hold.
-func (k *Kind) fingerprint(p unsafe.Pointer) uint64 {
+func fingerprint(k *mem.Kind, p unsafe.Pointer) uint64 {
 	if k.Plan.Comparable() {
 		return k.Plan.Digest(0, p)
 	}
-	return k.Plan.Digest(maphash.String(fingerprintSeed, bytesOf(p, k.size)), p)
+	return k.Plan.Digest(maphash.String(fingerprintSeed, mem.BytesAt(p, k.Size)), p)
 }
 
-// settle compares the batch's rows before end with what was remembered.
-func (w *Walk) settle(end int) {
-	if !w.unsettled {
+// markChanges compares the batch's rows before end with what was remembered.
+func (w *Walk) markChanges(end int) {
+	if !w.remembered {
 		return
 	}
-	w.unsettled = false
+	w.remembered = false
 	for i := range w.terms {
 		if w.tracks(i) {
 			w.markWrites(i, end)
@@ -121,8 +123,8 @@ func (w *Walk) settle(end int) {
 func (w *Walk) checkUnwritten(term, end int) {
 	kind, sums := w.terms[term].Component.Kind(), w.sums[term]
 	w.eachValue(term, end, func(row int, p unsafe.Pointer) {
-		if kind.fingerprint(p) != sums[0] {
-			panic(fmt.Errorf("weft: system %q wrote %v of entity %v through a Read term: use ecs.Write[%[2]v]() in the query",
+		if fingerprint(kind, p) != sums[0] {
+			panic(misuse.Mistake("system %q wrote %v of entity %v through a Read term: use ecs.Write[%[2]v]() in the query",
 				w.system, kind.Type, w.ids[row]))
 		}
 		sums = sums[1:]
@@ -136,16 +138,16 @@ func (w *Walk) markWrites(term, end int) {
 	seen := 0
 	for j, span := range w.Spans {
 		run, n := w.Values(term, j), min(int(span.Hi), end)-int(span.Lo)
-		if run.p == nil || n <= 0 {
+		if run.Ptr == nil || n <= 0 {
 			continue
 		}
 		at := w.sel.store.PlaceOf(c, w.ids[span.Lo])
-		var was Values
-		if old.len > 0 {
+		var was mem.Values
+		if old.Len() > 0 {
 			was = old.Values().From(seen)
 		}
-		if c.Kind().markDifferences(unsafe.Slice(c.Ticks(at), n), run, was, w.now) { // SAFETY: the span's rows.
-			c.raise(at, w.now)
+		if markDifferences(c.Kind(), unsafe.Slice(c.Ticks(at), n), run, was, w.now) { // SAFETY: the span's rows.
+			c.noteChanged(at, w.now)
 		}
 		seen += n
 	}
@@ -153,16 +155,16 @@ func (w *Walk) markWrites(term, end int) {
 }
 
 // markDifferences stamps each row whose value is not what it was, and reports whether there was one.
-func (k *Kind) markDifferences(ticks []Ticks, is, was Values, now Tick) (found bool) {
+func markDifferences(k *mem.Kind, ticks []Ticks, is, was mem.Values, now Tick) (found bool) {
 	plan := k.Plan
 	dense, compares := plan.Dense(), plan.Comparable()
-	if all := uintptr(len(ticks)) * k.size; k.size == 0 || dense && bytesOf(is.p, all) == bytesOf(was.p, all) {
+	if all := uintptr(len(ticks)) * k.Size; k.Size == 0 || dense && mem.BytesAt(is.Ptr, all) == mem.BytesAt(was.Ptr, all) {
 		return false
 	}
 	for i := range ticks {
-		a, b := is.At(i).p, was.At(i).p
+		a, b := is.At(i).Ptr, was.At(i).Ptr
 		switch {
-		case dense && k.size == 16:
+		case dense && k.Size == 16:
 			if *(*[16]byte)(a) == *(*[16]byte)(b) { // SAFETY: the values' size.
 				continue
 			}

@@ -95,7 +95,8 @@ func (e *Encoder) Flush() error {
 }
 
 func (e *Encoder) gathered(buf []byte) {
-	if e.buf = buf; len(buf) >= flushSize {
+	e.buf = buf
+	if len(buf) >= flushSize {
 		_ = e.Flush() // kept in e.err
 	}
 }
@@ -204,7 +205,8 @@ func (p *Plan) encodeEntries(at unsafe.Pointer, table internTable, t trail) (buf
 	if err != nil {
 		return nil, err
 	}
-	if buf = buf[:0]; table == nil {
+	buf = buf[:0]
+	if table == nil {
 		return binary.LittleEndian.AppendUint64(buf, sum), nil
 	}
 	slices.SortFunc(sorted, func(a, b entry) int { return cmp.Compare(a.hash, b.hash) })

@@ -149,7 +149,8 @@ func (r *Reader) Text() string {
 func (r *Reader) Fill(dst []byte) {
 	for {
 		n := copy(dst, r.rest)
-		if dst, r.rest = dst[n:], r.rest[n:]; len(dst) == 0 || !r.more() {
+		dst, r.rest = dst[n:], r.rest[n:]
+		if len(dst) == 0 || !r.more() {
 			clear(dst)
 			return
 		}
@@ -160,7 +161,8 @@ func (r *Reader) Fill(dst []byte) {
 func (r *Reader) Skip(n uint64) {
 	for {
 		take := min(n, uint64(len(r.rest)))
-		if n, r.rest = n-take, r.rest[take:]; n == 0 || !r.more() {
+		n, r.rest = n-take, r.rest[take:]
+		if n == 0 || !r.more() {
 			return
 		}
 	}
@@ -213,7 +215,8 @@ func (r *Reader) receive() []byte {
 		r.failRead(err)
 		return nil
 	}
-	if r.hash = xxh3.HashSeed(buf[:n], r.hash); r.hash != le.Uint64(buf[n:]) {
+	r.hash = xxh3.HashSeed(buf[:n], r.hash)
+	if r.hash != le.Uint64(buf[n:]) {
 		r.Corrupt("the block after %d bytes of content fails its integrity check", r.received)
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 const (
@@ -14,19 +15,19 @@ const (
 	minAligned = 16
 )
 
-// sieve is the state of a walk whose rows need testing or joining. It takes the driver's
+// rowFilter is the state of a walk whose rows need testing or joining. It takes the driver's
 // rows a piece at a time, cuts a segment from the piece, and narrows that down to spans.
-type sieve struct {
+type rowFilter struct {
 	listed []entity.ID // what is left of an explicit list of entities
 	piece  []entity.ID // what is left of the current piece
 	driver *Chunk      // the piece's, or nil for a list
 	next   Place       // of piece[0] in driver
 
 	// The segment is Walk.ids. Where its rows lie side by side in a table, these hold the first one's place.
-	first   Place           // in driver
-	home    Place           // in its archetype
-	bases   [MaxTerms]Place // in each term's table
-	aligned bool            // whether they do for every term
+	inDriver    Place
+	inArchetype Place
+	bases       [MaxTerms]Place // in each term's table
+	aligned     bool            // whether they do for every term
 
 	matches   rowSet // of the segment
 	places    []Place
@@ -34,12 +35,13 @@ type sieve struct {
 	abandoned bool
 }
 
-func (w *Walk) nextSifted() bool {
+func (w *Walk) nextFiltered() bool {
 	w.checkAbandoned()
-	w.settle(MaxRows)
+	w.markChanges(MaxRows)
 	for len(w.piece) > 0 || w.nextPiece() {
 		w.cutSegment()
-		if w.sift(); len(w.Spans) > 0 {
+		w.filter()
+		if len(w.Spans) > 0 {
 			w.resolve()
 		}
 		if len(w.Spans) > 0 {
@@ -96,20 +98,20 @@ func (w *Walk) tickFilter(owner *Component) *Component {
 // or, if that is short, a stretch to be joined row by row.
 func (w *Walk) cutSegment() {
 	s, n := w.sel.store, len(w.piece)
-	w.first, w.home = w.next, 0
+	w.inDriver, w.inArchetype = w.next, 0
 	if w.driver != nil && w.driver.table.owner == nil {
-		w.home = w.first
+		w.inArchetype = w.inDriver
 	}
-	home := w.home
+	place := w.inArchetype
 	for i := range w.terms {
 		switch c := w.terms[i].Component; {
-		case c.set == nil && home != 0:
-			w.bases[i] = home
+		case c.set == nil && place != 0:
+			w.bases[i] = place
 		case c.set == nil:
-			home = s.home(w.piece[0])
-			w.bases[i], n = home, s.linedUp(home, w.piece[:n])
+			place = s.archetypePlace(w.piece[0])
+			w.bases[i], n = place, s.linedUp(place, w.piece[:n])
 		case w.drives(c):
-			w.bases[i] = w.first
+			w.bases[i] = w.inDriver
 		case c.set.rows == 0:
 			w.bases[i] = 0
 		default:
@@ -117,8 +119,9 @@ func (w *Walk) cutSegment() {
 			n = s.linedUp(w.bases[i], w.piece[:n])
 		}
 	}
-	if w.aligned = n >= minAligned || n == len(w.piece); w.aligned {
-		w.home = home
+	w.aligned = n >= minAligned || n == len(w.piece)
+	if w.aligned {
+		w.inArchetype = place
 	} else {
 		n = min(len(w.piece), joinRows)
 	}
@@ -134,7 +137,7 @@ func (s *Store) linedUp(at Place, ids []entity.ID) int {
 	}
 	there := s.chunks[at.chunk()].ids[at.row():]
 	n := min(len(ids), len(there))
-	if n > 0 && ids[n-1] == there[n-1] && sameIDs(ids[:n], there[:n]) {
+	if n > 0 && ids[n-1] == there[n-1] && mem.SameIDs(ids[:n], there[:n]) {
 		return n
 	}
 	for i := range n {
@@ -149,9 +152,9 @@ func (s *Store) linedUp(at Place, ids []entity.ID) int {
 func (w *Walk) base(c *Component) (at Place, ok bool) {
 	switch {
 	case c.set == nil:
-		return w.home, w.home != 0
+		return w.inArchetype, w.inArchetype != 0
 	case w.drives(c):
-		return w.first, true
+		return w.inDriver, true
 	case c.set.rows == 0:
 		return 0, true
 	}
@@ -163,27 +166,27 @@ func (w *Walk) base(c *Component) (at Place, ok bool) {
 	return 0, false
 }
 
-// sift sets Spans to the segment's matching rows.
-func (w *Walk) sift() {
+// filter sets Spans to the segment's matching rows.
+func (w *Walk) filter() {
 	sel, s, ids, rows := w.sel, w.sel.store, w.ids, &w.matches
 	rows.reset(len(ids))
 	switch {
-	case !sel.filtersTables || w.driver != nil && w.home == w.first: // an archetype that drives has matched
-	case w.home == 0:
+	case !sel.filtersTables || w.driver != nil && w.inArchetype == w.inDriver: // an archetype that drives has matched
+	case w.inArchetype == 0:
 		rows.keep(func(row int) bool { return sel.matchesTableOf(s.slots[ids[row].Index()].place) })
-	case !sel.matchesTableOf(w.home):
+	case !sel.matchesTableOf(w.inArchetype):
 		rows.clear()
 	}
-	if s.hidden.count != 0 && !sel.includeHidden && (w.home == 0 || s.chunks[w.home.chunk()].hides == s.hidden.epoch) {
-		hidden := s.hidden.indexes
-		rows.keep(func(row int) bool { return !hidden.Has(ids[row].Index()) })
+	if s.disabled.count != 0 && !sel.includeDisabled && (w.inArchetype == 0 || s.chunks[w.inArchetype.chunk()].disabledEpoch == s.disabled.epoch) {
+		disabled := s.disabled.indexes
+		rows.keep(func(row int) bool { return !disabled.Has(ids[row].Index()) })
 	}
 	for i := 0; i < len(sel.rowTests) && !rows.empty(); i++ {
 		if t := &sel.rowTests[i]; !t.joined || t.Component.set.rows == 0 || w.terms == nil {
 			w.test(&t.Condition)
 		}
 	}
-	if w.aligned && sel.optionalFlags && w.anyOptionalOff() {
+	if w.aligned && sel.optionalFlags && w.anyOptionalDisabled() {
 		w.aligned = false
 	}
 
@@ -193,15 +196,15 @@ func (w *Walk) sift() {
 		w.Spans = w.whole[:]
 	case rows.full:
 		w.Spans = unitSpans[:len(ids)]
-	case w.aligned && !rows.choppy():
+	case w.aligned && !rows.fragmented():
 		w.Spans = rows.appendRuns(w.spanBuffer())
 	default:
 		w.Spans = rows.appendRows(w.spanBuffer())
 	}
 }
 
-func (sel *Selector) matchesTableOf(home Place) bool {
-	return sel.numbers.Has(uint32(sel.store.chunks[home.chunk()].table.number))
+func (sel *Selector) matchesTableOf(place Place) bool {
+	return sel.numbers.Has(uint32(sel.store.chunks[place.chunk()].table.number))
 }
 
 // spanBuffer returns the buffer, empty, with room for a span for each row of the segment.
@@ -234,7 +237,7 @@ func (w *Walk) test(cond *Condition) {
 	case cond.Test == NotOn:
 		rows.keepFlagged(w.flags(c, base), 1)
 	case cond.Test == On:
-		if w.mayBeOff(c, base) {
+		if w.mayBeDisabled(c, base) {
 			rows.keepFlagged(w.flags(c, base), 0)
 		}
 	case cond.Test == Added:
@@ -246,10 +249,10 @@ func (w *Walk) test(cond *Condition) {
 	}
 }
 
-// mayBeOff reports whether c may be disabled in a matching row. The segment's rows lie side by side from base on.
-func (w *Walk) mayBeOff(c *Component, base Place) bool {
-	mixed := &c.mixed[base.chunk()]
-	if !mixed.Load() {
+// mayBeDisabled reports whether c may be disabled in a matching row. The segment's rows lie side by side from base on.
+func (w *Walk) mayBeDisabled(c *Component, base Place) bool {
+	flag := &c.hasDisabled[base.chunk()]
+	if !flag.Load() {
 		return false
 	}
 	if !w.matches.full || bytes.IndexByte(w.flags(c, base), 1) >= 0 {
@@ -257,14 +260,14 @@ func (w *Walk) mayBeOff(c *Component, base Place) bool {
 	}
 	// Whoever could flip a row of a chunk that is all this walk's would conflict with it.
 	if len(w.ids) == len(w.sel.store.chunks[base.chunk()].ids) {
-		mixed.Store(false)
+		flag.Store(false)
 	}
 	return false
 }
 
 // flags returns the segment's enable flags of c, whose rows lie side by side from base on.
 func (w *Walk) flags(c *Component, base Place) []byte {
-	return unsafe.Slice((*byte)(c.off.at(base)), len(w.ids)) // SAFETY: the column's type.
+	return unsafe.Slice((*byte)(c.flags.at(base)), len(w.ids)) // SAFETY: the column's type.
 }
 
 // ruledOut reports whether the segment's chunks show that none of its rows meets a condition.
@@ -290,12 +293,13 @@ func (w *Walk) ruledOut(cond *Condition) bool {
 	return cond.Test == Lacks
 }
 
-// anyOptionalOff reports whether an optional term is disabled in a matching row of an aligned segment.
-func (w *Walk) anyOptionalOff() bool {
+// anyOptionalDisabled reports whether an optional term is disabled in a matching row of an aligned segment.
+func (w *Walk) anyOptionalDisabled() bool {
 	for i, t := range w.terms {
-		if c := t.Component; t.Optional && c.off != nil && c.off.base(w.bases[i]) != nil && w.mayBeOff(c, w.bases[i]) {
+		if c := t.Component; t.Optional && c.flags != nil && c.flags.base(w.bases[i]) != nil && w.mayBeDisabled(c, w.bases[i]) {
 			disabled := w.matches
-			if disabled.keepFlagged(w.flags(c, w.bases[i]), 1); !disabled.empty() {
+			disabled.keepFlagged(w.flags(c, w.bases[i]), 1)
+			if !disabled.empty() {
 				return true
 			}
 		}

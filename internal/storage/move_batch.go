@@ -4,19 +4,20 @@ import (
 	"slices"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // Groups of scattered rows move ids first and then column by column, which lets the
 // processor wait for many cache misses at once. The rows end up as after single moves.
 const (
-	minGroup = 4
-	maxGroup = 512
+	minBatch = 4
+	maxBatch = 512
 )
 
-// groupSize returns how many of ids, from the first on, are in one archetype and can move together.
+// batchSize returns how many of ids, from the first on, are in one archetype and can move together.
 // A group includes no chunk's row 0, so whether a chunk is handed over never depends on the grouping.
-func (s *Store) groupSize(ids []entity.ID, from *Table) int {
-	ids = ids[:min(len(ids), maxGroup, len(from.last.ids))]
+func (s *Store) batchSize(ids []entity.ID, from *Table) int {
+	ids = ids[:min(len(ids), maxBatch, len(from.last.ids))]
 	for i, id := range ids {
 		if at := s.slots[id.Index()].place; at.row() == 0 || s.chunks[at.chunk()].table != from {
 			return i
@@ -25,13 +26,13 @@ func (s *Store) groupSize(ids []entity.ID, from *Table) int {
 	return len(ids)
 }
 
-// moveGroup moves ids, or as many as fit into one chunk and come before a repeat.
-func (s *Store) moveGroup(ids []entity.ID, from, to *Table) (first Place, n int) {
+// moveBatch moves ids, or as many as fit into one chunk and come before a repeat.
+func (s *Store) moveBatch(ids []entity.ID, from, to *Table) (first Place, n int) {
 	target, last := s.makeRoom(to, len(ids)), from.last
 	room := target.ids[len(target.ids):cap(target.ids)]
 	first, tail := target.end(), last.first+Place(len(last.ids)-1)
 
-	g := &s.group
+	g := &s.batch
 	g.holes = slices.Grow(g.holes[:0], len(ids))
 	buffer := g.holes[:len(ids)]
 	for _, id := range ids[:min(len(ids), len(room))] {
@@ -49,37 +50,37 @@ func (s *Store) moveGroup(ids []entity.ID, from, to *Table) (first Place, n int)
 	g.columns, g.holes, g.first, g.tail = from.columns, buffer[:n], first, tail
 	to.extend(n)
 
-	s.spread(len(g.columns), 2*uintptr(n)*from.rowBytes, g)
-	if from.marked != nil || s.hidden.count != 0 {
+	s.runParallel(len(g.columns), 2*uintptr(n)*from.rowBytes, g)
+	if from.withMarks != nil || s.disabled.count != 0 {
 		for i, hole := range g.holes {
-			s.carrySummaries(from, first+Place(i))
-			s.landed(hole)
+			s.summarizeMoved(from, first+Place(i))
+			s.summarizeRow(hole)
 		}
 	}
 	s.truncate(from, n)
 	return first, n
 }
 
-// group is rows whose ids have moved and whose values have not.
-type group struct {
+// batchMove is rows whose ids have moved and whose values have not.
+type batchMove struct {
 	columns     []*column
 	holes       []Place
 	first, tail Place
 }
 
 // Run moves one column: it copies hole i to row first+i, if the new archetype has the column, and fills it from row tail-i.
-func (g *group) Run(_, piece int) {
+func (g *batchMove) Run(_, piece int) {
 	c, holes, first, tail := g.columns[piece], g.holes, g.first, g.tail
 	keep := c.base(first) != nil
 	for i, hole := range holes {
 		dst, middle, src := (first + Place(i)).split(), hole.split(), (tail - Place(i)).split()
 		switch {
 		case !keep:
-			c.copyOne(middle.in(c, c.size), src.in(c, c.size))
-		case c.rawSize == 16:
-			relay[[16]byte](dst.in(c, 16), middle.in(c, 16), src.in(c, 16))
+			c.CopyOne(middle.in(c, c.Size), src.in(c, c.Size))
+		case c.RawSize == 16:
+			mem.Shift[[16]byte](dst.in(c, 16), middle.in(c, 16), src.in(c, 16))
 		default:
-			c.relayOne(dst.in(c, c.size), middle.in(c, c.size), src.in(c, c.size))
+			c.ShiftOne(dst.in(c, c.Size), middle.in(c, c.Size), src.in(c, c.Size))
 		}
 	}
 }

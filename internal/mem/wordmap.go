@@ -1,4 +1,4 @@
-package storage
+package mem
 
 import "unsafe"
 
@@ -6,14 +6,14 @@ import "unsafe"
 // Looking it up in a WordMap is several times faster than a map keyed by reflect.Type.
 func TypeKey[T any]() uintptr {
 	boxed := any((*T)(nil))
-	// SAFETY: the first word of an empty interface is the address of its type's
+	// SAFETY: The first word of an empty interface is the address of its type's
 	// descriptor, which never moves. TestTypeKeysTellTypesApart guards this.
 	return *(*uintptr)(unsafe.Pointer(&boxed))
 }
 
 // WordMap is a small open-addressed map from non-zero words. The zero value is empty.
 type WordMap[V any] struct {
-	entries []wordEntry[V] // a power of two, at most half used
+	entries []wordEntry[V] // There is a power of two of them, and at most half are used.
 	used    int
 }
 
@@ -22,14 +22,14 @@ type wordEntry[V any] struct {
 	value *V
 }
 
-func spread(key uintptr) uint { return uint(uint64(key) * 0x9E3779B97F4A7C15 >> 40) }
+func hashKey(key uintptr) uint { return uint(uint64(key) * 0x9E3779B97F4A7C15 >> 40) }
 
 // Get returns the value for key, or nil.
 func (m *WordMap[V]) Get(key uintptr) *V {
 	if len(m.entries) == 0 {
 		return nil
 	}
-	for i := spread(key); ; i++ {
+	for i := hashKey(key); ; i++ {
 		if e := m.entries[i&uint(len(m.entries)-1)]; e.key == key || e.key == 0 {
 			return e.value
 		}
@@ -48,7 +48,7 @@ func (m *WordMap[V]) Put(key uintptr, v *V) {
 		}
 	}
 	mask := uint(len(m.entries) - 1)
-	i := spread(key) & mask
+	i := hashKey(key) & mask
 	for m.entries[i].key != 0 {
 		i = (i + 1) & mask
 	}

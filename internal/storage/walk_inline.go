@@ -1,6 +1,10 @@
 package storage
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/weft-ecs/weft/internal/mem"
+)
 
 // The functions here make up the loops of queries, and must all be inlined there. They check no bounds.
 // Only a pointer and a stride for each term stay in registers, which leaves the rest to the user's callback.
@@ -26,21 +30,15 @@ func (w *Walk) Stride(term int) uintptr { return w.runs[term].stride }
 // After returns the value in the row after p's, which must be in the same span.
 func After[T any](p *T, stride uintptr) *T { return (*T)(unsafe.Add(unsafe.Pointer(p), stride)) }
 
-// Slice returns the first n of some values of T that lie side by side, or nil if they have no address.
-func Slice[T any](v Values, n int) []T {
-	if v.p == nil {
-		return nil
-	}
-	return unsafe.Slice((*T)(v.p), n)
-}
-
 // EntityAt returns the entity of a row of the batch. E must have the layout of an entity.ID.
 func EntityAt[E any](w *Walk, row uint32) E {
 	return *(*E)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.ids)), int(row)*idBytes))
 }
 
 // Rows returns the entities of a span of the batch. E must have the layout of an entity.ID.
-func Rows[E any](w *Walk, span Span) []E { return Wrapped[E](w.ids[span.Lo:span.Hi]) }
+func Rows[E any](w *Walk, span Span) []E { return mem.Wrapped[E](w.ids[span.Lo:span.Hi]) }
 
 // Values returns a term's values for span j of the batch. They have no address if the term is absent.
-func (w *Walk) Values(term, j int) Values { return Values{w.runs[term].starts[j], w.runs[term].stride} }
+func (w *Walk) Values(term, j int) mem.Values {
+	return mem.Values{Ptr: w.runs[term].starts[j], Stride: w.runs[term].stride}
+}

@@ -1,4 +1,4 @@
-package storage
+package mem
 
 import "unsafe"
 
@@ -13,13 +13,13 @@ type Vector struct {
 func (v *Vector) Len() int { return v.len }
 
 // Bytes returns the memory that v holds.
-func (v *Vector) Bytes() int { return v.cap * int(v.Kind.size) }
+func (v *Vector) Bytes() int { return v.cap * int(v.Kind.Size) }
 
 // At returns value i, which must exist.
-func (v *Vector) At(i int) Cell { return Cell{v.Kind.offset(v.data, i)} }
+func (v *Vector) At(i int) Cell { return Cell{v.Kind.Offset(v.data, i)} }
 
 // Values returns all values.
-func (v *Vector) Values() Values { return Values{v.data, v.Kind.size} }
+func (v *Vector) Values() Values { return Values{v.data, v.Kind.Size} }
 
 // Push appends x to a vector of T.
 func Push[T any](v *Vector, x T) { *Grow[T](v) = x }
@@ -38,7 +38,7 @@ func Grow[T any](v *Vector) *T {
 func (v *Vector) Append(src Values, n int) {
 	if n > 0 {
 		v.Reserve(v.len + n)
-		v.Kind.fill(v.At(v.len).p, src, n)
+		v.Kind.Fill(v.At(v.len).Ptr, src, n)
 		v.len += n
 	}
 }
@@ -58,15 +58,15 @@ func (v *Vector) Shrink() {
 }
 
 func (v *Vector) reallocate(capacity int) {
-	data := v.Kind.typed.alloc(capacity)
-	v.Kind.typed.copy(data, v.data, v.len)
+	data := v.Kind.Alloc(capacity)
+	v.Kind.Copy(data, v.data, v.len)
 	v.data, v.cap = data, capacity
 }
 
 // Truncate keeps the first n values.
 func (v *Vector) Truncate(n int) {
 	if n < v.len {
-		v.Kind.release(v.At(n).p, v.len-n)
+		v.Kind.Release(v.At(n).Ptr, v.len-n)
 		v.len = n
 	}
 }
@@ -74,14 +74,14 @@ func (v *Vector) Truncate(n int) {
 // Release frees for the collector what the n values from i on point to. They stay in the vector.
 func (v *Vector) Release(i, n int) {
 	if n > 0 {
-		v.Kind.release(v.At(i).p, n)
+		v.Kind.Release(v.At(i).Ptr, n)
 	}
 }
 
 // DropFront removes the first n values and moves the rest down.
 func (v *Vector) DropFront(n int) {
 	if n < v.len {
-		v.Kind.typed.copy(v.data, v.At(n).p, v.len-n)
+		v.Kind.Copy(v.data, v.At(n).Ptr, v.len-n)
 	}
 	v.Truncate(v.len - n)
 }
@@ -91,4 +91,41 @@ func (v *Vector) Extend() Cell {
 	v.Reserve(v.len + 1)
 	v.len++
 	return v.At(v.len - 1)
+}
+
+// Zeroed gives a new vector n zero values, and returns the first.
+func (v *Vector) Zeroed(n int) unsafe.Pointer {
+	v.Reserve(n)
+	v.len = n
+	return v.data
+}
+
+// VectorOf returns a view of some values, whose kind is k.
+func VectorOf[T any](k *Kind, values []T) Vector {
+	return Vector{unsafe.Pointer(unsafe.SliceData(values)), len(values), len(values), k} // SAFETY: k is T's kind.
+}
+
+// Reset empties v for values of a kind. It keeps its memory if the type stays the same.
+func (v *Vector) Reset(k *Kind) {
+	if v.Kind == nil || v.Kind.Type != k.Type {
+		*v = Vector{}
+	}
+	v.Truncate(0)
+	v.Kind = k
+}
+
+// Take moves src's values to the end of v.
+func (v *Vector) Take(src *Vector) {
+	if src.len > 0 {
+		v.Append(src.Values(), src.len)
+		src.Truncate(0)
+	}
+}
+
+// Tail returns a view of the values from i on, for reading.
+func (v *Vector) Tail(i int) Vector {
+	if i == v.len {
+		return Vector{Kind: v.Kind}
+	}
+	return Vector{v.At(i).Ptr, v.len - i, v.len - i, v.Kind}
 }

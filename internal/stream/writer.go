@@ -27,7 +27,8 @@ func (w *Writer) Write(data []byte) (n int, err error) {
 	for n < len(data) && w.err == nil {
 		take := min(len(data)-n, lengthSize+blockSize-len(w.block))
 		w.block = append(w.block, data[n:n+take]...)
-		if n += take; len(w.block) == lengthSize+blockSize {
+		n += take
+		if len(w.block) == lengthSize+blockSize {
 			w.flush()
 		}
 	}
@@ -51,7 +52,8 @@ func (w *Writer) flush() {
 
 func (w *Writer) send(data []byte) {
 	var n int
-	if n, w.err = w.dst.Write(data); w.err == nil && n < len(data) {
+	n, w.err = w.dst.Write(data)
+	if w.err == nil && n < len(data) {
 		w.err = io.ErrShortWrite
 	}
 }

@@ -165,7 +165,8 @@ func (s *Schema) measure(number uint32, depth int) (*shape, error) {
 	case shapeTime:
 		sh.least = timeSize + 2
 	default:
-		if sh.least, sh.fixed = scalarWidths[sh.Kind], true; sh.least == 0 {
+		sh.least, sh.fixed = scalarWidths[sh.Kind], true
+		if sh.least == 0 {
 			return nil, fmt.Errorf("%q is not a kind of shape", sh.Kind)
 		}
 	}

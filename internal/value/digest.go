@@ -35,7 +35,8 @@ var digestBuffers = sync.Pool{New: func() any { return new([]byte) }}
 func (p *Plan) digestOfAnySize(seed uint64, at unsafe.Pointer) (digest uint64) {
 	buf := digestBuffers.Get().(*[]byte)
 	defer func() {
-		if digestBuffers.Put(buf); recover() != nil {
+		digestBuffers.Put(buf)
+		if recover() != nil {
 			digest = seed
 		}
 	}()

@@ -97,8 +97,8 @@ var unitSpans = func() (spans [MaxRows]Span) {
 	return spans
 }()
 
-// choppy reports whether the rows' runs are so short that spans of one row, whose loops are predictable, are faster.
-func (r *rowSet) choppy() bool {
+// fragmented reports whether the rows' runs are so short that spans of one row, whose loops are predictable, are faster.
+func (r *rowSet) fragmented() bool {
 	const shortRun, fewRuns = 6, 8
 	rows, runs := 0, 0
 	for _, word := range r.open() {
@@ -126,7 +126,8 @@ func (r *rowSet) appendRuns(out []Span) []Span {
 	for i, word := range r.open() {
 		for edges := word ^ (word<<1 | inside); edges != 0; edges &= edges - 1 {
 			row := uint32(i*64 + bits.TrailingZeros64(edges))
-			if inside ^= 1; inside == 1 {
+			inside ^= 1
+			if inside == 1 {
 				lo = row
 			} else {
 				out = append(out, Span{lo, row})

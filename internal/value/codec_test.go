@@ -20,7 +20,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/weft-ecs/weft/internal/entity"
-	"github.com/weft-ecs/weft/internal/storage/stream"
+	"github.com/weft-ecs/weft/internal/stream"
 )
 
 func encoded[T any](t testing.TB, v T) (schema, data []byte) {

@@ -1,6 +1,10 @@
 package storage
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/weft-ecs/weft/internal/mem"
+)
 
 // resolve finds where each term's values start, for each span.
 func (w *Walk) resolve() {
@@ -21,8 +25,8 @@ func (w *Walk) resolve() {
 		} else if !w.setScattered(r, t.Component) && !t.Optional {
 			complete = false
 		}
-		if t.Optional && t.Component.off != nil && !w.aligned {
-			w.hideDisabled(r, t.Component)
+		if t.Optional && t.Component.flags != nil && !w.aligned {
+			w.omitDisabled(r, t.Component)
 		}
 	}
 	if !complete {
@@ -40,7 +44,7 @@ func (r *termRuns) setSideBySide(c *column, at Place, spans []Span) {
 
 // setScattered looks up the value of each span, which is one row, and reports whether all have one.
 func (w *Walk) setScattered(r *termRuns, c *Component) (all bool) {
-	starts, byChunk, size := r.starts[:len(w.Spans)], c.values.byChunk, c.values.size
+	starts, byChunk, size := r.starts[:len(w.Spans)], c.values.byChunk, c.values.Size
 	r.stride, all = size, true
 	for j, at := range w.locate(c) {
 		if chunk := uint(at.chunk()); chunk < uint(len(byChunk)) && byChunk[chunk] != nil {
@@ -55,7 +59,7 @@ func (w *Walk) setScattered(r *termRuns, c *Component) (all bool) {
 // locate returns the place that would have c's value, for each span. It has a loop of its own,
 // short enough for the processor to keep many of its cache misses under way.
 func (w *Walk) locate(c *Component) []Place {
-	w.places = roomFor(w.places[:0], len(w.Spans))
+	w.places = mem.RoomFor(w.places[:0], len(w.Spans))
 	ids, spans, places := w.ids, w.Spans, w.places[:len(w.Spans)]
 	if c.set != nil {
 		index := c.pages
@@ -71,8 +75,8 @@ func (w *Walk) locate(c *Component) []Place {
 	return places
 }
 
-// hideDisabled makes an optional term absent where it is disabled. Each span is one row.
-func (w *Walk) hideDisabled(r *termRuns, c *Component) {
+// omitDisabled makes an optional term absent where it is disabled. Each span is one row.
+func (w *Walk) omitDisabled(r *termRuns, c *Component) {
 	for j, span := range w.Spans {
 		if r.starts[j] != nil && !c.Enabled(w.sel.store.PlaceOf(c, w.ids[span.Lo])) {
 			r.starts[j] = nil

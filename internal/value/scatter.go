@@ -28,7 +28,8 @@ func (r *Reading) appendMoves(moves []move, from, to uintptr) (_ []move, ok bool
 		}
 	case r.plan.kind == kindStruct:
 		for _, f := range r.fields {
-			if moves, ok = f.appendMoves(moves, from, to+f.offset); !ok {
+			moves, ok = f.appendMoves(moves, from, to+f.offset)
+			if !ok {
 				break
 			}
 			from += uintptr(f.shape.least)
@@ -71,7 +72,8 @@ func (d *Decoder) scatter(r *Reading, base unsafe.Pointer, n int) bool {
 }
 
 func (d *Decoder) setBool(at unsafe.Pointer, saved byte) {
-	if *as[bool](at) = saved == 1; saved > 1 {
+	*as[bool](at) = saved == 1
+	if saved > 1 {
 		d.Corrupt("a bool is %d", saved)
 	}
 }

@@ -1,0 +1,34 @@
+package mem
+
+// Resized returns s with n elements. Those that it keeps are unchanged, and new ones are zero.
+// Those that it loses are cleared, so that the collector can free what they point to.
+func Resized[T any](s []T, n int) []T {
+	if n <= len(s) {
+		clear(s[n:])
+		return s[:n]
+	}
+	return Extended(s, n)
+}
+
+// Extended returns s with at least n elements. The new ones are zero.
+func Extended[T any](s []T, n int) []T {
+	if n <= len(s) {
+		return s
+	}
+	if n <= cap(s) {
+		clear(s[len(s):n])
+		return s[:n]
+	}
+	// Growing by a quarter keeps the waste in tables of a million entries small.
+	grown := make([]T, n, max(n, cap(s)+cap(s)/4+8))
+	copy(grown, s)
+	return grown
+}
+
+// RoomFor returns s with a capacity of at least n.
+func RoomFor[T any](s []T, n int) []T {
+	if n <= cap(s) {
+		return s
+	}
+	return Extended(s, n)[:len(s)]
+}
