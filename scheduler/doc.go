@@ -37,5 +37,5 @@
 // # Looking at it
 //
 //   - Who waits for whom, and why: [Scheduler.Graph], [Graph.DOT], [Graph.Mermaid].
-//   - Where the time goes: [Scheduler.SetProfiling], [Scheduler.Timeline], [Graph.ProjectedSpeedup].
+//   - Where the time goes: [Scheduler.SetProfiling], [Scheduler.Timeline], [Graph.SerialShare], [Graph.ProjectedSpeedup].
 package scheduler

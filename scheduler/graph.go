@@ -11,6 +11,8 @@ import (
 type Graph struct {
 	Workers int
 	Stages  []StageInfo // those that have systems, in running order
+
+	outsideStages time.Duration // the time that frames spent in no stage
 }
 
 // StageInfo describes a stage.
@@ -27,6 +29,9 @@ type StageInfo struct {
 	// CriticalPath names the chain of systems that would set the stage's time on unlimited
 	// cores, where a split system takes as long as one job. It is empty without measured times.
 	CriticalPath []string
+
+	overhead   time.Duration // the part of Time that went to no system and not to Apply
+	applyLoops loopTimes
 }
 
 // SystemInfo describes a system.
@@ -40,6 +45,10 @@ type SystemInfo struct {
 	// Pieces counts the pieces of its parallel loops, and PieceTime is the part of Time that they took.
 	Pieces    int
 	PieceTime time.Duration
+
+	loops    loopTimes     // of Parallel
+	overhead time.Duration // before and after its jobs
+	ownLoops loopTimes     // the loops within overhead
 }
 
 // An Edge says that the system To starts only when From has ended.
@@ -58,6 +67,9 @@ func (s *Scheduler) Graph() (*Graph, error) {
 		return nil, err
 	}
 	g := &Graph{Workers: len(s.spaces)}
+	if s.profiler != nil {
+		g.outsideStages = s.profiler.outsideStages
+	}
 	for _, st := range s.stages {
 		if len(st.order) > 0 {
 			g.Stages = append(g.Stages, st.describe())
@@ -67,13 +79,19 @@ func (s *Scheduler) Graph() (*Graph, error) {
 }
 
 func (st *stage) describe() StageInfo {
-	info := StageInfo{Stage: st.name, Cadence: st.cadence, Runs: st.times.runs, Time: st.times.total, Apply: st.times.apply}
+	info := StageInfo{Stage: st.name, Cadence: st.cadence, Runs: st.times.runs, Time: st.times.total, Apply: st.times.apply, applyLoops: st.times.applyLoops}
+	var inSystems time.Duration
 	for rank, sys := range st.order {
-		info.Systems = append(info.Systems, sys.describe())
+		described := sys.describe()
+		info.Systems = append(info.Systems, described)
+		inSystems += described.overhead + described.Time - described.loops.work + described.loops.wall
 		for _, p := range st.preds[rank] {
 			info.Edges = append(info.Edges, Edge{From: st.order[p].Name, To: sys.Name, Reason: reason(st.order[p], sys)})
 		}
 	}
+	// Where systems overlapped, the executor's own time cannot be told from waiting, and is left out.
+	inExecutor := max(st.times.inPlans-inSystems, 0)
+	info.overhead = st.times.total - st.times.inPlans - st.times.apply + inExecutor
 	info.CriticalPath = info.criticalPath()
 	return info
 }
@@ -83,12 +101,14 @@ func (sys *system) describe() SystemInfo {
 		Name: sys.Name, Groups: slices.Clone(sys.Groups),
 		Enabled: !sys.disabled, Split: sys.Split != nil, Exclusive: sys.Exclusive, Pinned: sys.Pinned,
 		Runs: sys.times.runs, Jobs: sys.times.jobs,
+		overhead: sys.times.overhead, ownLoops: sys.times.ownLoops,
 	}
 	for _, job := range sys.jobs {
-		info.Time += job.times.total - job.times.inLoops + job.times.inPieces
-		info.Pieces += job.times.pieces
-		info.PieceTime += job.times.inPieces
+		info.Time += job.times.total
+		info.loops.merge(job.times.loops)
 	}
+	info.Time += info.loops.work - info.loops.wall
+	info.Pieces, info.PieceTime = info.loops.pieces, info.loops.work
 	return info
 }
 

@@ -39,6 +39,7 @@ func TestEachEdgeGivesItsReason(t *testing.T) {
 		"move writes scheduler_test.A, which draw reads", "draw sends int, which hear reads",
 		"mix is declared after audio", "mix is declared before out", "play is declared before log", "save is exclusive")
 	equal(t, "a projection without times", g.ProjectedSpeedup(4), 0)
+	equal(t, "a serial share without times", g.SerialShare(), 0)
 }
 
 // timed runs three frames on a fake clock, where each job takes exactly as long as it sleeps.
@@ -88,6 +89,7 @@ func TestTimesGiveTheCriticalPathAndAProjection(t *testing.T) {
 	equalSlices(t, "the critical path", update.CriticalPath, "wide", "loop")
 	equal(t, "one core", g.ProjectedSpeedup(1), 1)
 	equal(t, "64 cores", g.ProjectedSpeedup(64), 31.0/6)
+	equal(t, "the serial share, of two pinned systems and a hook", g.SerialShare(), 3.0/31)
 	wantWords(t, g.DOT(), `s1 [label="wide\nsplit, 16ms", color=red`, `s1 -> s2 [label="wide writes`)
 	wantWords(t, g.Mermaid(), `s1["wide<br>split, 16ms"]:::critical`, `s1 ==>|"wide writes`)
 }

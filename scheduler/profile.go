@@ -15,7 +15,7 @@ type Profiling struct {
 	_ struct{} // fields may be added, so literals must name theirs
 
 	// Times adds up the time of each system, stage and command apply, for [Scheduler.Graph].
-	// It costs two readings of the clock per job.
+	// It costs two readings of the clock per job, and four more per system.
 	Times bool
 	// Timeline keeps every job of so many recent frames, for [Scheduler.Timeline].
 	Timeline int
@@ -49,7 +49,7 @@ func (s *Scheduler) SetProfiling(p Profiling) error {
 	return nil
 }
 
-// A profiler measures frames. Its methods do nothing if it is nil, but for call and endFrame.
+// A profiler measures frames. Its methods do nothing if it is nil, but for call, addOverhead and endFrame.
 type profiler struct {
 	Profiling
 	origin time.Duration
@@ -57,27 +57,67 @@ type profiler struct {
 	tracks []track  // by worker
 	frames [][]Span // a ring, whose oldest entry is at oldest
 	oldest int
+
+	stage         *stage        // the stage that is running, or ran last
+	outsideSince  time.Duration // when the frame began or its last stage ended
+	outsideStages time.Duration // the time that frames have spent in no stage
 }
 
-// A track holds a worker's spans of the running frame.
+// A track holds a worker's spans of the running frame, and the scheduler's own loop that it has started.
 type track struct {
 	spans []Span
+	loop  timedLoop
 	_     [64]byte
 }
 
+// stageTimes adds up the runs of one stage.
 type stageTimes struct {
-	runs         int
-	total, apply time.Duration
+	runs       int
+	total      time.Duration
+	inPlans    time.Duration // the part of total that was spent in the executor
+	apply      time.Duration // the part of total that was spent applying commands
+	applyLoops loopTimes     // the loops within apply
 }
 
-type systemTimes struct{ runs, jobs int }
+// systemTimes adds up the runs of one system, apart from its jobs.
+type systemTimes struct {
+	runs, jobs int
+	overhead   time.Duration // of Begin and End: its condition, cutting jobs, reducing and publishing events
+	ownLoops   loopTimes     // the loops within overhead
+}
 
 // jobTimes adds up the runs of one job.
 type jobTimes struct {
-	total    time.Duration
-	inLoops  time.Duration // the part of total that was spent in Parallel
-	pieces   int
-	inPieces time.Duration // of those pieces, on all workers
+	total time.Duration
+	loops loopTimes // the calls of Parallel within total
+}
+
+// loopTimes adds up parallel loops.
+type loopTimes struct {
+	pieces    int
+	wall      time.Duration // by the clock of the worker that started each loop
+	work      time.Duration // of the pieces, on all workers
+	undivided time.Duration // the part of work in loops that had only one piece
+	perPiece  time.Duration // the sum of the other loops' mean times for a piece
+}
+
+// add counts one loop.
+func (t *loopTimes) add(wall time.Duration, pieces int, work time.Duration) {
+	one := loopTimes{pieces: pieces, wall: wall, work: work}
+	if pieces > 1 {
+		one.perPiece = work / time.Duration(pieces)
+	} else {
+		one.undivided = work
+	}
+	t.merge(one)
+}
+
+func (t *loopTimes) merge(other loopTimes) {
+	t.pieces += other.pieces
+	t.wall += other.wall
+	t.work += other.work
+	t.undivided += other.undivided
+	t.perPiece += other.perPiece
 }
 
 func (p *profiler) now() time.Duration {
@@ -111,6 +151,13 @@ func (p *profiler) call(job *Job, worker int) {
 	job.call(worker)
 }
 
+// addOverhead counts the time since start as spent before or after the system's jobs.
+func (p *profiler) addOverhead(sys *system, start time.Duration) {
+	if !sys.disabled {
+		sys.times.overhead += p.now() - start
+	}
+}
+
 // startPiece returns the time at which a piece of a loop starts.
 func (p *profiler) startPiece(l *loop) time.Duration {
 	if p != nil && p.Labels {
@@ -133,10 +180,7 @@ func (p *profiler) endPiece(l *loop, worker, index int, start time.Duration) {
 
 func (p *profiler) endLoop(l *loop, start time.Duration) {
 	if p != nil {
-		t := &l.owner.times
-		t.inLoops += p.now() - start
-		t.pieces += l.pieces
-		t.inPieces += time.Duration(l.pieceTime.Swap(0))
+		l.owner.times.loops.add(p.now()-start, l.pieces, time.Duration(l.pieceTime.Swap(0)))
 	}
 }
 
@@ -147,19 +191,33 @@ type stopwatch struct {
 	applying     bool
 }
 
-func (p *profiler) startStage() stopwatch { return stopwatch{profiler: p, start: p.now()} }
+func (p *profiler) startStage(st *stage) stopwatch {
+	if p == nil {
+		return stopwatch{}
+	}
+	p.stage = st
+	return stopwatch{profiler: p, start: p.now()}
+}
 
-func (w *stopwatch) startApply() { w.apply, w.applying = w.profiler.now(), true }
-
-func (w *stopwatch) stop(st *stage) {
-	if w.profiler != nil {
-		w.record(st)
+func (p *profiler) endPlan(start time.Duration) {
+	if p != nil {
+		p.stage.times.inPlans += p.now() - start
 	}
 }
 
-func (w *stopwatch) record(st *stage) {
+func (w *stopwatch) startApply() { w.apply, w.applying = w.profiler.now(), true }
+
+func (w *stopwatch) stop() {
+	if w.profiler != nil {
+		w.record()
+	}
+}
+
+func (w *stopwatch) record() {
 	p := w.profiler
-	end := p.now()
+	st, end := p.stage, p.now()
+	p.outsideStages += w.start - p.outsideSince
+	p.outsideSince = end
 	st.times.runs++
 	st.times.total += end - w.start
 	p.record(0, Span{Kind: StageSpan, Stage: st.name, Start: w.start, Duration: end - w.start})
@@ -169,8 +227,15 @@ func (w *stopwatch) record(st *stage) {
 	}
 }
 
+func (p *profiler) startFrame() {
+	if p != nil {
+		p.outsideSince = p.now()
+	}
+}
+
 // endFrame moves the workers' spans into the ring, in place of its oldest frame.
 func (p *profiler) endFrame() {
+	p.outsideStages += p.now() - p.outsideSince
 	if p.Timeline == 0 {
 		return
 	}

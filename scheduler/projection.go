@@ -1,6 +1,8 @@
 package scheduler
 
 import (
+	"iter"
+	"slices"
 	"time"
 
 	"github.com/weft-ecs/weft/internal/graph"
@@ -11,59 +13,140 @@ import (
 // the frames that were measured, startup aside; 0 if there are no measured times.
 //
 // It is a projection, not a measurement. It plays the graph through with each system's mean
-// number of jobs and mean job time, and applies commands on one core. It leaves out memory
+// number of jobs and mean job time, and runs the time between jobs on one core. It leaves out memory
 // bandwidth, cache misses between cores and waking workers, so take it as the most to hope for.
+// Measure with two workers or more: one alone applies commands in a way that is wholly serial.
 func (g *Graph) ProjectedSpeedup(cores int) float64 {
 	if cores < 1 {
 		panic(misuse.Mistake("cannot project onto %d cores: pass 1 or more", cores))
 	}
-	var serial, parallel time.Duration
-	for i := range g.Stages {
-		if st := &g.Stages[i]; st.Cadence != AtStartup {
-			preds, work := st.model()
-			serial += graph.Makespan(preds, work, 1) + st.Apply
-			parallel += graph.Makespan(preds, work, cores) + st.Apply
-		}
-	}
+	parallel := g.makespan(cores)
 	if parallel == 0 {
 		return 0
 	}
-	return float64(serial) / float64(parallel)
+	return float64(g.makespan(1)) / float64(parallel)
 }
 
-// model returns the stage as a graph with two nodes for each system: its jobs, then its loops' pieces.
-func (st *StageInfo) model() (preds [][]int, work []graph.Work) {
-	ranks := make(map[string]int, len(st.Systems))
-	preds = make([][]int, 2*len(st.Systems))
-	lastPinned := -1
-	for rank, sys := range st.Systems {
-		ranks[sys.Name] = rank
-		perRun := func(n int) int { return max((n+sys.Runs/2)/max(sys.Runs, 1), min(n, 1)) }
-		jobs := graph.Work{Time: sys.Time - sys.PieceTime, Jobs: perRun(sys.Jobs)}
-		if sys.Pinned {
-			jobs.Jobs = min(jobs.Jobs, 1)
-			if lastPinned >= 0 {
-				preds[2*rank] = []int{2*lastPinned + 1}
+// SerialShare returns the part of the measured frames' work, startup aside, that more cores cannot
+// shorten, from 0 to 1; 0 if there are no measured times. It is the time that the frames would take
+// if all that is cut into several jobs or pieces took none, over the time that they would take on one core.
+// Waiting counts in neither. As for [Graph.ProjectedSpeedup], measure with two workers or more.
+func (g *Graph) SerialShare() float64 {
+	all := g.makespan(1)
+	if all == 0 {
+		return 0
+	}
+	serial := g.outsideStages
+	for preds, work := range g.models() {
+		for node := range work {
+			if work[node].Jobs != 1 {
+				work[node].Time = 0
 			}
-			lastPinned = rank
 		}
-		work = append(work, jobs, graph.Work{Time: sys.PieceTime, Jobs: perRun(sys.Pieces)})
-		preds[2*rank+1] = []int{2 * rank}
+		_, length := graph.CriticalPath(preds, work)
+		serial += length
 	}
+	return float64(serial) / float64(all)
+}
+
+// makespan returns the time that the measured frames would take on so many cores.
+func (g *Graph) makespan(cores int) time.Duration {
+	total := g.outsideStages
+	for preds, work := range g.models() {
+		total += graph.Makespan(preds, work, cores)
+	}
+	return total
+}
+
+// models yields the model of each stage that is not for startup.
+func (g *Graph) models() iter.Seq2[[][]int, []graph.Work] {
+	return func(yield func([][]int, []graph.Work) bool) {
+		for i := range g.Stages {
+			if st := &g.Stages[i]; st.Cadence != AtStartup && !yield(st.model()) {
+				return
+			}
+		}
+	}
+}
+
+// nodesPerSystem is the length of the chain of nodes that stands for a system in a stage's model.
+const nodesPerSystem = 4
+
+// model returns the stage as a graph: a chain for each system, and after them all two nodes
+// for the serial and the parallel part of the rest, which is mostly applying commands.
+func (st *StageInfo) model() (preds [][]int, work []graph.Work) {
+	chain := func(after []int, nodes ...graph.Work) (last int) {
+		for _, node := range nodes {
+			preds, work = append(preds, after), append(work, node)
+			after = []int{len(work) - 1}
+		}
+		return len(work) - 1
+	}
+	waitsFor := map[string][]string{}
 	for _, edge := range st.Edges {
-		to := 2 * ranks[edge.To]
-		preds[to] = append(preds[to], 2*ranks[edge.From]+1)
+		waitsFor[edge.To] = append(waitsFor[edge.To], edge.From)
 	}
+	lastNodes := make(map[string]int, len(st.Systems))
+	var all []int
+	lastPinned := -1
+	for i := range st.Systems {
+		sys := &st.Systems[i]
+		var after []int
+		if sys.Pinned && lastPinned >= 0 {
+			after = append(after, lastPinned)
+		}
+		for _, name := range waitsFor[sys.Name] {
+			after = append(after, lastNodes[name])
+		}
+		nodes := sys.model()
+		last := chain(after, nodes[:]...)
+		lastNodes[sys.Name], all = last, append(all, last)
+		if sys.Pinned {
+			lastPinned = last
+		}
+	}
+	rest, loops := st.applyLoops.split(st.overhead + st.Apply)
+	chain(all, rest, loops)
 	return preds, work
+}
+
+// model returns the system's work: the serial and the parallel part of its overhead, its jobs, and their loops' pieces.
+func (sys *SystemInfo) model() [nodesPerSystem]graph.Work {
+	perRun := func(n int) int { return max((n+sys.Runs/2)/max(sys.Runs, 1), min(n, 1)) }
+	pieces := graph.Work{Time: sys.PieceTime - sys.loops.undivided, Jobs: perRun(sys.Pieces)}
+	jobs := graph.Work{Time: sys.Time - pieces.Time, Jobs: perRun(sys.Jobs)}
+	if sys.Pinned {
+		jobs.Jobs = min(jobs.Jobs, 1)
+	}
+	if width := sys.loops.width(); width > 0 {
+		pieces.Jobs = min(pieces.Jobs, width*jobs.Jobs) // a job's loops follow each other
+	}
+	overhead, ownLoops := sys.ownLoops.split(sys.overhead)
+	return [...]graph.Work{overhead, ownLoops, jobs, pieces}
+}
+
+// split divides a stretch of one worker's time, which holds the loops, into serial and parallel work.
+func (t *loopTimes) split(stretch time.Duration) (serial, parallel graph.Work) {
+	if rest := stretch - t.wall + t.undivided; rest > 0 {
+		serial = graph.Work{Time: rest, Jobs: 1}
+	}
+	return serial, graph.Work{Time: t.work - t.undivided, Jobs: t.width()}
+}
+
+// width returns the mean number of pieces in the loops that had several, weighted by time, or 0 if none had.
+func (t *loopTimes) width() int {
+	if t.perPiece == 0 {
+		return 0
+	}
+	return int((t.work - t.undivided + t.perPiece/2) / t.perPiece)
 }
 
 func (st *StageInfo) criticalPath() (names []string) {
 	preds, work := st.model()
-	path, _ := graph.CriticalPath(preds, work)
+	inSystems := nodesPerSystem * len(st.Systems)
+	path, _ := graph.CriticalPath(preds[:inSystems], work[:inSystems])
 	for _, node := range path {
-		if node%2 == 0 {
-			names = append(names, st.Systems[node/2].Name)
-		}
+		names = append(names, st.Systems[node/nodesPerSystem].Name)
 	}
-	return names
+	return slices.Compact(names)
 }

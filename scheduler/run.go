@@ -105,6 +105,7 @@ func (s *Scheduler) beginFrame(frame Frame) error {
 	if err := s.build(); err != nil {
 		return err
 	}
+	s.profiler.startFrame()
 	if err := s.world.BeginFrame(); err != nil {
 		return classified{ErrBusy, err}
 	}
@@ -121,10 +122,10 @@ func (s *Scheduler) endFrame() {
 	if s.checked {
 		s.world.SetChecked(false)
 	}
+	s.world.EndFrame()
 	if s.profiler != nil {
 		s.profiler.endFrame()
 	}
-	s.world.EndFrame()
 }
 
 // runSteps runs the stages once for each fixed step that is due.
@@ -154,7 +155,7 @@ func (s *Scheduler) runStage(st *stage) {
 		return
 	}
 	s.now.serial++
-	watch := s.profiler.startStage()
+	watch := s.profiler.startStage(st)
 	plans := st.plans
 	executor.SurviveGoexit(func() {
 		for len(plans) > 0 {
@@ -167,7 +168,7 @@ func (s *Scheduler) runStage(st *stage) {
 			s.settle(st)
 		}
 	})
-	watch.stop(st)
+	watch.stop()
 	if s.outcome.exiting {
 		runtime.Goexit()
 	}
@@ -177,7 +178,9 @@ func (s *Scheduler) runStage(st *stage) {
 func (s *Scheduler) runPlan(plan *executor.Plan) {
 	s.world.BeginStage()
 	defer s.world.EndStage()
+	start := s.profiler.now()
 	s.exec.Run(plan)
+	s.profiler.endPlan(start)
 }
 
 func (st *stage) pending() bool {

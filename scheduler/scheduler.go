@@ -65,7 +65,7 @@ func New(w *ecs.World, options ...Option) *Scheduler {
 		stages:  builtInStages(),
 		systems: map[string]*system{}, groups: map[string][]*system{},
 	}
-	s.spaces, s.copier.exec = make([]*workspace, s.exec.Workers()), s.exec
+	s.spaces, s.copier.sched = make([]*workspace, s.exec.Workers()), s
 	s.frames = world.Counter(s.key("frames"), true)
 	s.steps = world.Counter(s.key("steps"), true)
 	s.remainder = world.Counter(s.key("remainder"), true)

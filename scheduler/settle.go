@@ -73,11 +73,13 @@ func (s *Scheduler) settle(st *stage) {
 
 // A copier lends the workers to the large copies that applying commands makes.
 type copier struct {
-	exec *executor.Executor
-	cost executor.Cost
+	sched *Scheduler
+	cost  executor.Cost
 }
 
-func (c *copier) RunParallel(pieces int, body storage.Body) { c.exec.Loop(0, pieces, body, &c.cost) }
+func (c *copier) RunParallel(pieces int, body storage.Body) {
+	c.sched.runOwnLoop(nil, 0, pieces, body, &c.cost)
+}
 
 // takeErrors returns the errors of the system's run, in job order, and forgets them.
 func (sys *system) takeErrors() (errs []error) {

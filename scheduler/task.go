@@ -52,6 +52,9 @@ func (sys *system) pending() bool {
 
 // Begin cuts the system's jobs, unless it is skipped.
 func (sys *system) Begin(worker int) int {
+	if p := sys.sched.profiler; p != nil {
+		defer p.addOverhead(sys, p.now())
+	}
 	if sys.gated && !sys.admit(worker) {
 		return 0
 	}
@@ -109,7 +112,10 @@ func (sys *system) Run(worker, job int) {
 }
 
 // End keeps or drops what the run has produced, but for its commands.
-func (sys *system) End() {
+func (sys *system) End(int) {
+	if p := sys.sched.profiler; p != nil {
+		defer p.addOverhead(sys, p.now())
+	}
 	if len(sys.reducers) > 0 && sys.prepared && !sys.failed.Load() {
 		sys.reduce()
 	} else {

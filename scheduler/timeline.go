@@ -21,7 +21,7 @@ type Span struct {
 	Worker   int // 0 is the goroutine that called Run
 	Frame    uint64
 	Stage    Stage
-	System   string        // of a job or a piece
+	System   string        // of a job or a piece; empty for a piece of applying commands
 	Job      int           // its index
 	Start    time.Duration // since SetProfiling
 	Duration time.Duration
@@ -34,7 +34,7 @@ type SpanKind string
 const (
 	StageSpan SpanKind = "stage"
 	JobSpan   SpanKind = "job"
-	PieceSpan SpanKind = "piece" // of a parallel loop
+	PieceSpan SpanKind = "piece" // of a parallel loop, a system's or the scheduler's own
 	ApplySpan SpanKind = "apply" // of a stage's commands
 )
 
@@ -81,6 +81,7 @@ func (t *Timeline) WriteChromeTrace(w io.Writer) error {
 		case ApplySpan:
 			name = "apply commands"
 		default:
+			name = cmp.Or(name, "apply commands")
 			args[string(span.Kind)] = span.Job
 		}
 		events = append(events, event{name, span.Kind, "X", 1, span.Worker + 1, micros(span.Start), micros(span.Duration), args})

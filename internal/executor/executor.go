@@ -23,7 +23,7 @@ import (
 type Task interface {
 	Begin(worker int) (jobs int)
 	Run(worker, job int)
-	End()
+	End(worker int)
 }
 
 // Config describes an executor.

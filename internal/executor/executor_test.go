@@ -47,7 +47,7 @@ func (p *probe) Run(worker, job int) {
 	}
 }
 
-func (p *probe) End() {
+func (p *probe) End(int) {
 	p.ends++
 	if p.onEnd != nil {
 		p.onEnd()

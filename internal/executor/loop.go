@@ -9,7 +9,7 @@ type Body = interface {
 }
 
 // Loop runs body for each of so many pieces and returns when all have ended. It is for
-// a job that is running on that worker or, as worker 0, for the caller between runs.
+// a Task's method that is running on that worker or, as worker 0, for the caller between runs.
 // The worker can do every piece itself, so a loop never waits for a pool.
 // Loop keeps what it learns of the body in cost.
 func (e *Executor) Loop(worker, pieces int, body Body, cost *Cost) {

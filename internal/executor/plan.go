@@ -114,7 +114,7 @@ func (n *node) finish(worker int) (changed bool) {
 	}
 	if n.phase != ending {
 		n.phase = ending
-		n.task.End()
+		n.task.End(worker)
 	}
 	n.phase, n.next = waiting, 0
 	return changed

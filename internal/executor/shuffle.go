@@ -47,7 +47,7 @@ func (s *shuffler) run(p *Plan) {
 					}
 				})
 			},
-			n.task.End)
+			func() { n.task.End(0) })
 	}
 	for _, i := range s.order(len(p.nodes), 0) {
 		place(i)

@@ -7,7 +7,9 @@ const canvas = byId("timeline"), hint = "a recent frame; point at a job to hold 
 const left = 64, stageHeight = 20, axisHeight = 18;
 let boxes = [], held = false;
 
-const label = (span) => (span.kind === "apply" ? "apply commands" : systemName(span.name));
+// A piece that belongs to no system is part of applying commands.
+const applying = (span) => span.kind === "apply" || (span.kind === "piece" && !span.name);
+const label = (span) => (applying(span) ? "apply commands" : systemName(span.name));
 
 function tickStep(total, width) {
   const least = total / Math.max(width / 110, 1), power = 10 ** Math.floor(Math.log10(least));
@@ -68,13 +70,13 @@ export function showTimeline(spans, workers) {
     height: (span.kind === "stage" ? stageHeight : lane) - 3,
   }));
   for (const { span, x, y, width, height } of boxes) {
-    g.fillStyle = { stage: "#242c3b", apply: applyColour }[span.kind] ?? colour(span.name);
+    g.fillStyle = span.kind === "stage" ? "#242c3b" : applying(span) ? applyColour : colour(span.name);
     g.fillRect(x, y, Math.max(width, 0.6), height);
     g.fillStyle = "#0b0e1440";
     if (width > 3) g.fillRect(x + width - 1, y, 1, height);
   }
   for (const { span, text, x, y, end, height } of runs()) {
-    g.fillStyle = span.kind === "stage" || span.kind === "apply" ? "#dde3ee" : "#0b0e14";
+    g.fillStyle = span.kind === "stage" || applying(span) ? "#dde3ee" : "#0b0e14";
     if (g.measureText(text).width + 10 < end - x) g.fillText(text, x + 5, y + height / 2 + 0.5);
   }
   render(byId("busy"), spans.length > 0 && `workers busy ${Math.round((100 * busyTime(spans)) / (total * workers))}% of ${duration(total)}`);
