@@ -48,7 +48,7 @@ func (c *column) base(at Place) unsafe.Pointer {
 
 // at returns the value at a place whose chunk has this column.
 func (c *column) at(at Place) unsafe.Pointer {
-	return unsafe.Add(c.byChunk[at>>rowBits], uintptr(at&(MaxRows-1))*c.Size) // SAFETY: the row is within the chunk.
+	return unsafe.Add(c.byChunk[at>>rowBits], uintptr(at&(MaxRows-1))*c.Size) // SAFETY: The row is within the chunk.
 }
 
 // row is a Place, taken apart once for all the columns that it is used in.
@@ -58,7 +58,7 @@ func (p Place) split() row { return row{uintptr(p >> rowBits), uintptr(p & (MaxR
 
 // in returns the row's value in a column whose values have a size.
 func (r row) in(c *column, size uintptr) unsafe.Pointer {
-	// SAFETY: the row's chunk has the column, so byChunk reaches that far, and the row is within the chunk.
+	// SAFETY: The row's chunk has the column, so byChunk reaches that far, and the row is within the chunk.
 	base := *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.byChunk)), r.chunk*uintptr(wordBytes)))
 	return unsafe.Add(base, r.index*size)
 }
@@ -68,7 +68,7 @@ func copyRow(columns []*column, to, from Place) {
 	dst, src := to.split(), from.split()
 	for _, c := range columns {
 		if c.RawSize == 16 {
-			*(*[16]byte)(dst.in(c, 16)) = *(*[16]byte)(src.in(c, 16)) // SAFETY: as in Kind.CopyOne.
+			*(*[16]byte)(dst.in(c, 16)) = *(*[16]byte)(src.in(c, 16)) // SAFETY: The values are 16 plain bytes.
 		} else {
 			c.CopyOne(dst.in(c, c.Size), src.in(c, c.Size))
 		}

@@ -20,22 +20,24 @@ type Traits struct{ Sparse, Tracked, Toggled bool }
 // Component is the storage of one component type.
 type Component struct {
 	values column
-	set    *Table  // the sparse set, or nil for a table component
-	pages  index   // sparse: the place in set, by slot index
-	ticks  *column // Ticks by row, if tracked
-	flags  *column // a byte by row, 1 where disabled, if toggled
-	// lastChanged bounds from above the Changed ticks of each chunk, if tracked.
+	set    *Table  // set is the sparse set, and nil for a table component.
+	pages  index   // pages finds the row of each entity in set.
+	ticks  *column // ticks has the Ticks of each row, and is nil unless the component is tracked.
+	flags  *column // flags has a byte for each row, 1 where it is disabled, and is nil unless the component is toggled.
+	// lastChanged bounds from above the Changed ticks of each chunk of a tracked component.
 	// Jobs that share a chunk raise it at the same time.
 	lastChanged []atomic.Uint64
-	// hasDisabled says for each chunk whether a row may be disabled, if toggled. A walk that finds none clears it.
+	// hasDisabled says for each chunk of a toggled component whether a row may be disabled.
+	// A walk that finds none clears it.
 	hasDisabled []atomic.Bool
-	columns     []*column // values, ticks and off, as far as they exist
-	sized       []*column // those of them that take memory
-	number      uintptr   // from 1; no order may depend on it
-	bare        bool      // sparse, with no ticks, flags or watcher
+	columns     []*column // columns lists values, ticks and flags, as far as they exist.
+	sized       []*column // sized lists the columns that take memory.
+	number      uintptr   // number counts from 1, and no order may depend on it.
+	bare        bool      // bare says that the component is sparse, and has no ticks, flags or onRemove.
 	reserved    bool
-	edge        struct{ from, to *Table } // that a row last took on gaining or losing it, either way
-	onRemove    func(ids []entity.ID)
+	// edge is the pair of archetypes between which a row last moved, either way, on gaining or losing the component.
+	edge     struct{ from, to *Table }
+	onRemove func(ids []entity.ID)
 
 	// Name is unique in the store, and orders components.
 	Name string
@@ -119,7 +121,7 @@ func (s *Store) Current(id entity.ID) bool {
 	return index < uint(len(s.slots)) && s.slots[index].generation == uint32(id>>32)
 }
 
-// Locate returns the place that would have the value of c of a Current id.
+// Locate returns the place where a Current id has its value of c, if it has one.
 func (s *Store) Locate(c *Component, id entity.ID) Place {
 	if c.set == nil {
 		return s.slots[uint(uint32(id))].place
@@ -130,7 +132,7 @@ func (s *Store) Locate(c *Component, id entity.ID) Place {
 // Value returns the value of c, whose type is T, at a place, if there is one.
 func Value[T any](c *Component, at Place) (*T, bool) {
 	if columns, chunk := c.values.byChunk, uint(at>>rowBits); chunk < uint(len(columns)) && columns[chunk] != nil {
-		// SAFETY: the chunk has the column, and an entity's row is within its chunk.
+		// SAFETY: The chunk has the column, and an entity's row is within its chunk.
 		var zero T
 		return (*T)(unsafe.Add(columns[chunk], uintptr(at&(MaxRows-1))*unsafe.Sizeof(zero))), true
 	}
@@ -138,7 +140,7 @@ func Value[T any](c *Component, at Place) (*T, bool) {
 }
 
 // Ticks returns the ticks at a place of a tracked component.
-func (c *Component) Ticks(at Place) *Ticks { return (*Ticks)(c.ticks.at(at)) } // SAFETY: the column's type.
+func (c *Component) Ticks(at Place) *Ticks { return (*Ticks)(c.ticks.at(at)) } // SAFETY: The column holds Ticks.
 
 // MarkChanged records that the value at a place changed, if c is tracked.
 func (c *Component) MarkChanged(at Place, now Tick) {
@@ -180,7 +182,7 @@ func (c *Component) summarize(at Place) {
 
 // Enabled reports whether the value at a place is enabled, as all are that are not toggled.
 func (c *Component) Enabled(at Place) bool {
-	return c.flags == nil || *(*byte)(c.flags.at(at)) == 0 // SAFETY: the column's type.
+	return c.flags == nil || *(*byte)(c.flags.at(at)) == 0 // SAFETY: The column holds bytes.
 }
 
 // SetEnabled flips id's value of c, and reports whether it has one with a flag. A flip is a change.
@@ -194,8 +196,9 @@ func (s *Store) SetEnabled(c *Component, id entity.ID, on bool, now Tick) bool {
 	if flags == nil {
 		return false
 	}
-	if off := (*byte)(unsafe.Add(flags, at.row())); (*off == 0) != on { // SAFETY: the column's type, and a row of the chunk.
-		*off ^= 1
+	disabled := (*byte)(unsafe.Add(flags, at.row())) // SAFETY: The column holds bytes, and the row is within the chunk.
+	if wasOn := *disabled == 0; wasOn != on {
+		*disabled ^= 1
 		if !on {
 			c.noteDisabled(at)
 		}
@@ -208,7 +211,7 @@ func (s *Store) SetEnabled(c *Component, id entity.ID, on bool, now Tick) bool {
 
 // initMarks sets the ticks and flags of n rows that have just gained c.
 func (c *Component) initMarks(at Place, n int, now Tick) {
-	// SAFETY: the columns' types; the rows are in one chunk.
+	// SAFETY: The columns hold Ticks and bytes, and the rows are in one chunk.
 	if c.ticks != nil {
 		ticks := unsafe.Slice(c.Ticks(at), n)
 		for i := range ticks {

@@ -9,17 +9,17 @@ import (
 type disabledSet struct {
 	count   int
 	indexes mem.Bitset
-	epoch   uint32 // changes when the set empties, which clears the mark of every chunk
+	epoch   uint32 // epoch changes when the set empties, which clears the mark of every chunk.
 }
 
-func (h *disabledSet) has(id entity.ID) bool { return h.indexes.Has(uint32(id)) }
+func (d *disabledSet) has(id entity.ID) bool { return d.indexes.Has(uint32(id)) }
 
-func (h *disabledSet) remove(id entity.ID) {
-	if h.has(id) {
-		h.indexes.Remove(id.Index())
-		h.count--
-		if h.count == 0 {
-			h.epoch++
+func (d *disabledSet) remove(id entity.ID) {
+	if d.has(id) {
+		d.indexes.Remove(id.Index())
+		d.count--
+		if d.count == 0 {
+			d.epoch++
 		}
 	}
 }

@@ -6,8 +6,18 @@
 // own. A [Place] names a row of either kind, so rows are moved, reserved, cut
 // into jobs and copied by the same code.
 //
-// The package knows nothing of hooks, systems or access rights, and is the only
-// one in the library's core that uses unsafe. Two invariants carry most uses:
+// The files are these:
+//
+//   - store.go has the entity slots, spawning and despawning.
+//   - component.go and column.go have one type's values, ticks and flags.
+//   - table.go, archetypes.go and sparse.go have the tables.
+//   - move*.go move rows between archetypes: singly, in batches and in parallel.
+//   - disabled.go has the disabled entities, and memory.go reserves and frees memory.
+//   - condition.go and selector*.go compile queries, and walk*.go visit their matches.
+//   - image*.go copy the whole store, and put a copy back.
+//
+// The package knows nothing of hooks, systems or access rights.
+// Two invariants carry most of its uses of unsafe:
 //
 //   - A column's entry for a chunk is nil, or points to as many values of the
 //     column's type as the chunk has capacity, allocated as that type.

@@ -90,7 +90,7 @@ func reserveBuffers(p *mem.Pool, n int) {
 // Ids, values and the order of rows stay as they are.
 func (s *Store) Shrink() {
 	s.dropEmptyArchetypes()
-	tables := s.Archetypes() // so that the new buffers lie in the order of visits
+	tables := s.Archetypes() // The new buffers then lie in the order in which walks visit them.
 	for _, c := range s.sparse {
 		s.freeIdle(c.set)
 		tables = append(tables, c.set)

@@ -13,18 +13,7 @@ func (s *Store) Insert(c *Component, id entity.ID) (cell mem.Cell, added bool) {
 	case at == 0:
 		return mem.Cell{}, false
 	case c.set != nil:
-		if !c.hasPage(id) {
-			c.makePage(id)
-		}
-		entry := c.entry(id)
-		at = *entry
-		if at == 0 {
-			if !c.set.hasRoom() {
-				s.makeRoom(c.set, 1)
-			}
-			at, added = c.set.push(id), true
-			*entry = at
-		}
+		at, added = s.insertSparse(c, id)
 	case c.values.base(at) == nil:
 		at, added = s.move(c, id, at, true), true
 	}
@@ -78,7 +67,7 @@ func (s *Store) move(c *Component, id entity.ID, at Place, add bool) Place {
 	fillerSlot, slot := &s.slots[filler.Index()], &s.slots[id.Index()]
 	moved := to.push(id)
 	*holeID, fillerSlot.place = filler, at
-	slot.place = moved // second, because id may be the filler
+	slot.place = moved // This comes second, because id may be the filler.
 
 	if add {
 		shiftRow(from.columns, moved, at, tail)
@@ -115,7 +104,7 @@ func (s *Store) initRows(c *Component, at Place, values mem.Values, n int) {
 }
 
 func (s *Store) replace(c *Component, at Place, value mem.Cell) {
-	s.Flush() // the row may be one that this batch has yet to fill
+	s.Flush() // The row may be one that this batch has yet to fill.
 	c.values.Assign(c.Cell(at), value)
 	c.MarkChanged(at, s.Clock)
 }
@@ -169,8 +158,10 @@ func (s *Store) moveSome(c *Component, ids []entity.ID, add bool) (first Place, 
 	}
 	if !add && c.onRemove != nil {
 		c.onRemove(s.idAt(at))
-	} else if n = s.batchSize(ids, from); n >= minBatch {
-		return s.moveBatch(ids[:n], from, to)
+		return s.move(c, ids[0], at, add), 1
+	}
+	if together := s.batchSize(ids, from); together >= minBatch {
+		return s.moveBatch(ids[:together], from, to)
 	}
 	return s.move(c, ids[0], at, add), 1
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/weft-ecs/weft/internal/mem"
 )
 
-// Groups of scattered rows move ids first and then column by column, which lets the
+// Batches of scattered rows move ids first and then column by column, which lets the
 // processor wait for many cache misses at once. The rows end up as after single moves.
 const (
 	minBatch = 4
@@ -15,7 +15,7 @@ const (
 )
 
 // batchSize returns how many of ids, from the first on, are in one archetype and can move together.
-// A group includes no chunk's row 0, so whether a chunk is handed over never depends on the grouping.
+// A batch includes no chunk's row 0, so whether a chunk is handed over never depends on where batches end.
 func (s *Store) batchSize(ids []entity.ID, from *Table) int {
 	ids = ids[:min(len(ids), maxBatch, len(from.last.ids))]
 	for i, id := range ids {
@@ -32,9 +32,9 @@ func (s *Store) moveBatch(ids []entity.ID, from, to *Table) (first Place, n int)
 	room := target.ids[len(target.ids):cap(target.ids)]
 	first, tail := target.end(), last.first+Place(len(last.ids)-1)
 
-	g := &s.batch
-	g.holes = slices.Grow(g.holes[:0], len(ids))
-	buffer := g.holes[:len(ids)]
+	b := &s.batch
+	b.holes = slices.Grow(b.holes[:0], len(ids))
+	buffer := b.holes[:len(ids)]
 	for _, id := range ids[:min(len(ids), len(room))] {
 		at := s.slots[id.Index()].place
 		if at.chunk() == first.chunk() {
@@ -47,12 +47,12 @@ func (s *Store) moveBatch(ids []entity.ID, from, to *Table) (first Place, n int)
 		room[n], buffer[n] = id, at
 		n++
 	}
-	g.columns, g.holes, g.first, g.tail = from.columns, buffer[:n], first, tail
+	b.columns, b.holes, b.first, b.tail = from.columns, buffer[:n], first, tail
 	to.extend(n)
 
-	s.runParallel(len(g.columns), 2*uintptr(n)*from.rowBytes, g)
+	s.runParallel(len(b.columns), 2*uintptr(n)*from.rowBytes, b)
 	if from.withMarks != nil || s.disabled.count != 0 {
-		for i, hole := range g.holes {
+		for i, hole := range b.holes {
 			s.summarizeMoved(from, first+Place(i))
 			s.summarizeRow(hole)
 		}
@@ -69,8 +69,8 @@ type batchMove struct {
 }
 
 // Run moves one column: it copies hole i to row first+i, if the new archetype has the column, and fills it from row tail-i.
-func (g *batchMove) Run(_, piece int) {
-	c, holes, first, tail := g.columns[piece], g.holes, g.first, g.tail
+func (b *batchMove) Run(_, piece int) {
+	c, holes, first, tail := b.columns[piece], b.holes, b.first, b.tail
 	keep := c.base(first) != nil
 	for i, hole := range holes {
 		dst, middle, src := (first + Place(i)).split(), hole.split(), (tail - Place(i)).split()

@@ -30,20 +30,20 @@ type Selector struct {
 	plain           bool
 	includeDisabled bool
 	tracksWrites    bool
-	optionalFlags   bool // an optional term is toggled
-	filtersTables   bool // some archetype may fail to match
+	optionalFlags   bool // optionalFlags says that an optional term is toggled.
+	filtersTables   bool // filtersTables says that some archetype may fail to match.
 
-	conditions []Condition  // all of them, by depth
-	rowTests   []rowTest    // those that the archetype does not decide, by depth
-	drivers    []*Component // the sparse components that every match has
+	conditions []Condition  // conditions is sorted by depth.
+	rowTests   []rowTest    // rowTests has the conditions that the archetype does not decide, in the same order.
+	drivers    []*Component // drivers has the sparse components that every match has.
 
 	mu      sync.Mutex
-	layout  atomic.Uint64 // the store's, when the fields below were last right
+	layout  atomic.Uint64 // layout is what the store's was when the fields below were last right.
 	dropped uint64
-	scanned int        // how many of the store's tables have been considered
-	matched []*Table   // in visiting order
-	live    []*Chunk   // the first chunk of each of them that has rows
-	numbers mem.Bitset // of matched
+	scanned int        // scanned counts the store's tables that have been considered.
+	matched []*Table   // matched has the archetypes that can hold matches, in visiting order.
+	live    []*Chunk   // live has the first chunk of each matched archetype that has rows.
+	numbers mem.Bitset // numbers has the numbers of the matched archetypes.
 }
 
 type rowTest struct {
@@ -147,8 +147,8 @@ func (sel *Selector) match(fresh []*Table) {
 type Range struct {
 	chunk *Chunk
 	row   int
-	rows  int      // at most this many
-	later []*Chunk // the first ones of the archetypes after chunk's
+	rows  int      // rows is the most rows that the range has.
+	later []*Chunk // later has the first chunks of the archetypes that follow.
 }
 
 const allRows = int(^uint(0) >> 1)
@@ -194,7 +194,7 @@ func (sel *Selector) smallestSet() *Table {
 }
 
 func (sel *Selector) filtersTicks(c *Component) bool {
-	return slices.ContainsFunc(sel.rowTests, func(t rowTest) bool { return t.Component == c && t.Test >= Added })
+	return slices.ContainsFunc(sel.rowTests, func(t rowTest) bool { return t.Component == c && t.Test.asksTicks() })
 }
 
 // next returns the rows of r in its first chunk, at most limit, and moves r past them.

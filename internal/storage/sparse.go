@@ -30,7 +30,7 @@ func (c *Component) indexed(id entity.ID) Place { return c.pages.find(id) }
 
 // entry returns the index entry of a slot whose page exists.
 func (c *Component) entry(id entity.ID) *Place {
-	// SAFETY: the page exists, and the mask keeps the entry within it.
+	// SAFETY: The page exists, and the mask keeps the entry within it.
 	p := *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.pages)), int(uint32(id)>>pageBits)*wordBytes))
 	return (*Place)(unsafe.Add(p, uintptr(id&(1<<pageBits-1))*unsafe.Sizeof(Place(0))))
 }
@@ -90,7 +90,7 @@ func QuickRemove[T any](s *Store, c *Component, id entity.ID) (ok bool) {
 		hole, tail, holeID := valueAt[T](c, at), valueAt[T](c, last.first+Place(n)), s.chunks[at.chunk()].id(at.row())
 		*c.entry(filler), *holeID, *hole = at, filler, *tail
 		var zero T
-		*entry, *tail, ok = 0, zero, true // second, because id may be the filler
+		*entry, *tail, ok = 0, zero, true // This comes second, because id may be the filler.
 	}()
 	return
 }
@@ -98,7 +98,27 @@ func QuickRemove[T any](s *Store, c *Component, id entity.ID) (ok bool) {
 // valueAt returns the value of c, whose type is T, at a place that has one.
 func valueAt[T any](c *Component, at Place) *T {
 	var zero T
-	return (*T)(at.split().in(&c.values, unsafe.Sizeof(zero))) // SAFETY: the column's type.
+	return (*T)(at.split().in(&c.values, unsafe.Sizeof(zero))) // SAFETY: The column holds values of T.
+}
+
+// insertSparse returns the place of a live entity's row in c's set, which it adds if there is none.
+// It is inlined into Insert as a closure that is called once.
+func (s *Store) insertSparse(c *Component, id entity.ID) (at Place, added bool) {
+	func() {
+		if !c.hasPage(id) {
+			c.makePage(id)
+		}
+		entry := c.entry(id)
+		at = *entry
+		if at == 0 {
+			if !c.set.hasRoom() {
+				s.makeRoom(c.set, 1)
+			}
+			at, added = c.set.push(id), true
+			*entry = at
+		}
+	}()
+	return
 }
 
 // removeSparse takes id's row, which is at a place, from c's set.

@@ -21,21 +21,21 @@ type slot struct {
 // Store holds the entities and components of one world.
 type Store struct {
 	slots []slot
-	free  []uint32 // slot indexes; the last is used next
+	free  []uint32 // free has the indexes of the free slots, of which the last is used next.
 	alive int
 
-	chunks      []*Chunk // by number
+	chunks      []*Chunk // chunks is indexed by a chunk's number.
 	spareChunks []*Chunk
 	idPool      mem.Pool
 
-	tables  []*Table // the archetypes, in no order that may show
+	tables  []*Table // tables has the archetypes, in no order that may show.
 	byKey   map[string]*Table
-	layout  uint64 // changes when an archetype appears, or a table gets another first chunk or none
+	layout  uint64 // layout changes when an archetype appears, or a table gets another first chunk or none.
 	dropped uint64
 
 	components []*Component
 	sparse     []*Component
-	watched    []*Component // table components with onRemove
+	watched    []*Component // watched has the table components with an onRemove.
 	disabled   disabledSet
 	reserve    reserve
 	fills      fills
@@ -118,7 +118,7 @@ func (s *Store) Spawn(t *Table) (entity.ID, Place) {
 // It returns their first place and their number. The caller must set their values.
 func (s *Store) SpawnRows(t *Table, out []entity.ID) (Place, int) {
 	if fresh := len(out) - len(s.free); fresh > 0 {
-		s.roomForSlots(fresh) // for the whole batch, so that the slots grow once
+		s.roomForSlots(fresh) // This is for the whole batch, so that the slots grow once.
 	}
 	chunk := s.makeRoom(t, len(out))
 	first := chunk.end()
@@ -211,7 +211,7 @@ func (s *Store) notifyDespawn(at Place, ids []entity.ID) {
 	}
 }
 
-// DespawnPrefix despawns ids up to the first that is dead by then, and returns how many that were.
+// DespawnPrefix despawns ids up to the first that is dead by then, and returns their number.
 func (s *Store) DespawnPrefix(ids []entity.ID) (done int) {
 	for done < len(ids) {
 		at := s.archetypePlace(ids[done])

@@ -14,11 +14,11 @@ const smallRows = 4
 
 // Chunk is a run of rows of one table. Its components' columns are found by its number.
 type Chunk struct {
-	ids           []entity.ID // its capacity is that of every column
+	ids           []entity.ID // The capacity of ids is that of every column.
 	next, prev    *Chunk
 	table         *Table
-	first         Place  // of row 0
-	disabledEpoch uint32 // equals disabledSet.epoch if a row may be of a disabled entity
+	first         Place  // first is the place of row 0.
+	disabledEpoch uint32 // disabledEpoch equals disabledSet.epoch if a row may be of a disabled entity.
 }
 
 // end returns the place after the last row of a chunk that is not full.
@@ -26,22 +26,22 @@ func (c *Chunk) end() Place { return c.first + Place(len(c.ids)) }
 
 // id returns the id of a row, without a bounds check.
 func (c *Chunk) id(row int) *entity.ID {
-	return (*entity.ID)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.ids)), row*idBytes)) // SAFETY: callers pass a row below the capacity.
+	return (*entity.ID)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.ids)), row*idBytes)) // SAFETY: Callers pass a row below the capacity.
 }
 
 // Table is an archetype or a sparse set: chunks in order, none empty and all full but the last.
 type Table struct {
 	first, last *Chunk
 	rows        int
-	columns     []*column    // those that take memory
-	rowBytes    uintptr      // of those
-	owner       *Component   // of a sparse set
-	pointers    bool         // whether a column holds pointers
-	withMarks   []*Component // tracked or toggled
-	idle        *Chunk       // empty and kept, so that a row that comes and goes costs no chunk
+	columns     []*column    // columns lists the columns that take memory.
+	rowBytes    uintptr      // rowBytes is the size of one row of all columns.
+	owner       *Component   // owner is the component of a sparse set, and nil for an archetype.
+	pointers    bool         // pointers says whether a column holds pointers.
+	withMarks   []*Component // withMarks has the components that are tracked or toggled.
+	idle        *Chunk       // idle is an empty chunk that is kept, so that a row that comes and goes costs no chunk.
 	fullRows    int
-	number      int                // position in Store.tables; no order may depend on it
-	edges       mem.WordMap[Table] // by component: the archetype with it added or removed
+	number      int                // number is the position in Store.tables, and no order may depend on it.
+	edges       mem.WordMap[Table] // edges has, by component number, the archetype with that component added or removed.
 
 	// Components are sorted by name.
 	Components []*Component
@@ -143,11 +143,11 @@ func (s *Store) addSpareChunk() {
 }
 
 func (s *Store) takeIDs(capacity int) []entity.ID {
-	return unsafe.Slice((*entity.ID)(s.idPool.Take(capacity)), capacity)[:0] // SAFETY: the pool's type.
+	return unsafe.Slice((*entity.ID)(s.idPool.Take(capacity)), capacity)[:0] // SAFETY: The pool holds ids.
 }
 
 func (s *Store) giveIDs(ids []entity.ID) {
-	s.idPool.Give(unsafe.Pointer(unsafe.SliceData(ids)), cap(ids)) // SAFETY: ids came from takeIDs.
+	s.idPool.Give(unsafe.Pointer(unsafe.SliceData(ids)), cap(ids)) // SAFETY: The ids came from takeIDs.
 }
 
 // freeChunk gives the buffers of an unlinked chunk back.

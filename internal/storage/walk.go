@@ -25,7 +25,7 @@ type Walk struct {
 	runs  [MaxTerms]termRuns
 
 	sel   *Selector
-	terms []Term // those to resolve
+	terms []Term // terms has the terms whose values are to be found.
 	rest  Range
 	plain bool
 	whole [1]Span
@@ -132,7 +132,7 @@ func (r *termRuns) setWhole(c *column, at Place) {
 	if base == nil {
 		r.stride = 0
 	}
-	r.starts[0] = unsafe.Add(base, uintptr(at&(MaxRows-1))*r.stride) // SAFETY: a row of the chunk, or nil plus nothing.
+	r.starts[0] = unsafe.Add(base, uintptr(at&(MaxRows-1))*r.stride) // SAFETY: The row is within the chunk, or the stride is zero.
 }
 
 func (w *Walk) end() {

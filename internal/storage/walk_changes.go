@@ -12,11 +12,11 @@ import (
 // to mark tracked values changed, and to catch writes through read-only terms.
 type watch struct {
 	watching   bool
-	remembered bool // the batch has been remembered and not yet compared
+	remembered bool // remembered says that the batch has been remembered and not yet compared.
 	now        Tick
-	guarded    uint8                   // a bit for each term that must not be written
-	system     string                  // for the message
-	before     mem.WordMap[mem.Vector] // by component
+	guarded    uint8                   // guarded has a bit for each term that must not be written.
+	system     string                  // system is the name that the message about such a write gives.
+	before     mem.WordMap[mem.Vector] // before has the remembered values, by component.
 	sums       [MaxTerms][]uint64
 }
 
@@ -52,7 +52,7 @@ func (w *Walk) tracks(term int) bool {
 // oldValues returns the buffer for a term's values as they were before the batch.
 func (w *Walk) oldValues(term int) *mem.Vector {
 	c := w.terms[term].Component
-	key := uintptr(unsafe.Pointer(c)) // SAFETY: never turned back into a pointer; the vector's Kind keeps c alive.
+	key := uintptr(unsafe.Pointer(c)) // SAFETY: The key is never a pointer again, and the vector's Kind keeps c alive.
 	old := w.before.Get(key)
 	if old == nil {
 		old = &mem.Vector{Kind: c.Kind()}
@@ -146,7 +146,7 @@ func (w *Walk) markWrites(term, end int) {
 		if old.Len() > 0 {
 			was = old.Values().From(seen)
 		}
-		if markDifferences(c.Kind(), unsafe.Slice(c.Ticks(at), n), run, was, w.now) { // SAFETY: the span's rows.
+		if markDifferences(c.Kind(), unsafe.Slice(c.Ticks(at), n), run, was, w.now) { // SAFETY: The span's rows are in one chunk.
 			c.noteChanged(at, w.now)
 		}
 		seen += n
@@ -165,7 +165,7 @@ func markDifferences(k *mem.Kind, ticks []Ticks, is, was mem.Values, now Tick) (
 		a, b := is.At(i).Ptr, was.At(i).Ptr
 		switch {
 		case dense && k.Size == 16:
-			if *(*[16]byte)(a) == *(*[16]byte)(b) { // SAFETY: the values' size.
+			if *(*[16]byte)(a) == *(*[16]byte)(b) { // SAFETY: The values have that size.
 				continue
 			}
 		case compares && plan.Equal(a, b):

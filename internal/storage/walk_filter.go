@@ -18,18 +18,18 @@ const (
 // rowFilter is the state of a walk whose rows need testing or joining. It takes the driver's
 // rows a piece at a time, cuts a segment from the piece, and narrows that down to spans.
 type rowFilter struct {
-	listed []entity.ID // what is left of an explicit list of entities
-	piece  []entity.ID // what is left of the current piece
-	driver *Chunk      // the piece's, or nil for a list
-	next   Place       // of piece[0] in driver
+	listed []entity.ID // listed is what is left of an explicit list of entities.
+	piece  []entity.ID // piece is what is left of the current piece.
+	driver *Chunk      // driver is the piece's chunk, and nil for a list.
+	next   Place       // next is the place of piece[0] in driver.
 
 	// The segment is Walk.ids. Where its rows lie side by side in a table, these hold the first one's place.
 	inDriver    Place
 	inArchetype Place
-	bases       [MaxTerms]Place // in each term's table
-	aligned     bool            // whether they do for every term
+	bases       [MaxTerms]Place // bases has that place in each term's table.
+	aligned     bool            // aligned says that the rows lie side by side for every term.
 
-	matches   rowSet // of the segment
+	matches   rowSet // matches has the rows of the segment that have passed every test so far.
 	places    []Place
 	buffer    []Span
 	abandoned bool
@@ -87,7 +87,7 @@ func (w *Walk) nextPiece() bool {
 func (w *Walk) tickFilter(owner *Component) *Component {
 	for i := range w.sel.rowTests {
 		t := &w.sel.rowTests[i]
-		if (t.Test == Added || t.Test == Changed) && (t.Component == owner || owner == nil && t.Component.set == nil) {
+		if t.Test.asksTicks() && (t.Component == owner || owner == nil && t.Component.set == nil) {
 			return t.Component
 		}
 	}
@@ -171,7 +171,7 @@ func (w *Walk) filter() {
 	sel, s, ids, rows := w.sel, w.sel.store, w.ids, &w.matches
 	rows.reset(len(ids))
 	switch {
-	case !sel.filtersTables || w.driver != nil && w.inArchetype == w.inDriver: // an archetype that drives has matched
+	case !sel.filtersTables || w.driver != nil && w.inArchetype == w.inDriver: // An archetype that drives has matched already.
 	case w.inArchetype == 0:
 		rows.keep(func(row int) bool { return sel.matchesTableOf(s.slots[ids[row].Index()].place) })
 	case !sel.matchesTableOf(w.inArchetype):
@@ -228,12 +228,12 @@ func (w *Walk) test(cond *Condition) {
 		base, sideBySide = w.base(c)
 	}
 	switch {
-	case !sideBySide && c != nil && c.set != nil && cond.Test <= Lacks:
+	case !sideBySide && c != nil && c.set != nil && cond.Test.asksPresence():
 		want := cond.Test == Has
 		rows.keep(func(row int) bool { return (c.indexed(ids[row]) != 0) == want })
 	case !sideBySide:
 		rows.keep(func(row int) bool { return s.holds(cond, ids[row], since) })
-	case c.values.base(base) == nil || cond.Test == Has: // ruledOut has decided for all rows
+	case c.values.base(base) == nil || cond.Test == Has: // ruledOut has decided for all rows.
 	case cond.Test == NotOn:
 		rows.keepFlagged(w.flags(c, base), 1)
 	case cond.Test == On:
@@ -241,10 +241,10 @@ func (w *Walk) test(cond *Condition) {
 			rows.keepFlagged(w.flags(c, base), 0)
 		}
 	case cond.Test == Added:
-		ticks := unsafe.Slice(c.Ticks(base), len(ids)) // SAFETY: the segment's rows.
+		ticks := unsafe.Slice(c.Ticks(base), len(ids)) // SAFETY: The segment's rows are in one chunk.
 		rows.keep(func(row int) bool { return ticks[row].Added > since })
 	default:
-		ticks := unsafe.Slice(c.Ticks(base), len(ids)) // SAFETY: the segment's rows.
+		ticks := unsafe.Slice(c.Ticks(base), len(ids)) // SAFETY: The segment's rows are in one chunk.
 		rows.keep(func(row int) bool { return ticks[row].Changed > since })
 	}
 }
@@ -267,27 +267,35 @@ func (w *Walk) mayBeDisabled(c *Component, base Place) bool {
 
 // flags returns the segment's enable flags of c, whose rows lie side by side from base on.
 func (w *Walk) flags(c *Component, base Place) []byte {
-	return unsafe.Slice((*byte)(c.flags.at(base)), len(w.ids)) // SAFETY: the column's type.
+	return unsafe.Slice((*byte)(c.flags.at(base)), len(w.ids)) // SAFETY: The column holds bytes.
 }
 
 // ruledOut reports whether the segment's chunks show that none of its rows meets a condition.
 func (w *Walk) ruledOut(cond *Condition) bool {
-	c := cond.Component
-	if c == nil {
+	switch cond.Test {
+	case AllOf:
 		for i := range cond.Parts {
-			if w.ruledOut(&cond.Parts[i]) == (cond.Test == AllOf) {
-				return cond.Test == AllOf
+			if w.ruledOut(&cond.Parts[i]) {
+				return true
 			}
 		}
-		return cond.Test == AnyOf
+		return false
+	case AnyOf:
+		for i := range cond.Parts {
+			if !w.ruledOut(&cond.Parts[i]) {
+				return false
+			}
+		}
+		return true
 	}
+	c := cond.Component
 	base, sideBySide := w.base(c)
 	switch {
 	case !sideBySide:
 		return false
 	case c.values.base(base) == nil:
-		return cond.Test != Lacks && cond.Test != NotOn
-	case cond.Test >= Added:
+		return !cond.Test.holdsIfAbsent()
+	case cond.Test.asksTicks():
 		return !c.touchedSince(base, w.since)
 	}
 	return cond.Test == Lacks

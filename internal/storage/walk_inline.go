@@ -9,7 +9,7 @@ import (
 // The functions here make up the loops of queries, and must all be inlined there. They check no bounds.
 // Only a pointer and a stride for each term stay in registers, which leaves the rest to the user's callback.
 //
-// SAFETY: a batch's spans lie within its ids, each term has a start for each span, and a span's
+// SAFETY: A batch's spans lie within its ids, each term has a start for each span, and a span's
 // values lie side by side. An absent term is nil, and has no stride or only one row.
 
 const wordBytes = int(unsafe.Sizeof(uintptr(0)))

@@ -38,7 +38,7 @@ func (r *termRuns) setSideBySide(c *column, at Place, spans []Span) {
 	r.setWhole(c, at)
 	first, stride, starts := r.starts[0], r.stride, r.starts[:len(spans)]
 	for j, span := range spans {
-		starts[j] = unsafe.Add(first, uintptr(span.Lo)*stride) // SAFETY: a row of the chunk, or nil plus nothing.
+		starts[j] = unsafe.Add(first, uintptr(span.Lo)*stride) // SAFETY: The row is within the chunk, or the stride is zero.
 	}
 }
 
@@ -48,7 +48,7 @@ func (w *Walk) setScattered(r *termRuns, c *Component) (all bool) {
 	r.stride, all = size, true
 	for j, at := range w.locate(c) {
 		if chunk := uint(at.chunk()); chunk < uint(len(byChunk)) && byChunk[chunk] != nil {
-			starts[j] = unsafe.Add(byChunk[chunk], uintptr(at.row())*size) // SAFETY: a row of the chunk.
+			starts[j] = unsafe.Add(byChunk[chunk], uintptr(at.row())*size) // SAFETY: The row is within the chunk.
 		} else {
 			starts[j], all = nil, false
 		}
@@ -86,7 +86,7 @@ func (w *Walk) omitDisabled(r *termRuns, c *Component) {
 
 // dropIncomplete removes the spans that lack a required term.
 func (w *Walk) dropIncomplete() {
-	out := w.spanBuffer() // which Spans may be, and then it only moves them down
+	out := w.spanBuffer() // Spans may be this same buffer, and then they only move down.
 spans:
 	for j, span := range w.Spans {
 		for i := range w.terms {

@@ -10,7 +10,7 @@ import (
 type rowSet struct {
 	words [MaxRows / 64]uint64
 	rows  int
-	full  bool // all rows are in it, whatever words says
+	full  bool // full says that all rows are in the set, whatever words holds.
 }
 
 func (r *rowSet) reset(rows int) { r.rows, r.full = rows, true }
@@ -44,7 +44,7 @@ func (r *rowSet) empty() bool {
 
 // keep removes the rows that do not pass. It asks only about rows that are in the set.
 func (r *rowSet) keep(pass func(row int) bool) {
-	func() { // inlined, with pass, as the loops of queries are
+	func() { // The closure is inlined together with pass, as the loops of queries are.
 		words := r.open()
 		for i, word := range words {
 			var kept uint64
@@ -71,7 +71,7 @@ func bit(set bool) uint64 {
 
 // keepFlagged keeps the rows whose byte, 0 or 1, equals want. It reads only the bytes of rows in the set.
 func (r *rowSet) keepFlagged(flags []byte, want byte) {
-	const gather = 0x0102040810204080 // moves the low bit of byte i to bit 56+i
+	const gather = 0x0102040810204080 // Multiplying by it moves the low bit of byte i to bit 56+i.
 	words := r.open()
 	for i, word := range words {
 		var set uint64
@@ -121,7 +121,7 @@ func (r *rowSet) appendRows(out []Span) []Span {
 
 // appendRuns appends a span for each run of rows.
 func (r *rowSet) appendRuns(out []Span) []Span {
-	var inside uint64 // 1 while a run is open
+	var inside uint64 // It is 1 while a run is open.
 	var lo uint32
 	for i, word := range r.open() {
 		for edges := word ^ (word<<1 | inside); edges != 0; edges &= edges - 1 {
