@@ -1,6 +1,5 @@
 // Package stream is the container of a save: a header, then blocks that each
-// carry a hash of the file so far. A Reader hands out only verified bytes, and
-// lets its caller allocate only for data that has arrived.
+// carry a hash of the file so far. A Reader hands out only verified bytes.
 package stream
 
 import (
@@ -20,7 +19,7 @@ const (
 	hashSize   = 8
 )
 
-// The ways in which a file can be unreadable.
+// These errors are the ways in which a file can be unreadable.
 var (
 	ErrNotSave = errors.New("weft: not a Weft save")
 	ErrVersion = errors.New("weft: the save is of a newer format")

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/weft-ecs/weft/internal/value"
 )
 
 func wrap(t *testing.T, payload []byte) []byte {
@@ -22,7 +24,7 @@ func wrap(t *testing.T, payload []byte) []byte {
 }
 
 func readAll(file []byte, n int) error {
-	r := NewReader(bytes.NewReader(file))
+	r := value.NewDecoder(NewReader(bytes.NewReader(file)))
 	r.Skip(uint64(n))
 	return r.Close()
 }
@@ -32,7 +34,7 @@ func TestItemsMayStraddleBlocks(t *testing.T) {
 		first := bytes.Repeat([]byte{7}, lead)
 		payload := append(binary.AppendUvarint(bytes.Clone(first), 1<<60), "\x05hello"...)
 		src := bytes.NewBuffer(append(wrap(t, payload), "after"...))
-		r := NewReader(iotest.HalfReader(src))
+		r := value.NewDecoder(NewReader(iotest.HalfReader(src)))
 		if !bytes.Equal(r.Bytes(uint64(lead)), first) || r.Uint() != 1<<60 || r.Text() != "hello" || r.Close() != nil {
 			t.Fatalf("after %d bytes: %v", lead, r.Err())
 		}
@@ -75,15 +77,16 @@ func TestARepeatedBlockIsFound(t *testing.T) {
 
 func TestContentMustMatchWhatIsRead(t *testing.T) {
 	file := wrap(t, bytes.Repeat([]byte{0xff}, 100))
-	for name, read := range map[string]func(*Reader){
-		"too little":    func(r *Reader) { r.Skip(99) },
-		"too much":      func(r *Reader) { r.Fill(make([]byte, 101)) },
-		"long varint":   func(r *Reader) { r.Count(1); r.Skip(90) },
-		"huge claim":    func(r *Reader) { r.Claim(1<<30, 1<<40); r.Skip(100) },
-		"claims add up": func(r *Reader) { r.Claim(60, 1); r.Claim(30, 2); r.Skip(100) },
+	for name, read := range map[string]func(*value.Decoder){
+		"too little":    func(r *value.Decoder) { r.Skip(99) },
+		"too much":      func(r *value.Decoder) { r.Fill(make([]byte, 101)) },
+		"long varint":   func(r *value.Decoder) { r.Count(1); r.Skip(90) },
+		"huge claim":    func(r *value.Decoder) { r.Claim(1<<30, 1<<40); r.Skip(100) },
+		"claims add up": func(r *value.Decoder) { r.Claim(60, 1); r.Claim(30, 2); r.Skip(100) },
 	} {
-		r := NewReader(bytes.NewReader(file))
-		if read(r); !errors.Is(r.Close(), ErrCorrupt) {
+		r := value.NewDecoder(NewReader(bytes.NewReader(file)))
+		read(r)
+		if !errors.Is(r.Close(), ErrCorrupt) {
 			t.Errorf("%s: %v", name, r.Err())
 		}
 	}
@@ -98,7 +101,7 @@ func TestFailuresOfTheMediumAreReturned(t *testing.T) {
 		t.Error(err)
 	}
 	broken := io.MultiReader(strings.NewReader(magic), iotest.ErrReader(io.ErrClosedPipe))
-	if err := NewReader(broken).Err(); !errors.Is(err, io.ErrClosedPipe) || errors.Is(err, ErrCorrupt) {
+	if _, err := NewReader(broken).Next(); !errors.Is(err, io.ErrClosedPipe) || errors.Is(err, ErrCorrupt) {
 		t.Error(err)
 	}
 }

@@ -8,8 +8,9 @@ import (
 
 // A Writer wraps what is written to it in the container.
 type Writer struct {
-	dst   io.Writer
-	block []byte // room for the length, then the payload so far
+	dst io.Writer
+	// block holds room for the length, and then the payload so far.
+	block []byte
 	hash  uint64
 	err   error
 }

@@ -46,7 +46,7 @@ func decoded[T any](schema, data []byte) (v T, exact bool, err error) {
 	if err != nil {
 		return v, false, err
 	}
-	d := NewDecoder(stream.Section(data))
+	d := NewDecoder(Bytes(data, stream.ErrCorrupt))
 	d.Values(r, 1, func(int) unsafe.Pointer { return address(&v) })
 	return v, exact, d.Close()
 }

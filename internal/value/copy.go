@@ -46,8 +46,10 @@ func (p *Plan) unshareCollection(at unsafe.Pointer, t trail) error {
 		return err
 	}
 	if p.kind == kindSlice {
-		if shared, n := sliceAt(at); !p.elem.pointers {
-			copy(bytesAt(p.makeSlice(at, n), uintptr(n)*p.elem.size), bytesAt(shared, uintptr(n)*p.elem.size))
+		if !p.elem.pointers {
+			shared, n := sliceAt(at)
+			size := uintptr(n) * p.elem.size
+			copy(bytesAt(p.makeSlice(at, n), size), bytesAt(shared, size))
 			return nil
 		}
 		shared := v.Slice(0, v.Len())

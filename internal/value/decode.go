@@ -7,21 +7,23 @@ import (
 	"reflect"
 	"time"
 	"unsafe"
-
-	"github.com/weft-ecs/weft/internal/stream"
 )
 
 // ErrMismatch reports a sound save that does not fit the program's types.
 var ErrMismatch = errors.New("weft: the save does not fit this program")
 
-// A Decoder reads what an Encoder wrote. Its Reader keeps the first failure.
+// A Decoder reads what an Encoder wrote. After the first failure, which Err keeps, every read gives zeros.
 type Decoder struct {
-	*stream.Reader
-	shared  []sharedValue
-	zones   zones
-	depth   int
-	changed bool    // the type being read has other fields than were saved
-	grown   float64 // bytes allocated for such types
+	input
+	// shared lists the Interned values that have been met since the last schema.
+	shared []sharedValue
+	zones  zones
+	// depth counts the slices and maps around the value that is being read.
+	depth int
+	// changed is set if the type that is being read has other fields than were saved.
+	changed bool
+	// grown counts the bytes that were allocated for such types.
+	grown float64
 }
 
 // A sharedValue is an Interned value of the save, with what it has been read as.
@@ -32,7 +34,7 @@ type sharedValue struct {
 }
 
 // NewDecoder returns a Decoder that reads from src.
-func NewDecoder(src *stream.Reader) *Decoder { return &Decoder{Reader: src, zones: zones{}} }
+func NewDecoder(src Source) *Decoder { return &Decoder{input: input{src: src}, zones: zones{}} }
 
 // Schema reads what Encoder.Describe wrote. It returns nil if there is no schema, or on failure.
 func (d *Decoder) Schema() *Schema {
@@ -88,7 +90,7 @@ const (
 // Afford reports whether n more values, which the save does not hold in full, are in proportion to it.
 func (d *Decoder) Afford(p *Plan, n int) bool {
 	d.grown += float64(p.size) * float64(n)
-	if d.grown > freeGrowth+maxGrowth*float64(d.Received()) {
+	if d.grown > freeGrowth+maxGrowth*float64(d.received) {
 		d.Fail(fmt.Errorf("%w: with its new fields %v would take over %d times the save's size: add a migration", ErrMismatch, p.typ, maxGrowth))
 	}
 	return d.Err() == nil
@@ -98,15 +100,17 @@ func (d *Decoder) afford(p *Plan, n int) bool {
 	return d.Err() == nil && (!d.changed || d.Afford(p, n))
 }
 
-// run reads n values; the Reader has accepted a claim of n, or the schema a size that includes it.
+// run reads n values. Either n has been claimed, or the schema has a size that includes it.
 func (d *Decoder) run(r *Reading, base unsafe.Pointer, n uint64) {
 	switch {
 	case r.shape.least == 0:
 	case r.verbatim:
 		d.Fill(bytesAt(base, uintptr(n)*r.plan.size))
 	case r.plan == nil && r.shape.fixed && n < 1<<20:
+		// The bound on n keeps the product from overflowing.
 		d.Skip(n * r.shape.least)
-	case r.plan != nil && n > 1 && d.scatter(r, base, int(n)):
+	case r.plan != nil && n > 1 && r.canScatter():
+		d.scatter(r, base, int(n))
 	default:
 		for i := uint64(0); i < n && d.Err() == nil; i++ {
 			if r.plan == nil {
@@ -137,17 +141,21 @@ func (d *Decoder) value(r *Reading, at unsafe.Pointer) {
 	case shapeArray:
 		d.run(r.elem, at, r.shape.Len)
 	case shapeString:
-		if text := d.Text(); at != nil {
+		text := d.Text()
+		if at != nil {
 			*as[string](at) = text
 		}
 	case shapeTime:
-		if t := d.time(); at != nil {
+		t := d.time()
+		if at != nil {
 			*as[time.Time](at) = t
 		}
 	case shapeShared:
 		d.interned(r, at)
 	case shapeSlice, shapeMap, shapeBinary:
-		if n := d.Uint(); n > 0 {
+		// The length is saved plus one, so that 0 can stand for nil.
+		n := d.Uint()
+		if n > 0 {
 			d.collection(r, at, n-1)
 		}
 	default:
@@ -165,11 +173,14 @@ func (d *Decoder) scalar(p *Plan, at unsafe.Pointer) {
 	case reflect.Bool:
 		d.setBool(at, buf[0])
 	case reflect.Int:
-		*as[int](at), fits = int(word), uint64(int(word)) == word
+		*as[int](at) = int(word)
+		fits = uint64(int(word)) == word
 	case reflect.Uint, reflect.Uintptr:
-		*as[uint](at), fits = uint(word), uint64(uint(word)) == word
+		*as[uint](at) = uint(word)
+		fits = uint64(uint(word)) == word
 	default:
-		p.swapBytes(encoded) // in the machine's own order it would have been verbatim
+		// A number in the machine's own byte order is verbatim, and does not get here.
+		p.swapBytes(encoded)
 		copy(bytesAt(at, p.size), encoded)
 	}
 	if !fits {
@@ -185,7 +196,8 @@ func (d *Decoder) collection(r *Reading, at unsafe.Pointer, length uint64) {
 	}
 	switch r.shape.Kind {
 	case shapeBinary:
-		if data := d.Bytes(length); at != nil && d.Err() == nil {
+		data := d.Bytes(length)
+		if at != nil && d.Err() == nil {
 			if err := r.plan.unmarshal(at, data); err != nil {
 				d.Fail(fmt.Errorf("%w: %w", ErrMismatch, err))
 			}
@@ -253,7 +265,7 @@ func (d *Decoder) interned(r *Reading, at unsafe.Pointer) {
 		return
 	}
 	held, first := r.plan.elem.alloc(), r.plan.alloc()
-	section := Decoder{Reader: stream.Section(shared.encoded), zones: d.zones, depth: d.depth}
+	section := Decoder{input: input{src: Bytes(shared.encoded, d.src.Damaged())}, zones: d.zones, depth: d.depth}
 	section.value(r.elem, held)
 	d.Fail(section.Close())
 	r.plan.interner.intern(first, held)

@@ -12,8 +12,10 @@ import (
 
 // A Difference is the first place where two values differ.
 type Difference struct {
-	Path string // from the value, as in ".Items[2].Count"; empty for the value itself
-	A, B string // what each has there
+	// Path leads from the value to the place, as in ".Items[2].Count". It is empty for the value itself.
+	Path string
+	// A and B show what each value has there.
+	A, B string
 }
 
 // Diff returns the first difference between the values at a and b, or nil. It
@@ -79,7 +81,8 @@ func (p *Plan) diffRun(a, b unsafe.Pointer, n int, t trail) (*Difference, error)
 }
 
 func (p *Plan) diffCollection(a, b unsafe.Pointer, t trail) (d *Difference, err error) {
-	if t, err = t.into(p, a); err != nil {
+	t, err = t.into(p, a)
+	if err != nil {
 		return nil, err
 	}
 	if p.kind == kindSlice {

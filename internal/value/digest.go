@@ -19,7 +19,9 @@ func (p *Plan) Digest(seed uint64, at unsafe.Pointer) uint64 {
 	buf := make([]byte, 0, 128)
 	for i := range p.steps {
 		switch s := &p.steps[i]; {
-		case len(buf)+int(s.size)*2 > cap(buf) || s.op > opNumber:
+		case s.op == opMarshal || s.op == opPart:
+			return p.digestOfAnySize(seed, at)
+		case len(buf)+int(s.size)*2 > cap(buf): // A 32-bit int doubles in size when it is encoded.
 			return p.digestOfAnySize(seed, at)
 		case s.op == opBytes:
 			buf = append(buf, bytesAt(advance(at, s.offset), s.size)...)

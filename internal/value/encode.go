@@ -68,7 +68,8 @@ func (e *Encoder) Describe(p *Plan) {
 		var s Schema
 		s.add(p)
 		var err error
-		if described, err = s.marshal(); err != nil {
+		described, err = s.marshal()
+		if err != nil {
 			e.Fail(fmt.Errorf("%v: %w", p.typ, err))
 		}
 	}
@@ -97,7 +98,7 @@ func (e *Encoder) Flush() error {
 func (e *Encoder) gathered(buf []byte) {
 	e.buf = buf
 	if len(buf) >= flushSize {
-		_ = e.Flush() // kept in e.err
+		_ = e.Flush() // The error stays in e.err.
 	}
 }
 
@@ -149,7 +150,8 @@ func (p *Plan) encodePart(buf []byte, at unsafe.Pointer, table internTable, t tr
 	case kindInterned:
 		return p.encodeInterned(buf, at, table, t)
 	}
-	if t, err = t.into(p, at); err != nil {
+	t, err = t.into(p, at)
+	if err != nil {
 		return buf, err
 	}
 	if p.kind == kindSlice {
@@ -174,7 +176,8 @@ func (p *Plan) encodeInterned(buf []byte, at unsafe.Pointer, table internTable, 
 		return p.elem.encode(buf, p.held(at), 1, nil, t)
 	}
 	start := len(buf)
-	if buf, err = p.elem.encode(buf, p.held(at), 1, internTable{}, t); err != nil {
+	buf, err = p.elem.encode(buf, p.held(at), 1, internTable{}, t)
+	if err != nil {
 		return buf, err
 	}
 	if number, ok := table[internKey{p, string(buf[start:])}]; ok {
@@ -211,7 +214,8 @@ func (p *Plan) encodeEntries(at unsafe.Pointer, table internTable, t trail) (buf
 	}
 	slices.SortFunc(sorted, func(a, b entry) int { return cmp.Compare(a.hash, b.hash) })
 	for _, e := range sorted {
-		if buf, err = p.encodeEntry(buf, e.key, e.elem, table, t); err != nil {
+		buf, err = p.encodeEntry(buf, e.key, e.elem, table, t)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -23,14 +23,16 @@ func (p *Plan) mapEntities(at unsafe.Pointer, f func(entity.ID) entity.ID, t tra
 		switch part.kind {
 		case kindNumber:
 			id := as[entity.ID](at)
-			if to := f(*id); to != *id {
+			to := f(*id)
+			if to != *id {
 				*id, hit = to, true
 			}
 		case kindArray:
 			hit, err = part.elem.mapEntitiesOfRun(at, part.typ.Len(), f, t)
 		case kindInterned:
 			held := part.elem.duplicate(part.held(at))
-			if hit, err = part.elem.mapEntities(held, f, t); hit {
+			hit, err = part.elem.mapEntities(held, f, t)
+			if hit {
 				part.interner.intern(at, held)
 			}
 		default:
@@ -64,7 +66,7 @@ func (p *Plan) mapEntitiesOfCollection(at unsafe.Pointer, f func(entity.ID) enti
 	var moves []rekeying
 	err = p.entries(at, func(key, elem unsafe.Pointer) error {
 		from := p.key.duplicate(key)
-		keyHit, _ := p.key.mapEntities(key, f, t) // a key holds no slice or map
+		keyHit, _ := p.key.mapEntities(key, f, t) // A key holds no slice or map, so this cannot fail.
 		elemHit, err := p.elem.mapEntities(elem, f, t)
 		if keyHit || elemHit {
 			moves = append(moves, rekeying{from, p.key.duplicate(key), p.elem.duplicate(elem)})

@@ -16,7 +16,7 @@ func Intern[T comparable](v T) Interned[T] {
 	if v == zero {
 		return Interned[T]{}
 	}
-	// SAFETY: v is a T, and this call's own copy.
+	// SAFETY: The argument is a T, and this call's own copy.
 	Of(reflect.TypeFor[T]()).unsignZeros(unsafe.Pointer(&v))
 	return Interned[T]{unique.Make(v)}
 }
@@ -42,7 +42,7 @@ func (Interned[T]) intern(dst, src unsafe.Pointer) { *as[Interned[T]](dst) = Int
 
 // held returns the address of the value in the Interned at at, for reading only.
 func (p *Plan) held(at unsafe.Pointer) unsafe.Pointer {
-	// SAFETY: a unique.Handle[T] is one *T, which a test confirms.
+	// SAFETY: A unique.Handle[T] is one *T, which a test confirms.
 	if held := *as[unsafe.Pointer](at); held != nil {
 		return held
 	}

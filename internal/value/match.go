@@ -7,16 +7,23 @@ import (
 
 // A Reading says how to read a saved shape as today's type, or how to pass over it.
 type Reading struct {
-	shape     *shape
-	plan      *Plan // nil to pass over
+	shape *shape
+	// plan is nil if the values are passed over.
+	plan      *Plan
 	key, elem *Reading
-	fields    []fieldReading // in the save's order
-	verbatim  bool           // the saved bytes are the value's memory
-	regrouped bool           // fields were added or removed here
-	changed   bool           // or anywhere below; kept only for the Reading that Match returns
-	mismatch  string         // why the shape cannot be read as the type
+	// fields are in the order of the save.
+	fields []fieldReading
+	// verbatim is set if the saved bytes are the value's memory.
+	verbatim bool
+	// regrouped is set if this struct has gained or lost fields.
+	regrouped bool
+	// changed is set if any struct within has. Only the Reading that Match returns has it set.
+	changed bool
+	// mismatch says why the shape cannot be read as the type.
+	mismatch string
 
-	flattened, scatters bool // whether moves has been worked out, and applies
+	// flattened is set once moves has been worked out, and scatters if they are all that reading takes.
+	flattened, scatters bool
 	moves               []move
 }
 

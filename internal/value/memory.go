@@ -3,6 +3,7 @@ package value
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"reflect"
 	"unsafe"
 )
@@ -17,21 +18,21 @@ const maxDepth = 10_000
 
 // as returns at as a *T.
 func as[T any](at unsafe.Pointer) *T {
-	// SAFETY: callers choose T by the kind of the plan that describes *at, so
+	// SAFETY: Callers choose T by the kind of the plan that describes *at, so
 	// the two types have the same layout.
 	return (*T)(at)
 }
 
 // bytesAt returns the n bytes from at.
 func bytesAt(at unsafe.Pointer, n uintptr) []byte {
-	// SAFETY: n comes from the plan of the values at at. Callers write through
+	// SAFETY: The count comes from the plan of the values at at. Callers write through
 	// the result only where that plan has no pointers.
 	return unsafe.Slice((*byte)(at), n)
 }
 
 // advance returns the address of a part of the value at at.
 func advance(at unsafe.Pointer, offset uintptr) unsafe.Pointer {
-	// SAFETY: offsets come from reflection. The compiler pads a struct that
+	// SAFETY: Offsets come from reflection. The compiler pads a struct that
 	// ends in an empty field, so the result stays inside the allocation.
 	return unsafe.Add(at, offset)
 }
@@ -43,7 +44,7 @@ func (p *Plan) nth(base unsafe.Pointer, i int) unsafe.Pointer {
 
 // sliceAt returns the elements of the slice at at; base is nil for a nil slice.
 func sliceAt(at unsafe.Pointer) (base unsafe.Pointer, n int) {
-	// SAFETY: all slices have the same header, and no element is read as a byte.
+	// SAFETY: All slices have the same header, and no element is read as a byte.
 	s := *as[[]byte](at)
 	return unsafe.Pointer(unsafe.SliceData(s)), len(s)
 }
@@ -63,7 +64,7 @@ func (p *Plan) makeSlice(at unsafe.Pointer, n int) unsafe.Pointer {
 	*header = []byte{}
 	if n > 0 {
 		p.reflected(at).Grow(n)
-		*header = (*header)[:n:n] // SAFETY: as in sliceAt.
+		*header = (*header)[:n:n] // SAFETY: All slices have the same header.
 	}
 	base, _ := sliceAt(at)
 	return base
@@ -114,10 +115,11 @@ func (t trail) into(p *Plan, at unsafe.Pointer) (trail, error) {
 		base = p.reflected(at).UnsafePointer()
 	}
 	t.depth++
-	if t.depth > maxDepth || t.plan == p && t.base == base && t.n == n {
+	seenBefore := t.plan == p && t.base == base && t.n == n
+	if seenBefore || t.depth > maxDepth {
 		return t, ErrCycle
 	}
-	if t.depth&(t.depth-1) == 0 {
+	if bits.OnesCount(uint(t.depth)) == 1 {
 		t.plan, t.base, t.n = p, base, n
 	}
 	return t, nil

@@ -37,26 +37,33 @@ const (
 
 // A Plan is what is known about one type. It never changes once Of returns it.
 type Plan struct {
-	typ      reflect.Type
-	size     uintptr
-	kind     kind
-	fields   []field        // of a struct, without the blank ones
-	key      *Plan          // of a map
-	elem     *Plan          // of an array, slice, map or Interned
-	interner interner       // of an Interned
-	zero     unsafe.Pointer // what the zero Interned holds
+	typ  reflect.Type
+	size uintptr
+	kind kind
+	// fields lists a struct's fields, without the blank ones.
+	fields []field
+	// key is the plan of a map's keys.
+	key *Plan
+	// elem is the plan of what an array, a slice, a map or an Interned holds.
+	elem *Plan
+	// interner makes values of an Interned type, and zero is what its zero value holds.
+	interner interner
+	zero     unsafe.Pointer
 
 	// marshals is set if the type has opaque parts and binary marshalling of
 	// its own, which then stands in for them.
 	marshals bool
 
+	// These are the answers of HasPointers, Comparable, Dense, HasEntities, Flat and Opaque.
 	pointers, comparable, dense, entities, flat bool
 	opaque                                      error
 
-	compiled    bool
-	steps       []step
-	entitySteps []step
-	verbatim    bool // a value's memory is its encoding
+	// compiled is set once the fields below it are filled in.
+	compiled bool
+	// steps cover all that is encoded, and entitySteps the parts that hold entities.
+	steps, entitySteps []step
+	// verbatim is set if a value's memory is its encoding.
+	verbatim bool
 }
 
 type field struct {
@@ -72,7 +79,8 @@ type marshaler interface {
 }
 
 var (
-	plans     sync.Map // reflect.Type to *Plan
+	// plans maps each reflect.Type to its *Plan.
+	plans     sync.Map
 	compiling sync.Mutex
 
 	entityType    = reflect.TypeFor[entity.ID]()
@@ -138,7 +146,7 @@ func link(t reflect.Type, fresh map[reflect.Type]*Plan) *Plan {
 	switch k := t.Kind(); {
 	case k == reflect.Bool:
 		p.kind = kindBool
-	case k >= reflect.Int && k <= reflect.Complex128:
+	case isNumber(k):
 		p.kind = kindNumber
 	case k == reflect.String:
 		p.kind = kindString
@@ -166,6 +174,8 @@ func link(t reflect.Type, fresh map[reflect.Type]*Plan) *Plan {
 	}
 	return p
 }
+
+func isNumber(k reflect.Kind) bool { return k >= reflect.Int && k <= reflect.Complex128 }
 
 // ownsMarshalling reports whether t has binary marshalling that covers all of
 // it. Methods that may come from an embedded field would drop the other fields.
@@ -288,6 +298,6 @@ func traced(t reflect.Type) bool {
 		}
 		return false
 	default:
-		return t.Kind() > reflect.Complex128
+		return t.Kind() != reflect.Bool && !isNumber(t.Kind())
 	}
 }

@@ -20,7 +20,7 @@ func (r *Reading) appendMoves(moves []move, from, to uintptr) (_ []move, ok bool
 	case r.plan == nil || r.shape.least == 0:
 		return moves, true
 	case r.verbatim || r.plan.kind == kindBool:
-		return append(moves, move{from, to, r.plan.size, !r.verbatim}), true
+		return append(moves, move{from: from, to: to, size: r.plan.size, isBool: !r.verbatim}), true
 	case r.plan.kind == kindArray:
 		ok = true
 		for i := uintptr(0); i < uintptr(r.shape.Len) && ok; i++ {
@@ -38,15 +38,17 @@ func (r *Reading) appendMoves(moves []move, from, to uintptr) (_ []move, ok bool
 	return moves, ok
 }
 
-// scatter reads n values by moves, and reports whether r allows that.
-func (d *Decoder) scatter(r *Reading, base unsafe.Pointer, n int) bool {
+// canScatter reports whether r's values can be read by moves alone. The first call works the moves out.
+func (r *Reading) canScatter() bool {
 	if !r.flattened {
 		r.flattened = true
 		r.moves, r.scatters = r.appendMoves(nil, 0, 0)
 	}
-	if !r.scatters {
-		return false
-	}
+	return r.scatters
+}
+
+// scatter reads n values by r's moves.
+func (d *Decoder) scatter(r *Reading, base unsafe.Pointer, n int) {
 	var buf [scatterSize]byte
 	size := int(r.shape.least)
 	for done := 0; done < n && d.Err() == nil; done += scatterSize / size {
@@ -68,7 +70,6 @@ func (d *Decoder) scatter(r *Reading, base unsafe.Pointer, n int) bool {
 			}
 		}
 	}
-	return true
 }
 
 func (d *Decoder) setBool(at unsafe.Pointer, saved byte) {

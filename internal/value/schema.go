@@ -15,9 +15,11 @@ type shape struct {
 	Elem   uint32       `cbor:"elem,omitempty"`
 	Fields []shapeField `cbor:"fields,omitempty"`
 
-	least  uint64 // the fewest bytes that a value takes
-	fixed  bool   // every value takes exactly that many
-	height int    // of the parts stored inline; 0 until measured
+	// least is the fewest bytes that a value takes, and fixed is set if every value takes just that many.
+	least uint64
+	fixed bool
+	// height counts the levels of types that are stored inline. It is 0 until the shape is measured.
+	height int
 }
 
 type shapeField struct {
@@ -25,7 +27,7 @@ type shapeField struct {
 	Shape uint32 `cbor:"shape"`
 }
 
-// The kinds of shape, besides numbers and bools, which go by their Go names.
+// These are the kinds of shape, besides numbers and bools, which go by their Go names.
 const (
 	shapeString = "string"
 	shapeArray  = "array"
@@ -36,7 +38,7 @@ const (
 	shapeTime   = "time"
 	shapeShared = "shared"
 	shapeBinary = "binary"
-	shapeOpaque = "opaque" // only as the element of an empty array
+	shapeOpaque = "opaque" // This occurs only as the element of an empty array.
 )
 
 var scalarWidths = map[string]uint64{

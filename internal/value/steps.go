@@ -9,10 +9,14 @@ import (
 type op uint8
 
 const (
-	opBytes   op = iota // size bytes that are their own encoding
-	opNumber            // a number whose width or byte order differs from its encoding
-	opMarshal           // a value that marshals itself
-	opPart              // a value of any other kind but struct
+	// opBytes stands for bytes that are their own encoding.
+	opBytes op = iota
+	// opNumber stands for a number whose width or byte order differs from its encoding.
+	opNumber
+	// opMarshal stands for a value that marshals itself.
+	opMarshal
+	// opPart stands for a value of any other kind but struct.
+	opPart
 )
 
 // A step is one piece of a value. A plan's steps have nested structs flattened,
@@ -91,11 +95,17 @@ func (p *Plan) compileStruct() {
 	p.dense = p.dense && filled == p.size
 }
 
+// joins reports whether s and next are plain bytes with no gap between them.
+func (s step) joins(next step) bool {
+	return s.op == opBytes && next.op == opBytes && s.offset+s.size == next.offset
+}
+
+// appendSteps appends the steps of a field that starts at offset.
 func appendSteps(steps, more []step, offset uintptr) []step {
 	for _, s := range more {
 		s.offset += offset
-		if n := len(steps) - 1; n >= 0 && s.op == opBytes && steps[n].op == opBytes && steps[n].offset+steps[n].size == s.offset {
-			steps[n].size += s.size
+		if last := len(steps) - 1; last >= 0 && steps[last].joins(s) {
+			steps[last].size += s.size
 		} else {
 			steps = append(steps, s)
 		}

@@ -36,7 +36,7 @@ func (d *Decoder) time() time.Time {
 	return t.In(time.FixedZone(zone, offset))
 }
 
-// zones keeps the locations that a save has named; nil for those unknown here.
+// zones keeps the locations that a save has named. Those that are unknown here are nil.
 type zones map[string]*time.Location
 
 // maxZones bounds the look-ups that a save can cause. The time zone database has fewer names.
