@@ -1,0 +1,5 @@
+//go:build !race
+
+package released
+
+const raceDetector = false
