@@ -6,9 +6,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
+
+const module = "github.com/weft-ecs/weft/"
 
 // goTool runs the go command in the repository's root and returns all that it prints.
 func goTool(t *testing.T, args ...string) string {
@@ -47,31 +50,90 @@ func TestCallbacksAreInlined(t *testing.T) {
 	}
 }
 
-// The program in testdata imports only public packages, as a user's does. See ecs/inlining.go.
+// hotPaths says, for each function of the program in testdata/user, which of Weft's functions it may call.
+// A name has no package or receiver. A hot one is listed once for each function of that name.
+var hotPaths = []struct {
+	function string
+	hot      string // These run for each entity or batch. The calls of a generic one are checked too.
+	cold     string // These run only for a first use, for growth, for a rare case or for a mistake.
+}{
+	{"each", "begin Next", ""},
+	{"chunks", "begin Next", ""},
+	{"lookup", "", "NewLookup closedMistake"},
+	{"get", "", "otherScope component"},
+	{"mut", "Mut Mut MarkChanged", "otherScope component"},
+	{"has", "Has known PlaceOf", "check Parent"},
+	{"setEnabled", "SetEnabled SetEnabled", "otherScope flipAnother"},
+	{"enabled", "Enabled component known checkHoldsValues PlaceOf", "check Mistake"},
+	{"add", "Add Insert", "addAnother notAlive"},
+	{"remove", "Remove Remove", "removeAnother notAlive"},
+	{"spawn1", "Spawn1 Spawn cell", "recallBundle SpawnBatch"},
+	{"spawn2", "Spawn2 Spawn cell", "recallBundle SpawnBatch"},
+	{"despawn", "Despawn", ""},
+	{"send", "Send sent", "checkUndeclared Grow Mistake"},
+	{"recordAdd", "Add RecordAdd", "openLane Grow"},
+	{"recordRemove", "Remove noteType", "openLane"},
+	{"recordSpawn2", "Spawn2 RecordSpawn", "takeTag openLane Grow"},
+	{"recordDespawn", "Despawn", ""},
+}
+
+const hotPathAdvice = `Each call costs a user's loop time, and nothing else would show it.
+  - If it was inlined before, make it small again: go build -gcflags=-m=2 prints its cost.
+  - If it is small, its body does not reach the user's package: use its public caller in ecs/inlining.go or commands/inlining.go.
+  - If it was renamed, or the call is meant to be there, change the row of hotPaths in this file.`
+
+// The program in testdata imports only public packages, as a user's does, so Weft's generic code is compiled there.
 func TestHotPathsMakeNoCallsInAUsersPackage(t *testing.T) {
-	assembly := goTool(t, "build", "-o", os.DevNull, "-gcflags=-S", "./internal/repotest/testdata/user")
-	call := regexp.MustCompile(`\tCALL\t\S*weft/(?:\w+/)*\w+\.(\S*?)[\[(][^*]`)
-	for function, allowed := range map[string]string{
-		"each":   "(*query).begin (*Walk).Next",
-		"chunks": "(*query).begin (*Walk).Next",
-		"lookup": "NewLookup (*Scope).closedMistake",
-		"get":    "otherScope component",
-	} {
-		body := regexp.MustCompile(`(?s)\nmain\.` + function + ` STEXT.*?\n\S`).FindString("\n" + assembly)
-		calls := call.FindAllStringSubmatch(body, -1)
-		if len(calls) == 0 {
-			t.Errorf("found no calls in %s", function)
+	calls := callsByFunction(goTool(t, "build", "-o", os.DevNull, "-gcflags=-S", "./internal/repotest/testdata/user"))
+	for _, path := range hotPaths {
+		hot, cold := strings.Fields(path.hot), strings.Fields(path.cold)
+		start := "main." + path.function
+		if len(calls[start]) == 0 {
+			t.Errorf("found no call in %s: check that the function exists, and that callsByFunction understands the compiler's output", start)
 		}
-		for _, match := range calls {
-			if !strings.Contains(" "+allowed+" ", " "+match[1]+" ") {
-				t.Errorf("%s calls %s, and should only call %s", function, match[1], allowed)
+		seen := map[string]bool{}
+		for callers := []string{start}; len(callers) > 0; callers = callers[1:] {
+			for _, callee := range calls[callers[0]] {
+				if seen[callee] {
+					continue
+				}
+				seen[callee] = true
+				full := withoutTypeArguments(callee)
+				name := full[strings.LastIndex(full, ".")+1:]
+				if i := slices.Index(hot, name); i >= 0 {
+					hot, callers = slices.Delete(hot, i, i+1), append(callers, callee)
+				} else if !slices.Contains(cold, name) {
+					t.Errorf("%s: %s calls %s", path.function, withoutTypeArguments(callers[0]), full)
+				}
 			}
 		}
 	}
+	if t.Failed() {
+		t.Log(hotPathAdvice)
+	}
+}
+
+// callsByFunction returns, for each function in the compiler's assembly listing, the functions of this module that it calls.
+func callsByFunction(assembly string) map[string][]string {
+	calls := map[string][]string{}
+	var function string
+	for line := range strings.Lines(assembly) {
+		if name, _, found := strings.Cut(line, " STEXT"); found {
+			function = name
+		} else if _, target, found := strings.Cut(line, "\tCALL\t"); found && strings.HasPrefix(target, module) {
+			calls[function] = append(calls[function], strings.TrimSuffix(target, "(SB)\n"))
+		}
+	}
+	return calls
+}
+
+var typeArguments = regexp.MustCompile(`\[.*\]`)
+
+func withoutTypeArguments(symbol string) string {
+	return strings.TrimPrefix(typeArguments.ReplaceAllString(symbol, ""), module)
 }
 
 func TestPackagesImportOneWay(t *testing.T) {
-	const module = "github.com/weft-ecs/weft/"
 	layers := []string{"internal/storage", "internal/core", "ecs", "commands", "scheduler", "systems", "cmd/weft"}
 	for i, layer := range layers {
 		imports := "\n" + goTool(t, "list", "-deps", "./"+layer)
