@@ -16,6 +16,7 @@ const module = "github.com/weft-ecs/weft/"
 // goTool runs the go command in the repository's root and returns all that it prints.
 func goTool(t *testing.T, args ...string) string {
 	t.Helper()
+	files(t, ".go") // go test reuses a result unless a file that the test itself has read changes.
 	cmd := exec.Command("go", args...)
 	cmd.Dir = root
 	out, err := cmd.CombinedOutput()
