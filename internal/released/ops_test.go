@@ -111,6 +111,14 @@ func (p *program) chooseOps(r *random, n int) (ops []op) {
 	return ops
 }
 
+// chooseSweep returns an op that has a shortcut for whole chunks.
+func (p *program) chooseSweep(r *random) op {
+	if r.oneIn(2) {
+		return op{verb: despawn}
+	}
+	return op{pick(r, add, remove), pick(r, p.components...)}
+}
+
 // call applies an op to e directly. Other is the parent, the target of a link, or the entity within a value.
 func (p *program) call(o op, e, other ecs.Entity, n uint64) {
 	w, d := p.world, &p.results.calls

@@ -90,7 +90,7 @@ type setup struct {
 func newProgram(t *testing.T, seed uint64) *program {
 	p := &program{t: t, seed: seed, random: random{mix(seed)}, workers: []int{1, 2, 3, 8}[seed%4]}
 	r := &p.random
-	p.size = pick(r, 10, 40, 200, 700, 1300, 1300, 2500, 2500, 4500)
+	p.size = pick(r, 10, 40, 200, 700, 1300, 2500, 2500, 3500, 4500)
 	if r.oneIn(40) {
 		p.size = 14000
 	}

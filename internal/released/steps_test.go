@@ -15,7 +15,7 @@ func (p *program) step() string {
 		return p.populate()
 	}
 	steps := []func() string{
-		p.callSingly, p.callSingly, p.callBatch, p.callBatch, p.callBatch, p.callBatch,
+		p.callSingly, p.callSingly, p.callBatch, p.callBatch, p.callBatch, p.sweepChunks, p.sweepChunks,
 		p.applyList, p.applyList, p.applyList, p.runFrame, p.runFrame, p.runFrame, p.runFrame, p.tidy,
 	}
 	allow := func(f feature, more ...func() string) {
@@ -33,7 +33,7 @@ func (p *program) step() string {
 // populate fills one to three archetypes.
 func (p *program) populate() string {
 	r := &p.random
-	kinds := 1 + r.below(3)
+	kinds := pick(r, 1, 1, 2, 3)
 	for range kinds {
 		o := p.chooseOp(r)
 		for !o.spawns() || !o.hasBatch() || o.limit() != unlimited {
@@ -84,6 +84,23 @@ func (p *program) callMany(o op, es []ecs.Entity) {
 	} else {
 		o.component.callBatch(p, o, es, p.partner(&p.random), p.random.next())
 	}
+}
+
+// sweepChunks applies one op to the rows of whole chunks, which leaves another order than single calls do.
+func (p *program) sweepChunks() string {
+	r := &p.random
+	o, es := p.chooseSweep(r), p.wholeChunks(r)
+	es = es[:min(len(es), o.limit())]
+	if r.oneIn(2) {
+		p.callMany(o, es)
+		return fmt.Sprintf("a batch of %d in whole chunks: %q", len(es), o)
+	}
+	rec := recorder{program: p, random: r, list: &p.list}
+	rec.mixed(p.scattered(r, pick(r, 0, 0, 3, 300)), p.chooseOps(r, 2))
+	rec.some(r.below(2), es, []op{o})
+	rec.mixed(p.scattered(r, pick(r, 0, 3, 300)), p.chooseOps(r, 2))
+	p.apply()
+	return fmt.Sprintf("a list with %d commands on whole chunks: %q", len(es), o)
 }
 
 func (p *program) applyList() string {

@@ -16,6 +16,7 @@ type plan struct {
 	ops     []op
 	pattern int
 	rarity  int  // One row in so many gets commands. Zero means none.
+	jobs    int  // One job in so many records commands.
 	strays  bool // Each job also records commands for entities outside its rows.
 }
 
@@ -23,7 +24,11 @@ func (p *program) runFrame() string {
 	r := &p.random
 	var all []op
 	for _, next := range p.plans {
-		*next = plan{p.chooseOps(r, 1+r.below(3)), r.below(patterns), pick(r, 0, 1, 1, 2, 5, 5, 30, 300), r.oneIn(4)}
+		*next = plan{ops: p.chooseOps(r, 1+r.below(3)), pattern: r.below(patterns), jobs: 1, strays: r.oneIn(4)}
+		next.rarity = pick(r, 0, 1, 1, 2, 5, 5, 30, 300)
+		if o := p.chooseSweep(r); o.limit() == unlimited && r.oneIn(5) {
+			*next = plan{ops: []op{o}, pattern: r.below(2), rarity: 1, jobs: 2}
+		}
 		if next.rarity != 0 {
 			all = append(all, next.ops...)
 		}
@@ -80,7 +85,7 @@ func (p *program) grain(r *random) int {
 	if p.size < 1000 {
 		return pick(r, 0, 3, 16, 100)
 	}
-	return pick(r, 0, 0, 50, 256, 700, 1024, 2048)
+	return pick(r, 0, 0, 50, 256, 700, 1024, 1024, 2048)
 }
 
 // newWalker returns a system that walks a query, sends events, and records commands for its rows.
@@ -104,7 +109,7 @@ func (p *program) newWalker(r *random) scheduler.System {
 				p.sender.Send(job, signal{e, n})
 			}
 		}
-		if next.rarity != 0 {
+		if next.rarity != 0 && r.oneIn(next.jobs) {
 			rec := recorder{program: p, random: r, list: job.Commands()}
 			rows = rows[:min(len(rows), 3*p.size)]
 			rec.some(next.pattern, thin(r, rows, next.rarity), next.ops)

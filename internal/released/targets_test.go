@@ -92,7 +92,7 @@ func (p *program) wholeChunks(r *random) []ecs.Entity {
 		next, _ := slices.BinarySearch(p.chunkStarts, 1+r.below(len(p.known)))
 		first = next - 1
 	}
-	end := min(first+pick(r, 1, 1, 2, 3, 8), chunks)
+	end := min(first+pick(r, 1, 1, 1, 1, 2, 3, 8), chunks)
 	return slices.Clone(p.known[p.chunkStarts[first]:p.chunkStarts[end]])
 }
 

@@ -19,7 +19,8 @@ type (
 	matrix   [16]uint32   // This is the largest size with full chunks.
 	wide     [25]uint32   // A chunk has 512 rows.
 	vast     [300]uint32  // A chunk has 32 rows.
-	giant    [4200]uint32 // A chunk has 2 rows.
+	huge     [1100]uint32 // A chunk has 8 rows.
+	giant    [2100]uint32 // A chunk has 4 rows, which is too few for a shortcut.
 	aim      struct{ Target ecs.Entity }
 	label    struct{ Text string }
 	bag      struct{ Items []ecs.Entity }
@@ -85,8 +86,11 @@ func (p *program) addComponents(r *random) {
 		addComponent(p, r, "vast", 200,
 			func(n uint64, _ ecs.Entity) vast { return vast{0: uint32(n), 299: uint32(n >> 32)} },
 			func(v *vast) uint64 { return ends(v[:]) })
-		addComponent(p, r, "giant", 7,
-			func(n uint64, _ ecs.Entity) giant { return giant{0: uint32(n), 4199: uint32(n >> 32)} },
+		addComponent(p, r, "huge", 50,
+			func(n uint64, _ ecs.Entity) huge { return huge{0: uint32(n), 1099: uint32(n >> 32)} },
+			func(v *huge) uint64 { return ends(v[:]) })
+		addComponent(p, r, "giant", 30,
+			func(n uint64, _ ecs.Entity) giant { return giant{0: uint32(n), 2099: uint32(n >> 32)} },
 			func(v *giant) uint64 { return ends(v[:]) })
 	}
 	if p.has(padding) {
