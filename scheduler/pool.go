@@ -36,8 +36,11 @@ func NewPool(workers int) *Pool {
 	return &Pool{helpers: helpers, exec: executor.New(executor.Config{Workers: workers, Pool: helpers})}
 }
 
-// Close stops the pool's goroutines and waits for them; it must not be called from a system.
-// Schedulers that share the pool carry on with one worker. Close may be called more than once.
+// Close stops the pool's goroutines and waits for them. [Pool.Run] and the schedulers that share
+// the pool carry on with one worker.
+//
+// Close may be called more than once, and from any goroutine, a step or a system included. While the
+// pool's goroutines have work it returns at once, and they stop before the last Run that uses them returns.
 func (p *Pool) Close() {
 	if p.helpers != nil {
 		p.helpers.Close()

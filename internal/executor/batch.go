@@ -11,14 +11,21 @@ import (
 // own from the front, and then other workers' from the back.
 type batch struct {
 	ranges []jobRange
+	// filled holds every range that has jobs, so that nobody has to look at the others.
+	// A range joins just before it gets jobs, and leaves just after its last is claimed.
+	filled bitset
+	body   Body
 	node   *node   // the node whose jobs these are, or nil for a loop
 	plan   *Plan   // the plan that holds the node
 	owner  *worker // the worker that waits for the loop
-	body   Body
 
 	_    cacheLinePad
 	left atomic.Int32 // jobs that are not known to have ended
 	_    cacheLinePad
+}
+
+func newBatch(workers int) *batch {
+	return &batch{ranges: make([]jobRange, workers), filled: newBitset(workers)}
 }
 
 type jobRange struct {
@@ -26,15 +33,54 @@ type jobRange struct {
 	_    [len(cacheLinePad{}) - 8]byte
 }
 
+func isEmpty(span uint64) bool { return uint32(span>>32) >= uint32(span) }
+
 // distribute fills the ranges. It counts one job more than there are, which the publisher
 // holds so that the batch cannot end, and be filled again, while it is still published.
 func (b *batch) distribute(jobs int) {
 	b.left.Store(int32(jobs) + 1)
-	n, ranges := uint64(jobs), uint64(min(jobs, len(b.ranges)))
-	for i := range ranges {
-		first, end := (i*n+ranges-1)/ranges, ((i+1)*n+ranges-1)/ranges
+	ranges := min(jobs, len(b.ranges))
+	b.filled.setBelow(ranges)
+	n, parts := uint64(jobs), uint64(ranges)
+	for i := range parts {
+		first, end := (i*n+parts-1)/parts, ((i+1)*n+parts-1)/parts
 		b.ranges[i].span.Store(first<<32 | end)
 	}
+}
+
+// take claims a job of range i for the worker, or returns -1.
+func (b *batch) take(i, worker int) int {
+	span := &b.ranges[i].span
+	for s := span.Load(); !isEmpty(s); s = span.Load() {
+		job, rest := uint32(s)-1, s-1
+		if i == worker {
+			job, rest = uint32(s>>32), s+1<<32
+		}
+		if span.CompareAndSwap(s, rest) {
+			if isEmpty(rest) {
+				b.filled.unset(i)
+			}
+			return int(job)
+		}
+	}
+	return -1
+}
+
+// steal claims a job of any range, or returns -1. Different workers try different ranges first.
+func (b *batch) steal(worker int) (job, from int) {
+	for n := range b.filled {
+		i := (worker/wordBits + n) % len(b.filled)
+		for word := b.filled[i].Load(); word != 0; {
+			bit := nthBit(word, worker)
+			from = i*wordBits + bit
+			job = b.take(from, worker)
+			if job >= 0 {
+				return job, from
+			}
+			word &^= 1 << bit
+		}
+	}
+	return -1, worker
 }
 
 // A claimer takes jobs from a batch for one worker.
@@ -46,25 +92,14 @@ type claimer struct {
 
 // claim returns an unclaimed job, or -1.
 func (c *claimer) claim(worker int) int {
-	ranges := c.batch.ranges
-	for range ranges {
-		span := &ranges[c.from].span
-		for s := span.Load(); uint32(s>>32) < uint32(s); s = span.Load() {
-			job, rest := uint32(s)-1, s-1
-			if c.from == worker {
-				job, rest = uint32(s>>32), s+1<<32
-			}
-			if span.CompareAndSwap(s, rest) {
-				c.claimed++
-				return int(job)
-			}
-		}
-		c.from++
-		if c.from == len(ranges) {
-			c.from = 0
-		}
+	job := c.batch.take(c.from, worker)
+	if job < 0 {
+		job, c.from = c.batch.steal(worker)
 	}
-	return -1
+	if job >= 0 {
+		c.claimed++
+	}
+	return job
 }
 
 // finish reports the claimed jobs as ended, and whether they were the last.
@@ -75,9 +110,11 @@ func (c *claimer) finish() (last bool) {
 }
 
 func (b *batch) hasJobs() bool {
-	for i := range b.ranges {
-		if s := b.ranges[i].span.Load(); uint32(s>>32) < uint32(s) {
-			return true
+	for i := range b.filled {
+		for word := b.filled[i].Load(); word != 0; word &= word - 1 {
+			if !isEmpty(b.ranges[i*wordBits+bits.TrailingZeros64(word)].span.Load()) {
+				return true
+			}
 		}
 	}
 	return false
@@ -86,7 +123,9 @@ func (b *batch) hasJobs() bool {
 // publishBatch distributes the jobs and shows them to all workers, until unpublishBatch.
 func (e *Executor) publishBatch(slot int, b *batch, jobs int) claimer {
 	b.distribute(jobs)
-	e.batches[slot].Store(b)
+	if e.batches[slot].Load() != b { // other workers' slots share the cache line
+		e.batches[slot].Store(b)
+	}
 	e.published.set(slot)
 	e.wakeHelpers(jobs - 1)
 	return claimer{batch: b, from: slot / 2, claimed: 1}

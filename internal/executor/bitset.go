@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"math"
 	"math/bits"
 	"sync/atomic"
 )
@@ -21,6 +22,13 @@ func newBitset(n int) bitset {
 func (s bitset) set(i int)   { s[i/wordBits].Or(1 << (i % wordBits)) }
 func (s bitset) unset(i int) { s[i/wordBits].And(^(1 << (i % wordBits))) }
 
+// setBelow fills an empty set with the numbers below n.
+func (s bitset) setBelow(n int) {
+	for i := 0; i*wordBits < n; i++ {
+		s[i].Store(math.MaxUint64 >> max((i+1)*wordBits-n, 0))
+	}
+}
+
 func (s bitset) any() bool {
 	for i := range s {
 		if s[i].Load() != 0 {
@@ -30,19 +38,34 @@ func (s bitset) any() bool {
 	return false
 }
 
-// take removes and returns a member, or -1. It looks first in the word that holds near.
-func (s bitset) take(near int) int {
+// take removes and returns a member, or -1. It looks first in the word that holds near, and
+// passes over skip members of a word, so that callers with different skips want different members.
+func (s bitset) take(near, skip int) int {
 	i := near / wordBits
 	for range s {
 		if i >= len(s) {
 			i = 0
 		}
 		for word := s[i].Load(); word != 0; word = s[i].Load() {
-			if s[i].CompareAndSwap(word, word&(word-1)) {
-				return i*wordBits + bits.TrailingZeros64(word)
+			bit := nthBit(word, skip)
+			before := s[i].And(^(1 << bit))
+			if before&(1<<bit) != 0 {
+				return i*wordBits + bit
 			}
 		}
 		i++
 	}
 	return -1
+}
+
+// nthBit returns the position of the word's set bit number n, counting from 0 and going round
+// if there are too few. The word must not be 0.
+func nthBit(word uint64, n int) int {
+	if count := bits.OnesCount64(word); n >= count {
+		n %= count
+	}
+	for range n {
+		word &= word - 1
+	}
+	return bits.TrailingZeros64(word)
 }

@@ -44,15 +44,24 @@ type Executor struct {
 	eager    bool
 	polls    int // how often an idle worker polls between yields
 	shuffler *shuffler
-	helping  sync.WaitGroup
 
-	plan      atomic.Pointer[Plan]    // the plan being shared, if any
 	batches   []atomic.Pointer[batch] // two slots for each worker: its split task and its loop
 	published bitset                  // the slots of batches that are in use
 	freeSlots bitset                  // the workers that have no goroutine
-	searching uatomic.Int32           // workers that are awake, or on their way, and have no work
-	poolFull  uatomic.Bool            // the pool was full, so do not ask again in this run
-	closed    uatomic.Bool
+
+	// Idle workers poll these fields, which change at most twice in a run.
+	_        cacheLinePad
+	plan     atomic.Pointer[Plan] // the plan being shared, if any
+	poolFull uatomic.Bool         // the pool was full, so do not ask again in this run
+	closed   uatomic.Bool
+
+	_         cacheLinePad
+	searching uatomic.Int32 // workers that are awake, or on their way, and have no work
+	_         cacheLinePad
+	// helping counts the helpers. Only a run or a helper that is counted adds to it,
+	// so it never rises from 0 while Close waits.
+	helping sync.WaitGroup
+	_       cacheLinePad
 }
 
 // New returns an executor. It starts no goroutine until there is work to share.
@@ -70,7 +79,8 @@ func New(c Config) *Executor {
 		// A helper that has given up its slot holds its goroutine a moment longer.
 		e.pool, e.ownsPool = NewPool(2*(c.Workers-1)), true
 	}
-	if e.polls = pollsPerYield; c.Workers > runtime.GOMAXPROCS(0) {
+	e.polls = pollsPerYield
+	if c.Workers > runtime.GOMAXPROCS(0) {
 		e.polls = crowdedPollsPerYield
 	}
 	e.batches = make([]atomic.Pointer[batch], 2*c.Workers)
@@ -139,6 +149,7 @@ func (e *Executor) runCallerPart(p *Plan) {
 		e.caller.workUntilEnded(p)
 		e.plan.Store(nil)
 		p.stale = true
+		e.pool.leave()
 	}
 	returned = true
 }
@@ -164,6 +175,8 @@ func (e *Executor) runInOrder(p *Plan) {
 				p.stale = true
 				if len(e.workers) > 1 && time.Duration(n.jobs-before)*n.cost.perJob > sureGain {
 					e.share(p)
+				}
+				if p.shared {
 					return
 				}
 			}
@@ -177,7 +190,12 @@ func (e *Executor) runInOrder(p *Plan) {
 }
 
 // share publishes the tasks from p.at on, the first of which the caller keeps.
+// If the pool is closed it does nothing.
 func (e *Executor) share(p *Plan) {
+	entered := e.pool.enter()
+	if !entered {
+		return
+	}
 	p.shared = true
 	e.caller.node, e.caller.plan, e.caller.hint = &p.nodes[p.at], p, 0
 	e.poolFull.Store(false)

@@ -2,7 +2,9 @@ package executor
 
 import (
 	"fmt"
+	"math/bits"
 	"math/rand/v2"
+	"reflect"
 	"runtime"
 	"slices"
 	"sync"
@@ -72,7 +74,8 @@ func eachConfig(t *testing.T, test func(t *testing.T, e *Executor)) {
 	defer small.Close()
 	for name, c := range map[string]Config{
 		"alone": {Workers: 1}, "two": {Workers: 2}, "eager": {Workers: 2, Eager: true},
-		"many": {Workers: 70, Eager: true}, "shuffled": {Workers: 4, Shuffle: true, Seed: 3},
+		"64": {Workers: 64, Eager: true}, "256": {Workers: 256, Eager: true},
+		"shuffled":   {Workers: 4, Shuffle: true, Seed: 3},
 		"no helpers": {Workers: 4, Eager: true, Pool: full}, "small pool": {Workers: 4, Eager: true, Pool: small},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -92,7 +95,7 @@ func onOwnGoroutine(f func()) {
 
 func TestRandomPlansRunEveryJobOnceAndInOrder(t *testing.T) {
 	eachConfig(t, func(t *testing.T, e *Executor) {
-		for seed := range uint64(20) {
+		for seed := range uint64(10) {
 			r := rand.New(rand.NewPCG(seed, 0))
 			probes := make([]*probe, r.IntN(90))
 			steps := make([]Step, len(probes))
@@ -102,7 +105,7 @@ func TestRandomPlansRunEveryJobOnceAndInOrder(t *testing.T) {
 			plan := NewPlan(steps, nil)
 			for run := 1; run <= 8; run++ {
 				for _, p := range probes {
-					p.jobs = []int{0, 1, 1, 1, 2, 9}[r.IntN(6)]
+					p.jobs = []int{0, 0, 1, 1, 1, 1, 1, 1, 2, 2, 9, 9, 9, 70, 260}[r.IntN(15)]
 				}
 				onOwnGoroutine(func() { e.Run(plan) })
 				for i, p := range probes {
@@ -143,7 +146,7 @@ func randomProbe(t *testing.T, e *Executor, r *rand.Rand, earlier []*probe, step
 		case 1:
 			runtime.Goexit()
 		case 2, 3:
-			inner := &probe{ran: make([]int, job+2)}
+			inner := &probe{ran: make([]int, job%9+2)}
 			if quirk == 3 {
 				inner.onRun = func(int, int) { runtime.Goexit() }
 			}
@@ -180,12 +183,20 @@ func meeting(t *testing.T, n int32) func(int, int) {
 }
 
 func TestNewWorkReachesEveryWorker(t *testing.T) {
-	e := New(Config{Workers: 4})
-	defer e.Close()
-	for range 100 {
-		meet := meeting(t, 4)
-		e.Run(independent(&probe{jobs: 1, onRun: meet}, &probe{jobs: 2, onRun: meet}, &probe{jobs: 1, onRun: meet}))
-		e.Loop(0, 4, &probe{ran: make([]int, 4), onRun: meeting(t, 4)}, new(Cost))
+	for _, n := range []int{4, 64, 256} {
+		e := New(Config{Workers: n})
+		for range 1000 / n {
+			meet := meeting(t, int32(n))
+			e.Run(independent(&probe{jobs: 1, onRun: meet}, &probe{jobs: n - 2, onRun: meet}, &probe{jobs: 1, onRun: meet}))
+			e.Loop(0, n, &probe{ran: make([]int, n), onRun: meeting(t, int32(n))}, new(Cost))
+			meet = meeting(t, int32(n))
+			singles := make([]*probe, n)
+			for i := range singles {
+				singles[i] = &probe{jobs: 1, onRun: meet}
+			}
+			e.Run(independent(singles...))
+		}
+		e.Close()
 	}
 }
 
@@ -316,4 +327,31 @@ func TestATaskGoesToTheSerialRunnerOnlyWhileItIsCheap(t *testing.T) {
 			t.Error("a task that has become slow still goes to the serial runner")
 		}
 	})
+}
+
+func TestClosingAnExecutorWaitsForLateHelpers(t *testing.T) {
+	pool := NewPool(64)
+	defer pool.Close()
+	for i := range 300 {
+		e := New(Config{Workers: 64, Pool: pool, Eager: true})
+		e.Run(independent(&probe{jobs: 1 + i}, &probe{jobs: 2, onRun: func(int, int) { runtime.Gosched() }}))
+		e.Close()
+		for slot := 1; slot < 64; slot++ {
+			if e.freeSlots.take(0, 0) != slot {
+				t.Fatalf("helper %d has outlived Close", slot)
+			}
+		}
+	}
+}
+
+func TestWhatRunsWriteInNeighbouringNodesSharesNoCacheLine(t *testing.T) {
+	if bits.UintSize < 64 {
+		t.Skip("nodes are laid out for 64-bit machines")
+	}
+	const line = uintptr(len(cacheLinePad{}))
+	typ := reflect.TypeFor[node]()
+	firstReadOnly, _ := typ.FieldByName("task")
+	if typ.Size()%line != 0 || typ.Size()-firstReadOnly.Offset < line {
+		t.Errorf("a node has %d bytes, of which a run writes %d", typ.Size(), firstReadOnly.Offset)
+	}
 }

@@ -20,6 +20,8 @@ const (
 	crowdedPollsPerYield = 4
 	// maxYields ends the wait where the clock is coarse or, under synctest, stands still.
 	maxYields = 256
+	// wakeFanOut is how many helpers one goroutine wakes before it starts to work.
+	wakeFanOut = 2
 )
 
 // workUntilEnded works until the shared plan has ended.
@@ -48,6 +50,10 @@ func (w *worker) runHelper() {
 		e.wakeReplacement() // work may have come while this helper still counted as searching
 		e.helping.Done()
 	}()
+	clearLabels()
+	if w.toWake > 0 && e.hasWork() {
+		e.wakeTree(w.toWake)
+	}
 	e.searching.Dec()
 	w.spinning.woken(Now())
 	SurviveGoexit(w.workAndSpin)
@@ -102,14 +108,23 @@ func (e *Executor) wakeHelpers(jobs int) {
 		return
 	}
 	e.caller.unpark()
-	for jobs -= int(e.searching.Load()); jobs > 0 && !e.poolFull.Load(); jobs-- {
-		slot := e.freeSlots.take(0)
+	e.wakeTree(min(jobs, len(e.workers)-1) - int(e.searching.Load()))
+}
+
+// wakeTree wakes n helpers, or as many as there are: a few itself, and those wake the rest in the same way.
+func (e *Executor) wakeTree(n int) {
+	for branches := wakeFanOut; n > 0 && !e.poolFull.Load(); branches-- {
+		slot := e.freeSlots.take(0, 0)
 		if slot < 0 {
 			return
 		}
+		w, size := e.worker(slot), (n+branches-1)/branches
+		w.toWake = size - 1
+		n -= size
 		e.searching.Inc()
 		e.helping.Add(1)
-		if !e.pool.submit(e.worker(slot).help) {
+		submitted := e.pool.submit(w.help)
+		if !submitted {
 			e.poolFull.Store(true)
 			e.searching.Dec()
 			e.freeSlots.set(slot)
@@ -118,7 +133,8 @@ func (e *Executor) wakeHelpers(jobs int) {
 	}
 }
 
-// wakeReplacement wakes a helper in place of a worker that stops searching, since several publishers may have counted on that one.
+// wakeReplacement wakes a helper in place of a worker that stops searching,
+// since several publishers may have counted on that one.
 func (e *Executor) wakeReplacement() {
 	if e.freeSlots.any() && !e.poolFull.Load() && e.hasWork() {
 		e.wakeHelpers(1)

@@ -22,3 +22,22 @@ func TestAHelperSpinsLongerOnlyWhileItIsSoonNeededAgain(t *testing.T) {
 		}
 	}
 }
+
+func TestAGoroutineWakesOnlyAFewHelpersAndLeavesTheRestToThem(t *testing.T) {
+	for _, n := range []int{1, 2, 3, 63, 255} {
+		e := New(Config{Workers: 256})
+		e.wakeHelpers(n) // with no work published, the helpers wake nobody
+		e.Close()
+		woken, covered := 0, 0
+		for _, w := range e.workers[1:] {
+			if w != nil {
+				woken++
+				covered += 1 + w.toWake
+			}
+		}
+		// A helper that has come and gone can lend its slot to the next.
+		if woken > wakeFanOut || woken == min(n, wakeFanOut) && covered != n {
+			t.Errorf("for %d jobs, the caller woke %d helpers, who stand for %d", n, woken, covered)
+		}
+	}
+}

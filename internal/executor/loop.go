@@ -22,8 +22,10 @@ func (e *Executor) Loop(worker, pieces int, body Body, cost *Cost) {
 		least = leastGain
 	}
 	if len(e.workers) > 1 && pieces > 1 && (e.eager || !cost.known || cost.gain(pieces-1) > least) {
-		e.workers[worker].shareLoop(pieces, body, cost)
-		return
+		shared := e.workers[worker].shareLoop(pieces, body, cost)
+		if shared {
+			return
+		}
 	}
 
 	var order []int
@@ -50,16 +52,23 @@ func (e *Executor) Loop(worker, pieces int, body Body, cost *Cost) {
 	}
 }
 
-func (w *worker) shareLoop(pieces int, body Body, cost *Cost) {
+// shareLoop runs a loop with other workers. If the pool is closed, it may do nothing and return false.
+func (w *worker) shareLoop(pieces int, body Body, cost *Cost) bool {
 	e, slot := w.exec, 2*w.index+1
+	if e.plan.Load() == nil { // a shared plan has entered the pool already
+		entered := e.pool.enter()
+		if !entered {
+			return false
+		}
+		defer e.pool.leave()
+		e.poolFull.Store(false)
+	}
 	if w.loop == nil {
-		w.loop = &batch{ranges: make([]jobRange, len(e.workers)), owner: w}
+		w.loop = newBatch(len(e.workers))
+		w.loop.owner = w
 	}
 	b := w.loop
 	b.body = body
-	if e.plan.Load() == nil {
-		e.poolFull.Store(false)
-	}
 	c, start := e.publishBatch(slot, b, pieces), Now()
 	SurviveGoexit(func() {
 		for piece := c.claim(w.index); piece >= 0; piece = c.claim(w.index) {
@@ -73,4 +82,5 @@ func (w *worker) shareLoop(pieces int, body Body, cost *Cost) {
 		}
 		b.body = nil
 	})
+	return true
 }

@@ -26,10 +26,12 @@ type SerialRunner interface {
 
 // A Plan is a graph of tasks, with what has been learnt of their costs. It belongs to one executor.
 type Plan struct {
-	nodes        []node
-	serialRunner SerialRunner
+	nodes              []node
+	serialRunner       SerialRunner
+	ready, readyPinned bitset
 
 	// Only the caller uses these fields.
+	_       cacheLinePad
 	at      int           // the first node that has not been run in order
 	shared  bool          // the nodes from at on are open to all workers
 	stale   bool          // gain and the nodes' serialRunEnd are out of date
@@ -38,10 +40,9 @@ type Plan struct {
 	trial   trial
 	roots   []uint64
 
-	ready, readyPinned bitset
-	_                  cacheLinePad
-	left               atomic.Int32 // shared nodes that are not known to have ended
-	_                  cacheLinePad
+	_    cacheLinePad
+	left atomic.Int32 // shared nodes that are not known to have ended
+	_    cacheLinePad
 }
 
 type phase uint8
@@ -53,18 +54,22 @@ const (
 )
 
 // A node belongs to one worker at a time, but for waits and the ranges of its batch.
+//
+// On 64-bit machines it fills two cache lines. What a run writes comes first, so that it
+// shares no line with what is written in a neighbour, however the nodes are aligned.
 type node struct {
-	task          Task
 	jobs, next    int
+	cost          Cost
+	waits         atomic.Int32
 	phase         phase
 	pinned, plain bool
-	serialRunEnd  int // the first node from this one on that is not both plain and cheap
-	waits         atomic.Int32
-	cost          Cost
-	index         int
-	batch         *batch
-	preds         []int
-	succs         []int
+
+	task         Task
+	serialRunEnd int // the first node from this one on that is not both plain and cheap
+	index        int
+	batch        *batch
+	succs        []int
+	preds        []int
 }
 
 // NewPlan returns the plan of the steps. The runner may be nil if none is plain.

@@ -21,6 +21,7 @@ type worker struct {
 	ended     int32         // tasks not yet taken off plan.left
 	loop      *batch
 	spinning  spinPolicy
+	toWake    int // how many more helpers it is to wake when it starts
 
 	_      cacheLinePad
 	parked uatomic.Bool
@@ -70,12 +71,13 @@ func (w *worker) findWork() bool {
 	if p := e.plan.Load(); p != nil {
 		found := -1
 		if w == e.caller {
-			found = p.readyPinned.take(0)
+			found = p.readyPinned.take(0, 0)
 		} else if w.plan != p {
 			w.hint = len(p.nodes) * w.index / len(e.workers)
 		}
 		if found < 0 {
-			found = p.ready.take(w.hint)
+			// The caller starts a run with a task, so it and the first helper both take the earliest.
+			found = p.ready.take(w.hint, max(w.index-1, 0))
 		}
 		if found >= 0 {
 			w.plan, w.node, w.hint = p, &p.nodes[found], found
@@ -107,7 +109,8 @@ func (w *worker) runTask() {
 	}
 	if n.jobs-n.next > 1 && !n.pinned {
 		if n.batch == nil {
-			n.batch = &batch{ranges: make([]jobRange, len(w.exec.workers)), node: n, plan: w.plan}
+			n.batch = newBatch(len(w.exec.workers))
+			n.batch.body, n.batch.node, n.batch.plan = n.task, n, w.plan
 		}
 		n.next = n.jobs
 		w.node, w.claimer, w.publisher = nil, w.exec.publishBatch(2*w.index, n.batch, n.jobs), true
@@ -123,11 +126,7 @@ func (w *worker) runTask() {
 func (w *worker) runBatch() {
 	b := w.claimer.batch
 	for job := w.claimer.claim(w.index); job >= 0; job = w.claimer.claim(w.index) {
-		if b.node != nil {
-			b.node.task.Run(w.index, job)
-		} else {
-			b.body.Run(w.index, job)
-		}
+		b.body.Run(w.index, job)
 	}
 	if w.publisher {
 		w.publisher = false
