@@ -84,7 +84,7 @@ func condense(spans []scheduler.Span) (out []span) {
 	latest := map[int]int{} // by worker, an index into out
 	for _, s := range spans {
 		next := span{s.Kind, s.Worker, s.System, 1, s.Start - spans[0].Start, s.Duration}
-		if s.System == "" {
+		if s.System == "" && s.Kind != scheduler.PieceSpan {
 			next.Name = s.Stage.String()
 		}
 		if i, ok := latest[s.Worker]; ok && len(spans) > maxSpans && out[i].Kind == s.Kind && out[i].Name == s.System {
