@@ -138,12 +138,16 @@ func (l *loop) fail(piece int, err error) {
 
 // loopSerially runs a loop inside a piece, which stands in for the inner pieces.
 func (j *Job) loopSerially(n, grain int, body func(piece *Job, lo, hi int)) {
-	index, count := j.index, j.count
-	defer func() { j.index, j.count = index, count }()
+	if !j.hasGenerator() {
+		j.keyGenerator()
+	}
+	index, count, space, random := j.index, j.count, j.space, j.space.random
+	defer func() { j.index, j.count, space.random = index, count, random }()
+	random.startInnerLoop()
 	j.count = (n-1)/grain + 1
 	for i := range j.count {
 		lo := i * grain
-		j.index = i
+		j.index, space.random = i, random.forInnerPiece(i)
 		body(j, lo, lo+min(grain, n-lo))
 	}
 }

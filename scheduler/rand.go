@@ -11,12 +11,13 @@ import (
 // They depend only on the world's [Seed], the frame number (inside the fixed step, the step
 // number), the system's name and e, so neither workers nor Grain change them.
 // The zero Entity gives numbers that belong to the job, and differ with its Index.
+// Each piece of each parallel loop, at any depth, has its own.
 //
 // Each call starts e's numbers from the beginning, and takes over the generator that the
 // job's last call returned: call Rand once per entity, and draw all that it needs.
 // It costs one round of hashing and does not allocate. The numbers are not for cryptography.
 func (j *Job) Rand(e ecs.Entity) *rand.Rand {
-	if j.space == nil || j.space.random == nil || j.space.random.call != j.space.calls {
+	if !j.hasGenerator() {
 		j.keyGenerator()
 	}
 	g := j.space.random
@@ -31,10 +32,18 @@ func (j *Job) Rand(e ecs.Entity) *rand.Rand {
 // A generator is SplitMix64, whose whole state is one word and so costs nothing to seed.
 type generator struct {
 	state       uint64
-	key, ownKey uint64 // for entities, and for the job
-	call        uint64 // the job that the keys are for
+	key, ownKey uint64     // for entities, and for the job
+	call        uint64     // the job that the keys are for
+	loops       uint64     // how many loops the piece that it is for has started
+	inner       *generator // for the pieces of those loops
 	rand        rand.Rand
 	_           [64]byte // keeps other workers' generators off this cache line
+}
+
+func newGenerator() *generator {
+	g := new(generator)
+	g.rand = *rand.New(g)
+	return g
 }
 
 const golden = 0x9e3779b97f4a7c15
@@ -52,15 +61,18 @@ func mix(x uint64) uint64 {
 
 func absorb(key, word uint64) uint64 { return mix(key+golden) ^ word }
 
+// hasGenerator reports whether the job is running and its worker's generator has its keys.
+func (j *Job) hasGenerator() bool {
+	return j.space != nil && j.space.random != nil && j.space.random.call == j.space.calls
+}
+
 func (j *Job) keyGenerator() {
 	j.mustRun("Rand")
 	if j.space.random == nil {
-		g := new(generator)
-		g.rand = *rand.New(g)
-		j.space.random = g
+		j.space.random = newGenerator()
 	}
 	g, s := j.space.random, j.sys.sched
-	g.call = j.space.calls
+	g.call, g.loops = j.space.calls, 0
 	key := absorb(absorb(*s.seed, j.sys.salt), s.now.tick())
 	if j.role == deciding {
 		key = absorb(key, uint64(deciding))
@@ -70,6 +82,22 @@ func (j *Job) keyGenerator() {
 		key = absorb(key, j.loop.salt)
 	}
 	g.ownKey = mix(absorb(key, uint64(j.index)))
+}
+
+// startInnerLoop counts a loop inside the piece that g is for.
+func (g *generator) startInnerLoop() {
+	g.loops++
+	if g.inner == nil {
+		g.inner = newGenerator()
+	}
+}
+
+// forInnerPiece returns the generator for a piece of that loop, and leaves g's numbers as they are.
+func (g *generator) forInnerPiece(index int) *generator {
+	inner := g.inner
+	inner.call, inner.loops, inner.key = g.call, 0, g.key
+	inner.ownKey = mix(absorb(absorb(g.ownKey, g.loops), uint64(index)))
+	return inner
 }
 
 func hashName(name string) uint64 {
