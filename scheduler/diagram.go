@@ -1,11 +1,14 @@
 package scheduler
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A notation is a graph language, as formats for fmt. Labels are quoted by its quote.
@@ -27,15 +30,7 @@ var dot = notation{
 	criticalNode: "    %s [label=%s, color=red, penwidth=2];\n",
 	edge:         "    %s -> %s [label=%s];\n",
 	criticalEdge: "    %s -> %s [label=%s, color=red, penwidth=2];\n",
-	quote: quoter(`\n`, func(r rune) string {
-		switch r {
-		case '"', '\\':
-			return `\` + string(r)
-		case '&':
-			return "&amp;"
-		}
-		return string(r)
-	}),
+	quote:        quoter(`\n`, strings.NewReplacer(`"`, `\"`, `\`, `\\`, "&", "&amp;").Replace),
 }
 
 var mermaid = notation{
@@ -46,31 +41,42 @@ var mermaid = notation{
 	criticalNode: "    %s[%s]:::critical\n",
 	edge:         "    %s -->|%[3]s| %[2]s\n",
 	criticalEdge: "    %s ==>|%[3]s| %[2]s\n",
-	// Mermaid reads HTML, Markdown and more inside quotes, so all but harmless marks become codes.
-	quote: quoter("<br>", func(r rune) string {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ,.-/", r) {
-			return string(r)
-		}
-		return fmt.Sprintf("#%d;", r)
-	}),
+	quote:        quoter("<br>", escapeMermaid),
 }
 
-func quoter(newline string, escape func(rune) string) func(...string) string {
+// mermaidSyntax matches text whose last character Mermaid would act on, even inside quotes.
+var mermaidSyntax = regexp.MustCompile(strings.Join([]string{
+	`[^\pL\p{Nd} ,./-]`, // any other mark may be HTML, Markdown or a directive
+	`(?i:direction) `,   // "direction TB" makes its whole line a statement
+	`^[ -]`,             // a Markdown code block, list or rule
+	`^\d+\.(?: |$)`,     // a numbered Markdown list
+	`(?i:www)\.`,        // a Markdown link
+}, "|"))
+
+// escapeMermaid replaces the characters that Mermaid would act on by their codes.
+func escapeMermaid(line string) string {
+	return mermaidSyntax.ReplaceAllStringFunc(line, func(match string) string {
+		last, size := utf8.DecodeLastRuneInString(match)
+		return fmt.Sprintf("%s#%d;", match[:len(match)-size], last)
+	})
+}
+
+// quoter returns a function that makes one quoted label of its lines.
+func quoter(newline string, escape func(line string) string) func(...string) string {
 	return func(lines ...string) string {
-		var b strings.Builder
+		escaped := make([]string, len(lines))
 		for i, line := range lines {
-			if i > 0 {
-				b.WriteString(newline)
-			}
-			for _, r := range line {
-				if unicode.IsControl(r) {
-					r = ' '
-				}
-				b.WriteString(escape(r))
-			}
+			escaped[i] = escape(strings.Map(blankControl, cmp.Or(line, " "))) // Mermaid refuses an empty label
 		}
-		return `"` + b.String() + `"`
+		return `"` + strings.Join(escaped, newline) + `"`
 	}
+}
+
+func blankControl(r rune) rune {
+	if unicode.IsControl(r) {
+		return ' '
+	}
+	return r
 }
 
 // DOT returns the graph for Graphviz, with each edge's reason. With measured times, it

@@ -148,6 +148,30 @@ func TestNamesStayTextInDiagrams(t *testing.T) {
 	}
 }
 
+func TestMermaidFindsNoSyntaxInWords(t *testing.T) {
+	for name, want := range map[string]string{
+		"wind direction TB":        "wind direction#32;TB",
+		"redirection\t LR":         "redirection#32; LR",
+		"direction\u00a0BT":        "direction#160;BT",
+		"- a list":                 "#45; a list",
+		"12. a list":               "12.#32;a list",
+		"    code":                 "#32;   code",
+		"www.example.com":          "www#46;example.com",
+		"":                         "#32;",
+		"größe, a/b-c of game.Pos": "größe, a/b-c of game.Pos",
+	} {
+		g := scheduler.Graph{Stages: []scheduler.StageInfo{{
+			Stage:   scheduler.Stage(name),
+			Systems: []scheduler.SystemInfo{{Name: name, Enabled: true}, {Name: "next", Enabled: true}},
+			Edges:   []scheduler.Edge{{From: name, To: "next", Reason: name}},
+		}}}
+		wantWords(t, g.Mermaid(), `s0["`+want+`"]`, `s0 -->|"`+want+`"| s1`)
+		if name != "" { // that stage is Update
+			wantWords(t, g.Mermaid(), `stage0 ["`+want+`"]`)
+		}
+	}
+}
+
 func TestLabelsAndRegionsNameTheSystem(t *testing.T) {
 	var profile, traced bytes.Buffer
 	s := parallel(t, ecs.NewWorld(), 2, system{Name: "labelled-system", Run: do(func(j *job) {
