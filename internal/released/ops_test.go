@@ -104,7 +104,8 @@ func (p *program) chooseOp(r *random) op {
 // chooseOps returns some ops that may be applied to any number of entities.
 func (p *program) chooseOps(r *random, n int) (ops []op) {
 	for len(ops) < n {
-		if o := p.chooseOp(r); o.limit() == unlimited && !(o.spawns() && p.crowded()) {
+		o := p.chooseOp(r)
+		if o.limit() == unlimited && (!o.spawns() || !p.crowded()) {
 			ops = append(ops, o)
 		}
 	}
