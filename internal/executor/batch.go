@@ -71,7 +71,7 @@ func (b *batch) steal(worker int) (job, from int) {
 	for n := range b.filled {
 		i := (worker/wordBits + n) % len(b.filled)
 		for word := b.filled[i].Load(); word != 0; {
-			bit := nthBit(word, worker)
+			bit := bits.TrailingZeros64(dropLowest(word, worker))
 			from = i*wordBits + bit
 			job = b.take(from, worker)
 			if job >= 0 {

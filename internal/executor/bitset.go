@@ -47,10 +47,11 @@ func (s bitset) take(near, skip int) int {
 			i = 0
 		}
 		for word := s[i].Load(); word != 0; word = s[i].Load() {
-			bit := nthBit(word, skip)
-			before := s[i].And(^(1 << bit))
-			if before&(1<<bit) != 0 {
-				return i*wordBits + bit
+			rest := dropLowest(word, skip)
+			lowest := rest & -rest
+			before := s[i].And(^lowest)
+			if before&lowest != 0 {
+				return i*wordBits + bits.TrailingZeros64(lowest)
 			}
 		}
 		i++
@@ -58,14 +59,12 @@ func (s bitset) take(near, skip int) int {
 	return -1
 }
 
-// nthBit returns the position of the word's set bit number n, counting from 0 and going round
-// if there are too few. The word must not be 0.
-func nthBit(word uint64, n int) int {
-	if count := bits.OnesCount64(word); n >= count {
-		n %= count
+// dropLowest clears so many of the word's lowest set bits, modulo their number. The word must not be 0.
+func dropLowest(word uint64, n int) uint64 {
+	if n > 0 {
+		for range n % bits.OnesCount64(word) {
+			word &= word - 1
+		}
 	}
-	for range n {
-		word &= word - 1
-	}
-	return bits.TrailingZeros64(word)
+	return word
 }
