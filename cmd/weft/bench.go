@@ -40,16 +40,6 @@ type operationTiming struct {
 	Time  float64 `json:"ns_per_entity"`
 }
 
-type sceneTiming struct {
-	Scene    string        `json:"scene"`
-	Entities int           `json:"entities"`
-	Procs    int           `json:"procs"`
-	Median   time.Duration `json:"median_ns"`
-	P99      time.Duration `json:"p99_ns"`
-	Speedup  float64       `json:"speedup"`
-	Checksum string        `json:"checksum"`
-}
-
 func newBench() *cobra.Command {
 	c := benchCommand{procs: []int{1, 2, 4}}
 	cmd := &cobra.Command{
@@ -57,8 +47,10 @@ func newBench() *cobra.Command {
 		Short: "Time the basic operations, and whole frames on more and more cores",
 		Long: `Bench times each basic operation in both stores and in plain Go, in nanoseconds
 per entity, as the best of five. Then it runs the scenes (particles and boids,
-unless you name others) once for each of --procs, prints the frame times and the
-speed-up over the first, and fails unless all end on the same checksum.`,
+unless you name others) once for each of --procs, in turns, prints the frame
+times and the speed-up over the first, and fails unless all end on the same
+checksum. One more run gives the share of a frame that is serial, and
+projections for 16 and 64 cores.`,
 		Example: `  weft bench
   weft bench --entities 2000000 --frames 20 particles
   weft bench battle --procs 1,8,16 --json`,
@@ -105,7 +97,7 @@ func (c *benchCommand) run(cmd *cobra.Command, names []string) error {
 	if c.json {
 		return printJSON(cmd, b)
 	}
-	return printText(cmd, b.scenesText())
+	return printText(cmd, b.scenesText()+b.scalingText())
 }
 
 func (c *benchCommand) timeOperations(cmd *cobra.Command) (timings []operationTiming, err error) {
@@ -135,52 +127,6 @@ func bestTime(ctx context.Context, trial operations.Trial) time.Duration {
 	return best
 }
 
-func (c *benchCommand) timeScene(cmd *cobra.Command, scene scenes.Scene) ([]sceneTiming, error) {
-	bar := newProgress(cmd.ErrOrStderr(), scene.Name, int64(len(c.procs))*int64(c.frames))
-	defer bar.end()
-	timings := make([]sceneTiming, len(c.procs))
-	for i, procs := range c.procs {
-		var err error
-		if timings[i], err = c.timeFrames(cmd.Context(), scene, procs, bar); err != nil {
-			return nil, err
-		}
-	}
-	return timings, compare(timings)
-}
-
-func (c *benchCommand) timeFrames(ctx context.Context, scene scenes.Scene, procs int, bar *progress) (sceneTiming, error) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(procs))
-	sim, err := newSim(scene, min(max(c.entities, scene.MinEntities), scene.MaxEntities), defaultSeed, procs)
-	if err != nil {
-		return sceneTiming{}, err
-	}
-	defer sim.Close()
-	runtime.GC()
-	times, err := runFrames(ctx, sim, c.frames, bar.advance)
-	if err != nil {
-		return sceneTiming{}, err
-	}
-	if times.count < c.frames {
-		return sceneTiming{}, errInterrupted
-	}
-	t := sceneTiming{Scene: scene.Name, Entities: sim.World.Len(), Procs: procs, Median: times.percentile(50), P99: times.percentile(99)}
-	t.Checksum, err = checksum(sim)
-	return t, err
-}
-
-// compare sets the speed-ups of one scene's runs, and fails if their checksums differ.
-func compare(timings []sceneTiming) error {
-	first := timings[0]
-	for i, t := range timings {
-		if t.Checksum != first.Checksum {
-			return fmt.Errorf("%s ends on checksum %s with %s but on %s with %d; that is a fault in Weft, please report it",
-				t.Scene, first.Checksum, counted(first.Procs, "worker"), t.Checksum, t.Procs)
-		}
-		timings[i].Speedup = float64(max(first.Median, 1)) / float64(max(t.Median, 1))
-	}
-	return nil
-}
-
 func (b *benchmark) operationsText() string {
 	stores := []string{"table", "sparse", "plain"}
 	rows := [][]string{{"operation", "table", "sparse", "plain Go"}}
@@ -192,16 +138,4 @@ func (b *benchmark) operationsText() string {
 	}
 	return fmt.Sprintf("weft %s, %s\n\nNanoseconds per entity, at %s, best of %d:\n\n%s\n",
 		b.Version, counted(b.CPUs, "CPU"), grouped(b.Entities), trials, table("<>>>", rows))
-}
-
-func (b *benchmark) scenesText() string {
-	rows, note := [][]string{{"scene", "procs", "median", "99th", "speed-up", "checksum"}}, ""
-	for _, t := range b.Scenes {
-		procs := fmt.Sprint(t.Procs)
-		if t.Procs > b.CPUs {
-			procs, note = "*"+procs, "* More than this machine's "+counted(b.CPUs, "CPU")+".\n"
-		}
-		rows = append(rows, []string{t.Scene, procs, brief(t.Median), brief(t.P99), fmt.Sprintf("%.2fx", t.Speedup), t.Checksum})
-	}
-	return fmt.Sprintf("Frame times, over %s:\n\n%s\nEach scene's checksums are equal.\n%s", counted(b.Frames, "frame"), table("<>>>><", rows), note)
 }

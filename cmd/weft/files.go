@@ -2,7 +2,7 @@ package main
 
 import (
 	"bufio"
-	"crypto/rand"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -27,54 +27,68 @@ func checkOutput(path string) (*output, error) {
 	if out.isStream() {
 		return out, nil
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		out.path = target
+	var err error
+	if out.path, err = followLinks(path); err != nil {
+		return nil, err
 	}
-	probe, err := out.createTemporary()
+	dir := filepath.Dir(out.path)
+	removeAbandoned(dir)
+	probe, err := createTemporary(dir, 0o600)
 	if err != nil {
-		return nil, fmt.Errorf("cannot write in %s: %w", filepath.Dir(out.path), withoutPath(err))
+		return nil, cannotWriteIn(dir, err)
 	}
-	return out, errors.Join(probe.Close(), os.Remove(probe.Name()))
+	discard(probe)
+	return out, nil
+}
+
+func cannotWriteIn(dir string, err error) error {
+	return fmt.Errorf("cannot write in %s: %w", filepath.Clean(dir), withoutPath(err))
+}
+
+// maxLinks ends a circle of symbolic links.
+const maxLinks = 255
+
+// followLinks returns the file that opening path would reach, which need not exist yet.
+// Paths are cleaned only once their directories have no links, since "link/.." is not ".".
+func followLinks(path string) (string, error) {
+	for range maxLinks {
+		dir, name := filepath.Split(path)
+		realDir, err := filepath.EvalSymlinks(cmp.Or(dir, "."))
+		if err != nil {
+			return "", cannotWriteIn(dir, err)
+		}
+		path = filepath.Join(realDir, name)
+		info, err := os.Lstat(path)
+		if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode()&fs.ModeSymlink == 0 {
+			return path, nil
+		}
+		if path, err = os.Readlink(path); err != nil {
+			return "", withoutPath(err)
+		}
+		if !filepath.IsAbs(path) {
+			path = realDir + string(filepath.Separator) + path
+		}
+	}
+	return "", errors.New("its symbolic links form a circle")
 }
 
 // isStream reports whether the output is a device or a pipe, which must not be replaced.
 func (o *output) isStream() bool { return o.before != nil && !o.before.Mode().IsRegular() }
 
-func (o *output) createTemporary() (*os.File, error) {
-	mode := fs.FileMode(0o666)
-	if o.before != nil {
-		mode = o.before.Mode().Perm()
-	}
-	name := filepath.Join(filepath.Dir(o.path), ".weft-"+rand.Text()[:10]+".tmp")
-	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-}
-
 // write gives the file what fill writes. If that fails, or the machine does, the old file stays.
 func (o *output) write(fill func(io.Writer) error) error {
-	write := o.replace
+	write := replaceFile
 	if o.isStream() {
-		write = o.stream
+		write = writeStream
 	}
-	if err := write(fill); err != nil {
+	if err := write(o.path, fill); err != nil {
 		return fmt.Errorf("cannot write %s: %w", o.path, withoutPath(err))
 	}
 	return nil
 }
 
-func (o *output) replace(fill func(io.Writer) error) error {
-	f, err := o.createTemporary()
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	if err := errors.Join(buffered(f, fill), f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), o.path)
-}
-
-func (o *output) stream(fill func(io.Writer) error) error {
-	f, err := os.OpenFile(o.path, os.O_WRONLY, 0)
+func writeStream(path string, fill func(io.Writer) error) error {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
@@ -96,9 +110,14 @@ func sameFile(a, b string) bool {
 	if errA == nil && errB == nil {
 		return infoA.Mode().IsRegular() && os.SameFile(infoA, infoB)
 	}
-	absA, errA := filepath.Abs(a)
-	absB, errB := filepath.Abs(b)
-	return errA == nil && errB == nil && absA == absB
+	a, errA = followLinks(a)
+	b, errB = followLinks(b)
+	if errA != nil || errB != nil || filepath.Base(a) != filepath.Base(b) {
+		return false
+	}
+	dirA, errA := os.Stat(filepath.Dir(a))
+	dirB, errB := os.Stat(filepath.Dir(b))
+	return errA == nil && errB == nil && os.SameFile(dirA, dirB)
 }
 
 // withoutPath returns the cause of a failed file operation, for a message that names the file itself.

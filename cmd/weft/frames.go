@@ -46,7 +46,7 @@ func runFrames(ctx context.Context, sim *scenes.Sim, n int, afterEach func()) (*
 	for times.count < n && ctx.Err() == nil {
 		start := time.Now()
 		if err := sim.Step(); err != nil {
-			return nil, fmt.Errorf("frame %d of %s failed: %w", times.count+1, sim.Scene.Name, err)
+			return nil, fmt.Errorf("frame %d of %s failed: %w", sim.Scheduler.FrameNumber(), sim.Scene.Name, err)
 		}
 		times.add(time.Since(start))
 		afterEach()

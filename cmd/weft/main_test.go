@@ -109,6 +109,15 @@ func TestAMistakeGetsOneLineAndStatusTwo(t *testing.T) {
 		"serve --port 70000":                  "65,535",
 		"serve bodies":                        "unknown scene",
 		"list all":                            `"all"`,
+		"completion nosuch":                   `unknown command "nosuch"`,
+		"completion nosuch --help":            `unknown command "nosuch"`,
+		"completion bash more":                `"more"`,
+		"help completion nosuch":              `unknown command "nosuch"`,
+		"help run more":                       `unknown command "more"`,
+		"nosuch --help":                       `unknown command "nosuch"`,
+		"--help nosuch":                       `unknown command "nosuch"`,
+		"--version nosuch":                    `unknown command "nosuch"`,
+		"nosuch --version":                    `unknown command "nosuch"`,
 		"help bodies":                         `unknown command "bodies"`,
 	} {
 		t.Run(line, func(t *testing.T) { wantRefusal(t, weftIn(t.Context(), line), exitUsage, part) })
@@ -123,8 +132,15 @@ func TestEachCommandHasHelpWithExamples(t *testing.T) {
 	for _, cmd := range newRoot().Commands() {
 		wantParts(t, overview, cmd.Short)
 		wantParts(t, succeed(t, cmd.Name()+" --help"), "Examples:\n  weft "+cmd.Name())
+		wantParts(t, succeed(t, "--help "+cmd.Name()), "Examples:\n  weft "+cmd.Name())
 		wantParts(t, succeed(t, "help "+cmd.Name()), "Examples:\n  weft "+cmd.Name())
 	}
+}
+
+func TestCompletionWritesScriptsAndCompletes(t *testing.T) {
+	wantParts(t, succeed(t, "completion"), "bash", "zsh")
+	wantParts(t, succeed(t, "completion bash"), "__start_weft")
+	wantParts(t, weftIn(t.Context(), "__complete run b").stdout, "boids", "battle")
 }
 
 func TestVersionNamesTheToolchain(t *testing.T) {
@@ -147,9 +163,26 @@ func TestBenchTimesOperationsAndScenes(t *testing.T) {
 		t.Errorf("%+v", b)
 	}
 	text := succeed(t, fmt.Sprint("bench --entities 300 --frames 3 --procs 1,", runtime.NumCPU()+1))
-	wantParts(t, text, "batch-spawn", "plain Go", "boids", "1.00x", b.Scenes[0].Checksum, "* More than")
+	wantParts(t, text, "batch-spawn", "plain Go", "boids", "1.00x", b.Scenes[0].Checksum, "* More than", "serial share", "projected on 16 cores")
 	if after := runtime.GOMAXPROCS(0); after != before {
 		t.Errorf("GOMAXPROCS went from %d to %d", before, after)
+	}
+}
+
+func TestBenchRunsEveryFrameAndGivesEachRunItsSerialShare(t *testing.T) {
+	const flags = " particles --entities 300 --frames 23 --json" // two whole turns and a part
+	runs := decode[struct{ Scenes []map[string]any }](t, succeed(t, "bench --procs 1,2"+flags)).Scenes
+	want := decode[runResult](t, succeed(t, "run"+flags)).Checksum
+	for _, run := range runs {
+		share, _ := run["serial_share"].(float64)
+		on16, _ := run["projected_speedup_16"].(float64)
+		on64, _ := run["projected_speedup_64"].(float64)
+		if run["checksum"] != want || share <= 0 || share > 1 || on16 < 1 || on64 < on16 {
+			t.Errorf("want the checksum %s, a share and projections, got %v", want, run)
+		}
+	}
+	if len(runs) != 2 {
+		t.Errorf("%d runs", len(runs))
 	}
 }
 

@@ -118,6 +118,61 @@ func TestSavingKeepsLinksPermissionsAndPipes(t *testing.T) {
 	}
 }
 
+func TestSavingKeepsPermissionsThatTheUmaskLacks(t *testing.T) {
+	t.Chdir(t.TempDir())
+	defer syscall.Umask(syscall.Umask(0o027))
+	wantMode := func(want os.FileMode) {
+		t.Helper()
+		succeed(t, "run nbody --frames 1 --save save")
+		info, err := os.Stat("save")
+		must(t, err)
+		if info.Mode() != want {
+			t.Errorf("the save is %v, want %v", info.Mode(), want)
+		}
+	}
+	wantMode(0o640)
+	for _, mode := range []os.FileMode{0o664, 0o444} {
+		must(t, os.Chmod("save", mode))
+		wantMode(mode)
+	}
+}
+
+func TestSavingFollowsDanglingLinks(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.MkdirAll("deep/dir", 0o700))
+	for link, target := range map[string]string{
+		"shortcut": "deep/dir", "first": "shortcut/second", "deep/dir/second": "../save", "circle": "circle", "lost": "nowhere/save",
+	} {
+		must(t, os.Symlink(target, link))
+	}
+	wantRefusal(t, weftIn(t.Context(), "run nbody --save first --trace deep/save"), exitUsage, "overwrite the file of --save")
+	wantRefusal(t, weftIn(t.Context(), "run nbody --save circle"), exitUsage, "form a circle")
+	wantRefusal(t, weftIn(t.Context(), "run nbody --save lost"), exitUsage, "cannot write in nowhere")
+	saved := runJSON(t, "nbody --frames 1 --save first")
+	if loaded := runJSON(t, "--frames 0 --load deep/save"); loaded.Checksum != saved.Checksum {
+		t.Errorf("saved %+v, loaded %+v", saved, loaded)
+	}
+	_, err := os.Readlink("first")
+	must(t, err)
+}
+
+func TestARunRemovesAbandonedTemporaryFilesAndNoOthers(t *testing.T) {
+	t.Chdir(t.TempDir())
+	abandoned, err := createTemporary(".", 0o600)
+	must(t, err)
+	must(t, abandoned.Close()) // as a kill would
+	must(t, os.WriteFile(".weft-notes.tmp", nil, 0o600))
+	must(t, replaceFile("slow", func(io.Writer) error {
+		succeed(t, "run nbody --frames 1 --save quick") // while this file is being written
+		return nil
+	}))
+	left, err := filepath.Glob("*")
+	must(t, err)
+	if got := strings.Join(left, " "); got != ".weft-notes.tmp quick slow" {
+		t.Errorf("the directory holds %s", got)
+	}
+}
+
 func TestTheBarAppearsOnlyInLongRunsAndIsRemoved(t *testing.T) {
 	var screen strings.Builder
 	p := newProgress(&screen, "boids", 10)
