@@ -9,8 +9,9 @@ import (
 )
 
 // Shared is a component that refers to a value which is stored once, however many entities hold it.
-// It has the size of a pointer, and two are == if their values are. The value cannot change:
-// give an entity another one instead. The zero Shared holds T's zero value.
+// It has the size of a pointer, and two are == if their values are; NaNs count by their bits, and times
+// by their instant and zone. The value cannot change: give an entity another one instead.
+// The zero Shared holds T's zero value.
 type Shared[T comparable] struct{ held value.Interned[T] }
 
 // Share returns the Shared that holds v. The value is freed when nothing refers to it any more.

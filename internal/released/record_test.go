@@ -2,7 +2,6 @@ package released
 
 import (
 	_ "embed"
-	"math/bits"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,9 +23,6 @@ func TestPrograms(t *testing.T) {
 		name := strconv.FormatUint(seed, 10)
 		t.Run(name, func(t *testing.T) {
 			p := newProgram(t, seed)
-			if p.has(padding) && bits.UintSize == 32 {
-				t.Skip("a component has another size on 32-bit platforms, which changes the order of rows")
-			}
 			want := record[name]
 			if len(want) != checkpoints {
 				t.Fatalf("the record has %d checkpoints, want %d", len(want), checkpoints)

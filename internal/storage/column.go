@@ -25,9 +25,10 @@ func (p Place) chunk() uint32 { return uint32(p >> rowBits) }
 func (p Place) row() int      { return int(p & (MaxRows - 1)) }
 
 // fullRows returns the rows of a chunk whose largest column is of a kind.
+// They decide the order of rows after a batch, so they are the same on every platform.
 func fullRows(k *mem.Kind) int {
-	fit := maxColumnBytes / max(k.Size, 1)
-	return min(MaxRows, 1<<max(bits.Len(uint(fit))-1, 0))
+	fit := maxColumnBytes / max(k.Plan.Size64(), 1)
+	return min(MaxRows, 1<<max(bits.Len64(fit)-1, 0))
 }
 
 // column holds one type's values for every chunk that has them.

@@ -89,7 +89,7 @@ const (
 
 // Afford reports whether n more values, which the save does not hold in full, are in proportion to it.
 func (d *Decoder) Afford(p *Plan, n int) bool {
-	d.grown += float64(p.size) * float64(n)
+	d.grown += float64(p.size64) * float64(n)
 	if d.grown > freeGrowth+maxGrowth*float64(d.received) {
 		d.Fail(fmt.Errorf("%w: with its new fields %v would take over %d times the save's size: add a migration", ErrMismatch, p.typ, maxGrowth))
 	}
@@ -190,24 +190,31 @@ func (d *Decoder) scalar(p *Plan, at unsafe.Pointer) {
 
 // collection reads a slice, a map or marshalled bytes that are not nil.
 func (d *Decoder) collection(r *Reading, at unsafe.Pointer, length uint64) {
+	if r.shape.Kind == shapeBinary {
+		d.binary(r.plan, at, length)
+		return
+	}
 	d.depth++
 	if d.depth > maxDepth {
 		d.Corrupt("%w", ErrCycle)
 	}
 	switch r.shape.Kind {
-	case shapeBinary:
-		data := d.Bytes(length)
-		if at != nil && d.Err() == nil {
-			if err := r.plan.unmarshal(at, data); err != nil {
-				d.Fail(fmt.Errorf("%w: %w", ErrMismatch, err))
-			}
-		}
 	case shapeSlice:
 		d.sequence(r.elem, length, func(n int) unsafe.Pointer { return r.plan.makeSlice(at, n) })
 	case shapeMap:
 		d.entries(r, at, length)
 	}
 	d.depth--
+}
+
+func (d *Decoder) binary(p *Plan, at unsafe.Pointer, length uint64) {
+	data := d.Bytes(length)
+	if at == nil || d.Err() != nil {
+		return
+	}
+	if err := p.unmarshal(at, data); err != nil {
+		d.Fail(fmt.Errorf("%w: %w", ErrMismatch, err))
+	}
 }
 
 func (d *Decoder) entries(r *Reading, at unsafe.Pointer, length uint64) {

@@ -194,6 +194,14 @@ func (p *Plan) encodeEntries(at unsafe.Pointer, table internTable, t trail) (buf
 		hash      uint64
 		key, elem unsafe.Pointer
 	}
+	if table != nil && p.reflected(at).Len() == 1 {
+		// One entry needs no hash, which in a long chain of maps would take quadratic time.
+		err = p.entries(at, func(key, elem unsafe.Pointer) (err error) {
+			buf, err = p.encodeEntry(buf, key, elem, table, t)
+			return err
+		})
+		return buf, err
+	}
 	var sorted []entry
 	var sum uint64
 	err = p.entries(at, func(key, elem unsafe.Pointer) (err error) {

@@ -1,7 +1,7 @@
 package value
 
 import (
-	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/weft-ecs/weft/internal/entity"
@@ -10,7 +10,8 @@ import (
 // MapEntities replaces each entity in the value at at by f's result, writing
 // only where that differs. It looks into slices, maps and Interned values but
 // not behind opaque parts, and stops at a slice or map that contains itself.
-// It allocates only for maps and Interned values.
+// Of map keys that become equal, a changed one replaces one that is not, and the one
+// that held the greater entities replaces the others. It allocates only for maps and Interned values.
 func (p *Plan) MapEntities(at unsafe.Pointer, f func(entity.ID) entity.ID) {
 	_, _ = p.mapEntities(at, f, trail{})
 }
@@ -61,25 +62,45 @@ func (p *Plan) mapEntitiesOfCollection(at unsafe.Pointer, f func(entity.ID) enti
 		base, n := sliceAt(at)
 		return p.elem.mapEntitiesOfRun(base, n, f, t)
 	}
+	return p.mapEntitiesOfMap(at, f, t)
+}
 
-	type rekeying struct{ from, to, elem unsafe.Pointer }
-	var moves []rekeying
+// A mappedEntry is a map's entry after its entities have been replaced.
+type mappedEntry struct {
+	key, elem unsafe.Pointer
+	// oldIDs lists the entities that the key held before, if it has changed.
+	oldIDs []entity.ID
+}
+
+func (p *Plan) mapEntitiesOfMap(at unsafe.Pointer, f func(entity.ID) entity.ID, t trail) (changed bool, err error) {
+	var entries []mappedEntry
+	var oldIDs []entity.ID
+	noting := func(id entity.ID) entity.ID {
+		oldIDs = append(oldIDs, id)
+		return f(id)
+	}
 	err = p.entries(at, func(key, elem unsafe.Pointer) error {
-		from := p.key.duplicate(key)
-		keyHit, _ := p.key.mapEntities(key, f, t) // A key holds no slice or map, so this cannot fail.
+		oldIDs = oldIDs[:0]
+		keyHit, _ := p.key.mapEntities(key, noting, t) // A key holds no slice or map, so this cannot fail.
 		elemHit, err := p.elem.mapEntities(elem, f, t)
-		if keyHit || elemHit {
-			moves = append(moves, rekeying{from, p.key.duplicate(key), p.elem.duplicate(elem)})
+		entry := mappedEntry{key: p.key.duplicate(key), elem: p.elem.duplicate(elem)}
+		if keyHit {
+			entry.oldIDs = slices.Clone(oldIDs)
 		}
+		entries = append(entries, entry)
+		changed = changed || keyHit || elemHit
 		return err
 	})
-	// A new key may be another entry's old one, so all deletions come first.
+	if err != nil || !changed {
+		return false, err
+	}
+	// Keys that are now equal differed only in their entities, so this order decides which one stays.
+	slices.SortFunc(entries, func(a, b mappedEntry) int { return slices.Compare(a.oldIDs, b.oldIDs) })
+	// The map is filled anew, because an entry whose key holds a NaN can be neither deleted nor replaced.
 	m := p.reflected(at)
-	for _, mv := range moves {
-		m.SetMapIndex(p.key.reflected(mv.from), reflect.Value{})
+	m.Clear()
+	for _, entry := range entries {
+		m.SetMapIndex(p.key.reflected(entry.key), p.elem.reflected(entry.elem))
 	}
-	for _, mv := range moves {
-		m.SetMapIndex(p.key.reflected(mv.to), p.elem.reflected(mv.elem))
-	}
-	return len(moves) > 0, err
+	return true, nil
 }

@@ -27,9 +27,7 @@ func (p *Plan) equalPart(a, b unsafe.Pointer) bool {
 	case kindString:
 		return *as[string](a) == *as[string](b)
 	case kindInterned:
-		// A NaN is interned anew each time, so different handles may hold the same bits.
-		a, b = p.held(a), p.held(b)
-		return a == b || p.elem.comparable && p.elem.Equal(a, b)
+		return p.held(a) == p.held(b)
 	case kindArray:
 		for i := range p.typ.Len() {
 			if !p.elem.Equal(p.elem.nth(a, i), p.elem.nth(b, i)) {

@@ -1,13 +1,16 @@
 package value
 
 import (
+	"math"
 	"reflect"
+	"time"
 	"unique"
 	"unsafe"
 )
 
 // Interned refers to the process's one copy of a T. It is the size of a pointer,
-// and two are equal if their values are. The zero Interned holds T's zero value.
+// and two are equal if their values are, with NaNs compared by their bits.
+// The zero Interned holds T's zero value.
 type Interned[T comparable] struct{ handle unique.Handle[T] }
 
 // Intern returns the Interned that holds v, with any negative zero made positive.
@@ -16,9 +19,13 @@ func Intern[T comparable](v T) Interned[T] {
 	if v == zero {
 		return Interned[T]{}
 	}
+	p := Of(reflect.TypeFor[T]())
 	// SAFETY: The argument is a T, and this call's own copy.
-	Of(reflect.TypeFor[T]()).unsignZeros(unsafe.Pointer(&v))
-	return Interned[T]{unique.Make(v)}
+	if p.normalize(unsafe.Pointer(&v)) {
+		return Interned[T]{unique.Make(v)}
+	}
+	held := internByContent(p, v)
+	return *as[Interned[T]](unsafe.Pointer(&held)) // SAFETY: A unique.Handle[T] is one *T, which a test confirms.
 }
 
 // Value returns the value held.
@@ -49,36 +56,48 @@ func (p *Plan) held(at unsafe.Pointer) unsafe.Pointer {
 	return p.zero
 }
 
-// unsignZeros makes negative zeros positive. The two are equal as map keys, so
-// otherwise the first to be interned in a process would stand for both.
-func (p *Plan) unsignZeros(at unsafe.Pointer) {
+// normalize makes negative zeros positive. The two are equal as map keys, so otherwise the first to be
+// interned in a process would stand for both. It reports whether == compares the value by its content,
+// which does not hold for a NaN or a time outside UTC, and may not for what an interface holds.
+func (p *Plan) normalize(at unsafe.Pointer) (exact bool) {
+	exact = true
 	switch p.kind {
 	case kindStruct:
 		for _, f := range p.fields {
-			f.plan.unsignZeros(advance(at, f.offset))
+			exact = f.plan.normalize(advance(at, f.offset)) && exact
 		}
 	case kindArray:
 		for i := range p.typ.Len() {
-			p.elem.unsignZeros(p.elem.nth(at, i))
+			exact = p.elem.normalize(p.elem.nth(at, i)) && exact
 		}
+	case kindTime:
+		return as[time.Time](at).Location() == time.UTC
+	case kindOpaque:
+		// SAFETY: The first word of an interface is nil only if the interface is.
+		return p.typ.Kind() != reflect.Interface || *as[unsafe.Pointer](at) == nil
 	case kindNumber:
 		switch p.typ.Kind() {
 		case reflect.Float32:
-			unsign(as[[1]float32](at)[:])
+			return unsign(as[[1]float32](at)[:])
 		case reflect.Float64:
-			unsign(as[[1]float64](at)[:])
+			return unsign(as[[1]float64](at)[:])
 		case reflect.Complex64:
-			unsign(as[[2]float32](at)[:])
+			return unsign(as[[2]float32](at)[:])
 		case reflect.Complex128:
-			unsign(as[[2]float64](at)[:])
+			return unsign(as[[2]float64](at)[:])
 		}
 	}
+	return exact
 }
 
-func unsign[F float32 | float64](floats []F) {
+// unsign makes negative zeros positive, and reports whether there is no NaN.
+func unsign[F float32 | float64](floats []F) (noNaN bool) {
+	noNaN = true
 	for i, f := range floats {
 		if f == 0 {
 			floats[i] = 0
 		}
+		noNaN = noNaN && !math.IsNaN(float64(f))
 	}
+	return noNaN
 }

@@ -105,7 +105,7 @@ type trail struct {
 	n     int
 }
 
-// into extends t by the slice or map at at.
+// into extends t by the slice or map at at. A nil one does not count, since nothing lies within it.
 func (t trail) into(p *Plan, at unsafe.Pointer) (trail, error) {
 	var base unsafe.Pointer
 	var n int
@@ -113,6 +113,9 @@ func (t trail) into(p *Plan, at unsafe.Pointer) (trail, error) {
 		base, n = sliceAt(at)
 	} else {
 		base = p.reflected(at).UnsafePointer()
+	}
+	if base == nil {
+		return t, nil
 	}
 	t.depth++
 	seenBefore := t.plan == p && t.base == base && t.n == n

@@ -40,6 +40,8 @@ type Plan struct {
 	typ  reflect.Type
 	size uintptr
 	kind kind
+	// size64 is the size on amd64.
+	size64 uint64
 	// fields lists a struct's fields, without the blank ones.
 	fields []field
 	// key is the plan of a map's keys.
@@ -263,6 +265,7 @@ func (p *Plan) reaches(match func(*Plan) bool, seen map[*Plan]bool) bool {
 
 func (p *Plan) classify() {
 	p.pointers = traced(p.typ)
+	p.size64, _ = layout64(p.typ)
 	p.entities = p.reaches(func(q *Plan) bool { return q.typ == entityType }, map[*Plan]bool{})
 	p.flat = !p.reaches(func(q *Plan) bool {
 		return q.kind == kindSlice || q.kind == kindMap || q.kind == kindOpaque
