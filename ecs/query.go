@@ -39,3 +39,6 @@ func (*query) isQuery() {}
 //
 //go:noinline
 func (q *query) begin(scope Scope) *storage.Walk { return q.core.Begin(scopeOf(scope)) }
+
+// entitiesOf returns the entities of span j of a walk's batch.
+func entitiesOf(walk *storage.Walk, j int) []Entity { return storage.Rows[Entity](walk, *walk.Span(j)) }

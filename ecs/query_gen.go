@@ -4,9 +4,9 @@ package ecs
 
 import (
 	"iter"
+	"unsafe"
 
 	"github.com/weft-ecs/weft/internal/core"
-	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -16,6 +16,13 @@ import (
 //
 // An inlined call leaves a no-op in the loop unless its line has another instruction, so the
 // calls share lines. A pointer moves only if there is another row, because it must not pass the end.
+// With up to four terms the strides stay in registers. With more there are too few, so a batch
+// that lacks no optional term steps by the sizes of the types, which are constants.
+//
+// A program compiles each method for each of its queries, and each generic function that a method
+// calls for each type. So the methods convert the addresses themselves, and call nothing generic for a term.
+//
+// SAFETY: A term's type is that of its component, an Entity has the layout of an id, and the rows of a span lie side by side.
 
 // Query0 visits the entities that pass its filters, and hands out no components.
 type Query0 struct{ query }
@@ -30,14 +37,15 @@ func (q *Query0) Each(scope Scope, fn func(Entity)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last := walk.Span(j).Lo, walk.Span(j).Hi-1
+				span := walk.Span(j)
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
 				for {
-					if fn(storage.EntityAt[Entity](walk, row)); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{})))); row == last {
 						break
 					}
 					row = row + 1
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -50,9 +58,10 @@ func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last := walk.Span(j).Lo, walk.Span(j).Hi-1
+				span := walk.Span(j)
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
 				for {
-					if !fn(storage.EntityAt[Entity](walk, row)) {
+					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{})))) {
 						walk.Stop(int(row))
 						return
 					}
@@ -61,7 +70,7 @@ func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 					}
 					row = row + 1
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -75,14 +84,15 @@ func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity))
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last := walk.Span(j).Lo, walk.Span(j).Hi-1
+				span := walk.Span(j)
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
 				for {
-					if fn(storage.EntityAt[Entity](walk, row)); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{})))); row == last {
 						break
 					}
 					row = row + 1
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -96,8 +106,8 @@ func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity))
 func (q *Query0) Chunks(scope Scope, fn func([]Entity)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for _, span := range walk.Spans {
-				entities := storage.Rows[Entity](walk, span)
+			for j := 0; j < len(walk.Spans); j++ {
+				entities := entitiesOf(walk, j)
 				fn(entities)
 			}
 		}
@@ -123,14 +133,15 @@ func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0)
+				span := walk.Span(j)
+				ids, row, last, a, aStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*1+0), walk.Strides[0]
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a)); row == last {
 						break
 					}
-					row, a = row+1, storage.After(a, aStride)
+					row, a = row+1, unsafe.Add(a, aStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -143,18 +154,19 @@ func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0)
+				span := walk.Span(j)
+				ids, row, last, a, aStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*1+0), walk.Strides[0]
 				for {
-					if !fn(storage.EntityAt[Entity](walk, row), a) {
+					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a)) {
 						walk.Stop(int(row))
 						return
 					}
 					if row == last {
 						break
 					}
-					row, a = row+1, storage.After(a, aStride)
+					row, a = row+1, unsafe.Add(a, aStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -168,14 +180,15 @@ func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entit
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0)
+				span := walk.Span(j)
+				ids, row, last, a, aStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*1+0), walk.Strides[0]
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a)); row == last {
 						break
 					}
-					row, a = row+1, storage.After(a, aStride)
+					row, a = row+1, unsafe.Add(a, aStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -189,14 +202,15 @@ func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(E
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0)
+				span := walk.Span(j)
+				ids, row, last, a, aStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*1+0), walk.Strides[0]
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a)); row == last {
 						break
 					}
-					row, a = row+1, storage.After(a, aStride)
+					row, a = row+1, unsafe.Add(a, aStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -211,9 +225,9 @@ func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(E
 func (q *Query1[A]) Chunks(scope Scope, fn func([]Entity, []A)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				entities := storage.Rows[Entity](walk, span)
-				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)))
+			for j := 0; j < len(walk.Spans); j++ {
+				entities, a := entitiesOf(walk, j), walk.Start(j*1+0)
+				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))))
 			}
 		}
 	}()
@@ -223,7 +237,7 @@ func (q *Query1[A]) Chunks(scope Scope, fn func([]Entity, []A)) {
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query1[A]) Single(scope Scope) (Entity, *A, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, mem.As[A](match.Cells[0]), err
+	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), err
 }
 
 // Query2 is [Query1] with 2 terms, which must be of different types.
@@ -239,14 +253,15 @@ func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
+				span := walk.Span(j)
+				ids, row, last, a, aStride, b, bStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b)); row == last {
 						break
 					}
-					row, a, b = row+1, storage.After(a, aStride), storage.After(b, bStride)
+					row, a, b = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -259,18 +274,19 @@ func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
+				span := walk.Span(j)
+				ids, row, last, a, aStride, b, bStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
 				for {
-					if !fn(storage.EntityAt[Entity](walk, row), a, b) {
+					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b)) {
 						walk.Stop(int(row))
 						return
 					}
 					if row == last {
 						break
 					}
-					row, a, b = row+1, storage.After(a, aStride), storage.After(b, bStride)
+					row, a, b = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -284,14 +300,15 @@ func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(En
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
+				span := walk.Span(j)
+				ids, row, last, a, aStride, b, bStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b)); row == last {
 						break
 					}
-					row, a, b = row+1, storage.After(a, aStride), storage.After(b, bStride)
+					row, a, b = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -305,14 +322,15 @@ func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn fun
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1)
+				span := walk.Span(j)
+				ids, row, last, a, aStride, b, bStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b)); row == last {
 						break
 					}
-					row, a, b = row+1, storage.After(a, aStride), storage.After(b, bStride)
+					row, a, b = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -327,9 +345,9 @@ func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn fun
 func (q *Query2[A, B]) Chunks(scope Scope, fn func([]Entity, []A, []B)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				entities := storage.Rows[Entity](walk, span)
-				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)), mem.Slice[B](walk.Values(1, j), len(entities)))
+			for j := 0; j < len(walk.Spans); j++ {
+				entities, a, b := entitiesOf(walk, j), walk.Start(j*2+0), walk.Start(j*2+1)
+				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))))
 			}
 		}
 	}()
@@ -339,7 +357,7 @@ func (q *Query2[A, B]) Chunks(scope Scope, fn func([]Entity, []A, []B)) {
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query2[A, B]) Single(scope Scope) (Entity, *A, *B, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, mem.As[A](match.Cells[0]), mem.As[B](match.Cells[1]), err
+	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), (*B)(match.Cells[1].Ptr), err
 }
 
 // Query3 is [Query1] with 3 terms, which must be of different types.
@@ -355,14 +373,15 @@ func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
+				span := walk.Span(j)
+				ids, row, last, a, aStride, b, bStride, c, cStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c)); row == last {
 						break
 					}
-					row, a, b, c = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride)
+					row, a, b, c = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -375,18 +394,19 @@ func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) boo
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
+				span := walk.Span(j)
+				ids, row, last, a, aStride, b, bStride, c, cStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
 				for {
-					if !fn(storage.EntityAt[Entity](walk, row), a, b, c) {
+					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c)) {
 						walk.Stop(int(row))
 						return
 					}
 					if row == last {
 						break
 					}
-					row, a, b, c = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride)
+					row, a, b, c = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -400,14 +420,15 @@ func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
+				span := walk.Span(j)
+				ids, row, last, a, aStride, b, bStride, c, cStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c)); row == last {
 						break
 					}
-					row, a, b, c = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride)
+					row, a, b, c = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -421,14 +442,15 @@ func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn 
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2)
+				span := walk.Span(j)
+				ids, row, last, a, aStride, b, bStride, c, cStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c)); row == last {
 						break
 					}
-					row, a, b, c = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride)
+					row, a, b, c = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -443,9 +465,9 @@ func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn 
 func (q *Query3[A, B, C]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				entities := storage.Rows[Entity](walk, span)
-				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)), mem.Slice[B](walk.Values(1, j), len(entities)), mem.Slice[C](walk.Values(2, j), len(entities)))
+			for j := 0; j < len(walk.Spans); j++ {
+				entities, a, b, c := entitiesOf(walk, j), walk.Start(j*3+0), walk.Start(j*3+1), walk.Start(j*3+2)
+				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))))
 			}
 		}
 	}()
@@ -455,7 +477,7 @@ func (q *Query3[A, B, C]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C)) 
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query3[A, B, C]) Single(scope Scope) (Entity, *A, *B, *C, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, mem.As[A](match.Cells[0]), mem.As[B](match.Cells[1]), mem.As[C](match.Cells[2]), err
+	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), (*B)(match.Cells[1].Ptr), (*C)(match.Cells[2].Ptr), err
 }
 
 // Query4 is [Query1] with 4 terms, which must be of different types.
@@ -471,14 +493,15 @@ func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) 
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
+				span := walk.Span(j)
+				ids, row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d)); row == last {
 						break
 					}
-					row, a, b, c, d = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride)
+					row, a, b, c, d = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride), unsafe.Add(d, dStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -491,18 +514,19 @@ func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, 
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
+				span := walk.Span(j)
+				ids, row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
 				for {
-					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d) {
+					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d)) {
 						walk.Stop(int(row))
 						return
 					}
 					if row == last {
 						break
 					}
-					row, a, b, c, d = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride)
+					row, a, b, c, d = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride), unsafe.Add(d, dStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -516,14 +540,15 @@ func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn f
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
+				span := walk.Span(j)
+				ids, row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d)); row == last {
 						break
 					}
-					row, a, b, c, d = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride)
+					row, a, b, c, d = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride), unsafe.Add(d, dStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -537,14 +562,15 @@ func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, 
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3)
+				span := walk.Span(j)
+				ids, row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d)); row == last {
 						break
 					}
-					row, a, b, c, d = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride)
+					row, a, b, c, d = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride), unsafe.Add(d, dStride)
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -559,9 +585,9 @@ func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, 
 func (q *Query4[A, B, C, D]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				entities := storage.Rows[Entity](walk, span)
-				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)), mem.Slice[B](walk.Values(1, j), len(entities)), mem.Slice[C](walk.Values(2, j), len(entities)), mem.Slice[D](walk.Values(3, j), len(entities)))
+			for j := 0; j < len(walk.Spans); j++ {
+				entities, a, b, c, d := entitiesOf(walk, j), walk.Start(j*4+0), walk.Start(j*4+1), walk.Start(j*4+2), walk.Start(j*4+3)
+				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))))
 			}
 		}
 	}()
@@ -571,7 +597,7 @@ func (q *Query4[A, B, C, D]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query4[A, B, C, D]) Single(scope Scope) (Entity, *A, *B, *C, *D, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, mem.As[A](match.Cells[0]), mem.As[B](match.Cells[1]), mem.As[C](match.Cells[2]), mem.As[D](match.Cells[3]), err
+	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), (*B)(match.Cells[1].Ptr), (*C)(match.Cells[2].Ptr), (*D)(match.Cells[3].Ptr), err
 }
 
 // Query5 is [Query1] with 5 terms, which must be of different types.
@@ -587,14 +613,20 @@ func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
+				lastBySize := last & walk.Present
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)); row < lastBySize {
+						row, a, b, c, d, e = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+						continue
+					}
+					if row == last {
 						break
 					}
-					row, a, b, c, d, e = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride)
+					row, a, b, c, d, e = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -607,18 +639,24 @@ func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
+				lastBySize := last & walk.Present
 				for {
-					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e) {
+					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)) {
 						walk.Stop(int(row))
 						return
+					}
+					if row < lastBySize {
+						row, a, b, c, d, e = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+						continue
 					}
 					if row == last {
 						break
 					}
-					row, a, b, c, d, e = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride)
+					row, a, b, c, d, e = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -632,14 +670,20 @@ func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], f
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
+				lastBySize := last & walk.Present
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)); row < lastBySize {
+						row, a, b, c, d, e = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+						continue
+					}
+					if row == last {
 						break
 					}
-					row, a, b, c, d, e = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride)
+					row, a, b, c, d, e = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -653,14 +697,20 @@ func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) in
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
+				lastBySize := last & walk.Present
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)); row < lastBySize {
+						row, a, b, c, d, e = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+						continue
+					}
+					if row == last {
 						break
 					}
-					row, a, b, c, d, e = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride)
+					row, a, b, c, d, e = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -675,9 +725,9 @@ func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) in
 func (q *Query5[A, B, C, D, E]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				entities := storage.Rows[Entity](walk, span)
-				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)), mem.Slice[B](walk.Values(1, j), len(entities)), mem.Slice[C](walk.Values(2, j), len(entities)), mem.Slice[D](walk.Values(3, j), len(entities)), mem.Slice[E](walk.Values(4, j), len(entities)))
+			for j := 0; j < len(walk.Spans); j++ {
+				entities, a, b, c, d, e := entitiesOf(walk, j), walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
+				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))), unsafe.Slice((*E)(e), storage.LenAt(e, len(entities))))
 			}
 		}
 	}()
@@ -687,7 +737,7 @@ func (q *Query5[A, B, C, D, E]) Chunks(scope Scope, fn func([]Entity, []A, []B, 
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query5[A, B, C, D, E]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, mem.As[A](match.Cells[0]), mem.As[B](match.Cells[1]), mem.As[C](match.Cells[2]), mem.As[D](match.Cells[3]), mem.As[E](match.Cells[4]), err
+	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), (*B)(match.Cells[1].Ptr), (*C)(match.Cells[2].Ptr), (*D)(match.Cells[3].Ptr), (*E)(match.Cells[4].Ptr), err
 }
 
 // Query6 is [Query1] with 6 terms, which must be of different types.
@@ -703,14 +753,20 @@ func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C,
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e, f := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
+				lastBySize := last & walk.Present
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)); row < lastBySize {
+						row, a, b, c, d, e, f = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+						continue
+					}
+					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride)
+					row, a, b, c, d, e, f = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -723,18 +779,24 @@ func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e, f := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
+				lastBySize := last & walk.Present
 				for {
-					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f) {
+					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)) {
 						walk.Stop(int(row))
 						return
+					}
+					if row < lastBySize {
+						row, a, b, c, d, e, f = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+						continue
 					}
 					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride)
+					row, a, b, c, d, e, f = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -748,14 +810,20 @@ func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity]
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e, f := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
+				lastBySize := last & walk.Present
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)); row < lastBySize {
+						row, a, b, c, d, e, f = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+						continue
+					}
+					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride)
+					row, a, b, c, d, e, f = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -769,14 +837,20 @@ func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A)
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e, f := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
+				lastBySize := last & walk.Present
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)); row < lastBySize {
+						row, a, b, c, d, e, f = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+						continue
+					}
+					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride)
+					row, a, b, c, d, e, f = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -791,9 +865,9 @@ func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A)
 func (q *Query6[A, B, C, D, E, F]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				entities := storage.Rows[Entity](walk, span)
-				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)), mem.Slice[B](walk.Values(1, j), len(entities)), mem.Slice[C](walk.Values(2, j), len(entities)), mem.Slice[D](walk.Values(3, j), len(entities)), mem.Slice[E](walk.Values(4, j), len(entities)), mem.Slice[F](walk.Values(5, j), len(entities)))
+			for j := 0; j < len(walk.Spans); j++ {
+				entities, a, b, c, d, e, f := entitiesOf(walk, j), walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
+				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))), unsafe.Slice((*E)(e), storage.LenAt(e, len(entities))), unsafe.Slice((*F)(f), storage.LenAt(f, len(entities))))
 			}
 		}
 	}()
@@ -803,7 +877,7 @@ func (q *Query6[A, B, C, D, E, F]) Chunks(scope Scope, fn func([]Entity, []A, []
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query6[A, B, C, D, E, F]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, *F, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, mem.As[A](match.Cells[0]), mem.As[B](match.Cells[1]), mem.As[C](match.Cells[2]), mem.As[D](match.Cells[3]), mem.As[E](match.Cells[4]), mem.As[F](match.Cells[5]), err
+	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), (*B)(match.Cells[1].Ptr), (*C)(match.Cells[2].Ptr), (*D)(match.Cells[3].Ptr), (*E)(match.Cells[4].Ptr), (*F)(match.Cells[5].Ptr), err
 }
 
 // Query7 is [Query1] with 7 terms, which must be of different types.
@@ -819,14 +893,20 @@ func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, 
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e, f, g := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
+				lastBySize := last & walk.Present
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)); row < lastBySize {
+						row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
+						continue
+					}
+					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride)
+					row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -839,18 +919,24 @@ func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A,
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e, f, g := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
+				lastBySize := last & walk.Present
 				for {
-					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g) {
+					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)) {
 						walk.Stop(int(row))
 						return
+					}
+					if row < lastBySize {
+						row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
+						continue
 					}
 					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride)
+					row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -864,14 +950,20 @@ func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Enti
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e, f, g := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
+				lastBySize := last & walk.Present
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)); row < lastBySize {
+						row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
+						continue
+					}
+					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride)
+					row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -885,14 +977,20 @@ func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y 
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e, f, g := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
+				lastBySize := last & walk.Present
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)); row < lastBySize {
+						row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
+						continue
+					}
+					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride)
+					row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -907,9 +1005,9 @@ func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y 
 func (q *Query7[A, B, C, D, E, F, G]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F, []G)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				entities := storage.Rows[Entity](walk, span)
-				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)), mem.Slice[B](walk.Values(1, j), len(entities)), mem.Slice[C](walk.Values(2, j), len(entities)), mem.Slice[D](walk.Values(3, j), len(entities)), mem.Slice[E](walk.Values(4, j), len(entities)), mem.Slice[F](walk.Values(5, j), len(entities)), mem.Slice[G](walk.Values(6, j), len(entities)))
+			for j := 0; j < len(walk.Spans); j++ {
+				entities, a, b, c, d, e, f, g := entitiesOf(walk, j), walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
+				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))), unsafe.Slice((*E)(e), storage.LenAt(e, len(entities))), unsafe.Slice((*F)(f), storage.LenAt(f, len(entities))), unsafe.Slice((*G)(g), storage.LenAt(g, len(entities))))
 			}
 		}
 	}()
@@ -919,7 +1017,7 @@ func (q *Query7[A, B, C, D, E, F, G]) Chunks(scope Scope, fn func([]Entity, []A,
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query7[A, B, C, D, E, F, G]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, *F, *G, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, mem.As[A](match.Cells[0]), mem.As[B](match.Cells[1]), mem.As[C](match.Cells[2]), mem.As[D](match.Cells[3]), mem.As[E](match.Cells[4]), mem.As[F](match.Cells[5]), mem.As[G](match.Cells[6]), err
+	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), (*B)(match.Cells[1].Ptr), (*C)(match.Cells[2].Ptr), (*D)(match.Cells[3].Ptr), (*E)(match.Cells[4].Ptr), (*F)(match.Cells[5].Ptr), (*G)(match.Cells[6].Ptr), err
 }
 
 // Query8 is [Query1] with 8 terms, which must be of different types.
@@ -935,14 +1033,20 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e, f, g, h := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
+				lastBySize := last & walk.Present
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)); row < lastBySize {
+						row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g))), unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
+						continue
+					}
+					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g, h = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride), storage.After(h, hStride)
+					row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6]), unsafe.Add(h, walk.Strides[7])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -955,18 +1059,24 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, 
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e, f, g, h := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
+				lastBySize := last & walk.Present
 				for {
-					if !fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h) {
+					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)) {
 						walk.Stop(int(row))
 						return
+					}
+					if row < lastBySize {
+						row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g))), unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
+						continue
 					}
 					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g, h = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride), storage.After(h, hStride)
+					row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6]), unsafe.Add(h, walk.Strides[7])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -980,14 +1090,20 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[E
 	func() {
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e, f, g, h := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
+				lastBySize := last & walk.Present
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)); row < lastBySize {
+						row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g))), unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
+						continue
+					}
+					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g, h = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride), storage.After(h, hStride)
+					row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6]), unsafe.Add(h, walk.Strides[7])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -1001,14 +1117,20 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x,
 	func() {
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
-				row, last, a, aStride, b, bStride, c, cStride, d, dStride, e, eStride, f, fStride, g, gStride, h, hStride := walk.Span(j).Lo, walk.Span(j).Hi-1, storage.First[A](walk, 0, j), walk.Stride(0), storage.First[B](walk, 1, j), walk.Stride(1), storage.First[C](walk, 2, j), walk.Stride(2), storage.First[D](walk, 3, j), walk.Stride(3), storage.First[E](walk, 4, j), walk.Stride(4), storage.First[F](walk, 5, j), walk.Stride(5), storage.First[G](walk, 6, j), walk.Stride(6), storage.First[H](walk, 7, j), walk.Stride(7)
+				span := walk.Span(j)
+				ids, row, last, a, b, c, d, e, f, g, h := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
+				lastBySize := last & walk.Present
 				for {
-					if fn(storage.EntityAt[Entity](walk, row), a, b, c, d, e, f, g, h); row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)); row < lastBySize {
+						row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g))), unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
+						continue
+					}
+					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g, h = row+1, storage.After(a, aStride), storage.After(b, bStride), storage.After(c, cStride), storage.After(d, dStride), storage.After(e, eStride), storage.After(f, fStride), storage.After(g, gStride), storage.After(h, hStride)
+					row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6]), unsafe.Add(h, walk.Strides[7])
 				}
-				if j == len(walk.Spans)-1 {
+				if j >= len(walk.Spans)-1 {
 					break
 				}
 			}
@@ -1023,9 +1145,9 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x,
 func (q *Query8[A, B, C, D, E, F, G, H]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F, []G, []H)) {
 	func() {
 		for walk := q.begin(scope); walk.Next(); {
-			for j, span := range walk.Spans {
-				entities := storage.Rows[Entity](walk, span)
-				fn(entities, mem.Slice[A](walk.Values(0, j), len(entities)), mem.Slice[B](walk.Values(1, j), len(entities)), mem.Slice[C](walk.Values(2, j), len(entities)), mem.Slice[D](walk.Values(3, j), len(entities)), mem.Slice[E](walk.Values(4, j), len(entities)), mem.Slice[F](walk.Values(5, j), len(entities)), mem.Slice[G](walk.Values(6, j), len(entities)), mem.Slice[H](walk.Values(7, j), len(entities)))
+			for j := 0; j < len(walk.Spans); j++ {
+				entities, a, b, c, d, e, f, g, h := entitiesOf(walk, j), walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
+				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))), unsafe.Slice((*E)(e), storage.LenAt(e, len(entities))), unsafe.Slice((*F)(f), storage.LenAt(f, len(entities))), unsafe.Slice((*G)(g), storage.LenAt(g, len(entities))), unsafe.Slice((*H)(h), storage.LenAt(h, len(entities))))
 			}
 		}
 	}()
@@ -1035,5 +1157,5 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Chunks(scope Scope, fn func([]Entity, [
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query8[A, B, C, D, E, F, G, H]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, *F, *G, *H, error) {
 	match, err := q.core.Single(scope)
-	return Entity{match.ID}, mem.As[A](match.Cells[0]), mem.As[B](match.Cells[1]), mem.As[C](match.Cells[2]), mem.As[D](match.Cells[3]), mem.As[E](match.Cells[4]), mem.As[F](match.Cells[5]), mem.As[G](match.Cells[6]), mem.As[H](match.Cells[7]), err
+	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), (*B)(match.Cells[1].Ptr), (*C)(match.Cells[2].Ptr), (*D)(match.Cells[3].Ptr), (*E)(match.Cells[4].Ptr), (*F)(match.Cells[5].Ptr), (*G)(match.Cells[6].Ptr), (*H)(match.Cells[7].Ptr), err
 }

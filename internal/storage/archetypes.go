@@ -40,7 +40,7 @@ func (s *Store) Archetype(components []*Component) *Table {
 		t.number = len(s.tables)
 		s.tables = append(s.tables, t)
 		s.byKey[string(key)] = t
-		s.layout++
+		s.layout.note(t)
 	}
 	return t
 }
@@ -96,5 +96,5 @@ func (s *Store) dropEmptyArchetypes() {
 		c.edge.from, c.edge.to = nil, nil
 	}
 	s.dropped++
-	s.layout++
+	s.layout.count++
 }

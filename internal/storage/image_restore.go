@@ -250,9 +250,10 @@ func (kept *retainedValues) putBack(s *Store) {
 func (s *Store) replaceDisabled(indexes mem.Bitset) {
 	h := &s.disabled
 	h.count, h.indexes = 0, append(h.indexes[:0], indexes...)
-	h.epoch++
+	h.nextEpoch()
 	for index := range indexes.All {
 		h.count++
-		s.chunks[s.slots[index].place.chunk()].disabledEpoch = h.epoch
+		at := s.slots[index].place
+		h.mark(s.chunks[at.chunk()], at)
 	}
 }

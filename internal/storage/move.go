@@ -92,9 +92,7 @@ func (s *Store) summarizeMoved(from *Table, at Place) {
 			c.summarize(at)
 		}
 	}
-	if s.disabled.has(s.idAt(at)[0]) {
-		s.chunks[at.chunk()].disabledEpoch = s.disabled.epoch
-	}
+	s.disabled.noteRow(s.chunks[at.chunk()], at)
 }
 
 // initRows sets the values, ticks and flags of n rows that have just gained c.

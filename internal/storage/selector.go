@@ -3,11 +3,6 @@ package storage
 import (
 	"cmp"
 	"slices"
-	"sync"
-	"sync/atomic"
-
-	"github.com/weft-ecs/weft/internal/entity"
-	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // MaxTerms is the most terms that a selector can have.
@@ -26,24 +21,23 @@ type Term struct {
 type Selector struct {
 	store *Store
 	terms []Term
-	// plain says that every row of a matching archetype matches, and that nothing needs watching.
+	// byChunks says that a chunk of a matching archetype matches whole, unless something in it is disabled.
+	byChunks bool
+	// plain says that, on top of that, only a whole entity can be disabled.
 	plain           bool
 	includeDisabled bool
 	tracksWrites    bool
+	writesFlags     bool // writesFlags says that a Write term is toggled.
+	optionalTerms   bool
 	optionalFlags   bool // optionalFlags says that an optional term is toggled.
 	filtersTables   bool // filtersTables says that some archetype may fail to match.
+	matches         matchCache
+	sizes           [MaxTerms]uintptr
 
 	conditions []Condition  // conditions is sorted by depth.
 	rowTests   []rowTest    // rowTests has the conditions that the archetype does not decide, in the same order.
 	drivers    []*Component // drivers has the sparse components that every match has.
-
-	mu      sync.Mutex
-	layout  atomic.Uint64 // layout is what the store's was when the fields below were last right.
-	dropped uint64
-	scanned int        // scanned counts the store's tables that have been considered.
-	matched []*Table   // matched has the archetypes that can hold matches, in visiting order.
-	live    []*Chunk   // live has the first chunk of each matched archetype that has rows.
-	numbers mem.Bitset // numbers has the numbers of the matched archetypes.
+	toggled    []*Component // toggled has the components whose enable flags decide, if byChunks is set.
 }
 
 type rowTest struct {
@@ -57,11 +51,17 @@ func (s *Store) NewSelector(terms []Term, conditions []Condition, includeDisable
 	slices.SortStableFunc(conditions, func(a, b Condition) int { return cmp.Compare(a.depth(), b.depth()) })
 	sel := &Selector{store: s, terms: terms, conditions: conditions, includeDisabled: includeDisabled}
 	sparseTerms := false
-	for _, t := range terms {
+	for i, t := range terms {
+		sel.sizes[i] = t.Component.values.Size
+		sel.optionalTerms = sel.optionalTerms || t.Optional
 		sparseTerms = sparseTerms || t.Component.set != nil
+		sel.writesFlags = sel.writesFlags || t.Write && t.Component.flags != nil
 		sel.tracksWrites = sel.tracksWrites || t.Write && t.Component.ticks != nil
-		sel.optionalFlags = sel.optionalFlags || t.Optional && t.Component.flags != nil
+		if t.Optional && t.Component.flags != nil {
+			sel.optionalFlags, sel.toggled = true, append(sel.toggled, t.Component)
+		}
 	}
+	sel.byChunks = !sparseTerms
 	readsRows := sel.optionalFlags || len(conditions) > 0 && conditions[len(conditions)-1].depth() > readsStructure
 	for _, c := range conditions {
 		if c.byArchetype() {
@@ -73,9 +73,14 @@ func (s *Store) NewSelector(terms []Term, conditions []Condition, includeDisable
 		if c.Test == Has {
 			sel.drivers = append(sel.drivers, c.Component)
 		}
+		if c.Test == On && c.Component.set == nil {
+			sel.toggled = append(sel.toggled, c.Component)
+		} else {
+			sel.byChunks = false
+		}
 	}
 	slices.SortFunc(sel.drivers, compareComponents)
-	sel.plain = len(sel.rowTests) == 0 && !sparseTerms && !sel.tracksWrites && !sel.optionalFlags
+	sel.plain = sel.byChunks && len(sel.toggled) == 0
 	return sel
 }
 
@@ -101,161 +106,20 @@ func (sel *Selector) Excludes(other *Selector, stableFlags bool) bool {
 	return excludes(a, b) || excludes(b, a)
 }
 
-// refresh brings the cached archetypes up to date. The first walk after a change does the work.
-func (sel *Selector) refresh() {
-	sel.mu.Lock()
-	defer sel.mu.Unlock()
-	s := sel.store
-	if sel.layout.Load() == s.layout {
-		return
+// hidingEpoch returns the disabledEpoch of the chunks that may have an entity which the selector leaves out.
+func (sel *Selector) hidingEpoch() int64 {
+	if sel.includeDisabled {
+		return -1
 	}
-	if sel.dropped != s.dropped {
-		sel.dropped, sel.scanned, sel.matched, sel.live, sel.numbers = s.dropped, 0, nil, nil, nil
-	}
-	sel.match(s.tables[sel.scanned:])
-	sel.scanned = len(s.tables)
-	sel.live = sel.live[:0]
-	for _, t := range sel.matched {
-		if t.first != nil {
-			sel.live = append(sel.live, t.first)
-		}
-	}
-	sel.layout.Store(s.layout)
+	return int64(sel.store.disabled.epoch)
 }
 
-func (sel *Selector) match(fresh []*Table) {
-	const fewEnoughToInsert = 16
-	all := Condition{Test: AllOf, Parts: sel.conditions}
-	for _, t := range fresh {
-		if !all.mayHoldIn(t) {
-			continue
-		}
-		i := len(sel.matched)
-		if len(fresh) <= fewEnoughToInsert {
-			i, _ = slices.BinarySearchFunc(sel.matched, t, compareTables)
-		}
-		sel.matched = slices.Insert(sel.matched, i, t)
-		sel.numbers.Add(uint32(t.number))
-	}
-	if len(fresh) > fewEnoughToInsert {
-		slices.SortFunc(sel.matched, compareTables)
-	}
-	sel.live = slices.Grow(sel.live[:0], len(sel.matched))
-}
-
-// Range is a stretch of the rows that drive a selector. It is good until the structure changes.
-type Range struct {
-	chunk *Chunk
-	row   int
-	rows  int      // rows is the most rows that the range has.
-	later []*Chunk // later has the first chunks of the archetypes that follow.
-}
-
-const allRows = int(^uint(0) >> 1)
-
-// all sets r to every candidate: the smallest required sparse set, or else the matching archetypes.
-func (sel *Selector) all(r *Range) {
-	if sel.layout.Load() != sel.store.layout {
-		sel.refresh()
-	}
-	var first *Chunk
-	later := sel.live
-	if len(later) > 0 {
-		first, later = later[0], later[1:]
-	}
-	if len(sel.drivers) > 0 {
-		if set := sel.smallestSet(); set != nil {
-			first, later = set.first, nil
+// mayHaveDisabled reports whether a component whose flag decides may be disabled in a row of a chunk.
+func (sel *Selector) mayHaveDisabled(chunk *Chunk) bool {
+	for _, c := range sel.toggled {
+		if c.flags.base(chunk.first) != nil && c.hasDisabled[chunk.first.chunk()].Load() {
+			return true
 		}
 	}
-	r.chunk, r.row, r.rows, r.later = first, 0, allRows, later
-}
-
-// smallestSet returns the required sparse set with the fewest rows, or nil if the archetypes have fewer.
-// In a tie, a set that is filtered by its ticks wins, because it can skip chunks; then archetypes do.
-func (sel *Selector) smallestSet() *Table {
-	best := sel.drivers[0]
-	for _, c := range sel.drivers[1:] {
-		if c.set.rows < best.set.rows || c.set.rows == best.set.rows && sel.filtersTicks(c) {
-			best = c
-		}
-	}
-	if !sel.filtersTables {
-		return best.set
-	}
-	rows := 0
-	for _, first := range sel.live {
-		rows += first.table.rows
-		if rows > best.set.rows || rows == best.set.rows && sel.filtersTicks(best) {
-			return best.set
-		}
-	}
-	return nil
-}
-
-func (sel *Selector) filtersTicks(c *Component) bool {
-	return slices.ContainsFunc(sel.rowTests, func(t rowTest) bool { return t.Component == c && t.Test.asksTicks() })
-}
-
-// next returns the rows of r in its first chunk, at most limit, and moves r past them.
-func (r *Range) next(limit int) (chunk *Chunk, lo, hi int) {
-	chunk = r.chunk
-	if chunk == nil || r.rows == 0 {
-		return nil, 0, 0
-	}
-	lo = r.row
-	n := min(len(chunk.ids)-lo, r.rows, limit)
-	r.rows -= n
-	r.row += n
-	if r.row == len(chunk.ids) {
-		r.chunk, r.row = chunk.next, 0
-		if r.chunk == nil && len(r.later) > 0 {
-			r.chunk, r.later = r.later[0], r.later[1:]
-		}
-	}
-	return chunk, lo, lo + n
-}
-
-// Cut appends ranges of at most grain rows that cover all matches. Each has at least one.
-func (sel *Selector) Cut(out []Range, grain int, since Tick, walks *Walks) []Range {
-	exact := len(sel.rowTests) == 0 && sel.store.disabled.count == 0
-	var rest Range
-	for sel.all(&rest); rest.chunk != nil; {
-		part := rest
-		for part.rows = 0; part.rows < grain && rest.chunk != nil; {
-			_, lo, hi := rest.next(grain - part.rows)
-			part.rows += hi - lo
-		}
-		if exact || walks.Begin(sel, &part, since).Any() {
-			out = append(out, part)
-		}
-	}
-	return out
-}
-
-// Covers reports whether id is in a range and meets the conditions that nothing can change during a stage.
-// The range must be one of Cut's, or nil for all rows.
-func (sel *Selector) Covers(r *Range, id entity.ID) bool {
-	s := sel.store
-	at := s.archetypePlace(id)
-	if at == 0 {
-		return false
-	}
-	for i := range sel.conditions {
-		if c := &sel.conditions[i]; c.depth() == readsStructure && !s.holds(c, id, 0) {
-			return false
-		}
-	}
-	if r == nil {
-		return true
-	}
-	if owner := r.chunk.table.owner; owner != nil {
-		at = owner.indexed(id)
-	}
-	for rest := *r; ; {
-		chunk, lo, hi := rest.next(MaxRows)
-		if chunk == nil || chunk.first.chunk() == at.chunk() {
-			return lo <= at.row() && at.row() < hi
-		}
-	}
+	return false
 }

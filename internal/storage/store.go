@@ -30,7 +30,7 @@ type Store struct {
 
 	tables  []*Table // tables has the archetypes, in no order that may show.
 	byKey   map[string]*Table
-	layout  uint64 // layout changes when an archetype appears, or a table gets another first chunk or none.
+	layout  layoutLog
 	dropped uint64
 
 	components []*Component
@@ -54,7 +54,7 @@ func (s *Store) Init() {
 	s.chunks = make([]*Chunk, 1)
 	s.idPool.Kind = *mem.KindOf[entity.ID]()
 	s.byKey = map[string]*Table{}
-	s.layout, s.Clock, s.disabled.epoch = 1, 1, 1
+	s.layout.count, s.Clock, s.disabled.epoch = 1, 1, 1
 }
 
 // Len returns the number of live entities.
@@ -207,7 +207,7 @@ func (s *Store) notifyDespawn(at Place, ids []entity.ID) {
 		s.OnDespawn(ids)
 	}
 	for i := 0; i < len(ids) && s.disabled.count != 0; i++ {
-		s.disabled.remove(ids[i])
+		s.enable(ids[i])
 	}
 }
 

@@ -173,6 +173,7 @@ func (s *Store) resize(chunk *Chunk, capacity int) {
 	}
 	chunk.ids = append(s.takeIDs(capacity), old...)
 	s.giveIDs(old)
+	s.layout.note(chunk.table)
 }
 
 // link puts a chunk into t before another one, or last if that is nil.
@@ -185,7 +186,7 @@ func (s *Store) link(t *Table, chunk, before *Chunk) {
 	}
 	if chunk.prev == nil {
 		t.first = chunk
-		s.layout++
+		s.layout.note(t)
 	} else {
 		chunk.prev.next = chunk
 	}
@@ -196,7 +197,7 @@ func (s *Store) unlink(chunk *Chunk) {
 	t := chunk.table
 	if chunk.prev == nil {
 		t.first = chunk.next
-		s.layout++
+		s.layout.note(t)
 	} else {
 		chunk.prev.next = chunk.next
 	}
@@ -284,9 +285,7 @@ func (s *Store) summarizeRow(at Place) {
 	for _, c := range chunk.table.withMarks {
 		c.summarize(at)
 	}
-	if s.disabled.has(chunk.ids[at.row()]) {
-		chunk.disabledEpoch = s.disabled.epoch
-	}
+	s.disabled.noteRow(chunk, at)
 }
 
 // idAt returns the id at a place, as a slice of one.

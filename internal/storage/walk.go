@@ -1,38 +1,47 @@
 package storage
 
 import (
-	"unsafe"
+	"math"
+	"math/bits"
 
 	"github.com/weft-ecs/weft/internal/entity"
 	"github.com/weft-ecs/weft/internal/misuse"
 )
 
-// Span is the rows Lo to Hi-1 of a batch. Each term's values for them lie side by side.
-type Span struct{ Lo, Hi uint32 }
+// maxWholeSpans is the most small archetypes that make one batch.
+const maxWholeSpans = 32
 
-// termRuns holds where one term's values start, for each span of a batch.
-type termRuns struct {
-	starts []unsafe.Pointer
-	stride uintptr
+// Span is the rows Lo to Hi-1 of one of a batch's lists of ids. Each term's values for them lie side by side.
+type Span struct {
+	Lo, Hi uint16
+	list   uint32
 }
 
-// Walk visits the matches of a selector, one batch of spans at a time. A chunk that matches
-// whole is a batch of one span; scattered rows are spans of one row.
+// Walk visits the matches of a selector, one batch of spans at a time. A chunk that matches whole is one span,
+// and a run of archetypes of one such chunk each is one batch. Scattered rows are spans of one row.
 type Walk struct {
 	// Spans are the current batch, which has at least one.
 	Spans []Span
-	ids   []entity.ID
-	runs  [MaxTerms]termRuns
+	// Strides are the distances between each term's values: their size, or zero if the whole batch lacks the term.
+	Strides [MaxTerms]uintptr
+	// Present has all bits set if the batch lacks no term, and otherwise none.
+	Present uint32
+	absent  uint8     // absent has a bit for each term that the batch lacks.
+	starts  []address // starts has where the values of each span start, term after term.
+	lists   []address // lists has where each list of ids starts.
 
+	plain bool // plain says that nothing has needed testing or watching so far.
 	sel   *Selector
 	terms []Term // terms has the terms whose values are to be found.
-	rest  Range
-	plain bool
-	whole [1]Span
-
+	rest  cursor
 	since Tick
 	owner *Walks
 	level int
+
+	// These hold a batch whose addresses are not in the selector's cache.
+	ownList   [1]address
+	ownStarts []address
+	whole     [maxWholeSpans]Span
 
 	rowFilter
 	watch
@@ -41,41 +50,34 @@ type Walk struct {
 // Walks is a stack of walks and their buffers, for one goroutine at a time. The zero value is ready.
 type Walks struct {
 	// Depth is the number of walks that have begun and not ended.
-	Depth int
-	stack []*Walk
+	Depth  int
+	stack  []*Walk
+	before []int32 // before is shared by the ranges of the last Cut.
 }
 
 // Begin starts a walk over one of Cut's ranges, or over all matches if that is nil.
 // Added and Changed conditions compare with since.
 func (ws *Walks) Begin(sel *Selector, part *Range, since Tick) *Walk {
 	if ws.Depth == len(ws.stack) {
-		ws.grow()
+		ws.stack = append(ws.stack, &Walk{owner: ws, level: len(ws.stack), ownStarts: make([]address, MaxTerms)})
 	}
 	w := ws.stack[ws.Depth]
 	ws.Depth++
 	if w.sel != sel || w.terms == nil {
 		w.sel, w.terms = sel, sel.terms
+		w.Strides, w.absent, w.Present = sel.sizes, 0, math.MaxUint32
 	}
 	w.since = since
 	if part == nil {
 		sel.all(&w.rest)
 	} else {
-		w.rest = *part
+		w.rest = part.cursor
 	}
-	w.plain = sel.plain && sel.store.disabled.count == 0
+	w.plain = sel.plain
 	if !w.plain {
 		w.reset()
 	}
 	return w
-}
-
-func (ws *Walks) grow() {
-	w := &Walk{owner: ws, level: len(ws.stack)}
-	first := make([]unsafe.Pointer, MaxTerms)
-	for i := range w.runs {
-		w.runs[i].starts = first[i : i+1 : i+1]
-	}
-	ws.stack = append(ws.stack, w)
 }
 
 // Unwind ends the walks from a level up, which a panic has cut short. What they wrote is marked changed.
@@ -87,8 +89,8 @@ func (ws *Walks) Unwind(level int) {
 			w.guarded = 0
 			w.markChanges(MaxRows)
 		}
-		// Should the walk's loop still be running, it must not share a Walk with the next.
-		w.plain, w.abandoned = false, true
+		// Should the walk's loop still be running, it must follow no more addresses, and share no Walk with the next.
+		w.plain, w.abandoned, w.Spans = false, true, nil
 		ws.stack = ws.stack[:ws.Depth]
 	}
 }
@@ -104,35 +106,78 @@ func (w *Walk) Over(ids []entity.ID) {
 	if w.plain {
 		w.reset()
 	}
-	w.rest, w.listed = Range{}, ids
+	w.rest.chunk, w.listed = nil, ids
 }
 
 // Next moves to the next batch. When there is none, it ends the walk and returns false.
 func (w *Walk) Next() bool {
-	if !w.plain {
-		return w.nextFiltered()
+	if w.plain {
+		if w.rest.chunk == nil {
+			w.end()
+			return false
+		}
+		if w.takeWhole(maxWholeSpans) {
+			return true
+		}
+		w.reset()
 	}
-	if w.rest.chunk == nil || w.rest.rows == 0 {
-		w.end()
+	return w.nextFiltered()
+}
+
+// takeWhole makes a batch of the next chunks, no more than limit, and reports whether
+// the first has no entity to leave out. The selector must go by chunks, and have one left.
+func (w *Walk) takeWhole(limit int) bool {
+	r, m, hiding := &w.rest, &w.sel.matches, w.sel.hidingEpoch()
+	if int64(r.chunk.disabledEpoch) == hiding {
 		return false
 	}
-	chunk, lo, hi := w.rest.next(MaxRows)
-	w.ids, w.Spans, w.whole[0] = chunk.ids, w.whole[:], Span{uint32(lo), uint32(hi)}
-	at, terms := chunk.first+Place(lo), w.terms
-	for i := range terms {
-		w.runs[i&(MaxTerms-1)].setWhole(&terms[i].Component.values, at)
+	if r.chunk.prev != nil || r.chunk.next != nil || r.row != 0 || len(r.chunk.ids) > r.rows {
+		chunk, lo, hi := r.next(m.live)
+		w.whole[0], w.ownList[0] = Span{Lo: uint16(lo), Hi: uint16(hi)}, addressOfIDs(chunk.ids)
+		w.Spans, w.lists, w.starts = w.whole[:1], w.ownList[:], w.ownStarts
+		w.setAbsent(findStarts(w.ownStarts, w.terms, chunk.first+Place(lo)))
+		return true
+	}
+
+	first := r.later - 1
+	chunks := m.live[first:min(first+limit, len(m.live))]
+	if w.sel.optionalTerms {
+		absent, alike := m.absent[first:], 1
+		for alike < len(chunks) && absent[alike] == absent[0] {
+			alike++
+		}
+		chunks = chunks[:alike]
+		w.setAbsent(absent[0])
+	}
+	n, rows := 0, r.rows
+	for _, chunk := range chunks {
+		if chunk.next != nil || len(chunk.ids) > rows || int64(chunk.disabledEpoch) == hiding {
+			break
+		}
+		w.whole[uint(n)%maxWholeSpans] = Span{Hi: uint16(len(chunk.ids)), list: uint32(n)}
+		n, rows = n+1, rows-len(chunk.ids)
+	}
+	w.Spans, w.lists, w.starts = w.whole[:n], m.ids[first:], m.starts[first*len(w.sel.terms):]
+	r.rows = rows
+	r.enter(m.live, first+n)
+	if rows == 0 {
+		r.chunk = nil
 	}
 	return true
 }
 
-// setWhole resolves a batch of one span, which starts at a place.
-func (r *termRuns) setWhole(c *column, at Place) {
-	base := c.base(at)
-	r.stride = c.Size
-	if base == nil {
-		r.stride = 0
+// setAbsent says which terms the whole batch lacks.
+func (w *Walk) setAbsent(absent uint8) {
+	if absent != w.absent {
+		w.setStrides(absent)
 	}
-	r.starts[0] = unsafe.Add(base, uintptr(at&(MaxRows-1))*r.stride) // SAFETY: The row is within the chunk, or the stride is zero.
+}
+
+func (w *Walk) setStrides(absent uint8) {
+	w.Strides, w.absent, w.Present = w.sel.sizes, absent, math.MaxUint32
+	for ; absent != 0; absent &= absent - 1 {
+		w.Strides[bits.TrailingZeros8(absent)], w.Present = 0, 0
+	}
 }
 
 func (w *Walk) end() {
@@ -160,6 +205,10 @@ func (w *Walk) checkAbandoned() {
 // Any ends a walk that has just begun, and reports whether it has a match.
 func (w *Walk) Any() bool {
 	w.terms = nil
+	if w.plain && w.rest.chunk != nil && int64(w.rest.chunk.disabledEpoch) != w.sel.hidingEpoch() {
+		w.end()
+		return true
+	}
 	found := w.Next()
 	if found {
 		w.end()
@@ -169,8 +218,8 @@ func (w *Walk) Any() bool {
 
 // Count ends a walk that has just begun, and returns the number of its matches.
 func (w *Walk) Count() (n int) {
-	if w.plain && w.rest.rows == allRows {
-		for _, first := range w.sel.live {
+	if w.plain && w.rest.rows == allRows && (w.sel.store.disabled.count == 0 || w.sel.includeDisabled) {
+		for _, first := range w.sel.matches.live {
 			n += first.table.rows
 		}
 		w.end()

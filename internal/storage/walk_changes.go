@@ -2,10 +2,14 @@ package storage
 
 import (
 	"hash/maphash"
+	"math"
+	"math/bits"
 	"unsafe"
 
+	"github.com/weft-ecs/weft/internal/entity"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/value"
 )
 
 // watch is the state with which a walk notices what its callback wrote:
@@ -17,12 +21,16 @@ type watch struct {
 	guarded    uint8                   // guarded has a bit for each term that must not be written.
 	system     string                  // system is the name that the message about such a write gives.
 	before     mem.WordMap[mem.Vector] // before has the remembered values, by component.
+	old        [MaxTerms]*mem.Vector   // old has those of the current batch, by term.
 	sums       [MaxTerms][]uint64
 }
 
 // Watch has a walk that has just begun mark the tracked values that it changes with a tick.
 func (w *Walk) Watch(now Tick) {
 	if w.sel.tracksWrites {
+		if w.plain {
+			w.reset()
+		}
 		w.now, w.watching = now, true
 	}
 }
@@ -73,11 +81,21 @@ func (w *Walk) remember() {
 		case w.tracks(i) && kind.Plan.Comparable():
 			old := w.oldValues(i)
 			old.Truncate(0)
-			for j, span := range w.Spans {
-				if run := w.Values(i, j); run.Ptr != nil {
-					old.Append(run, int(span.Hi-span.Lo))
-				}
-			}
+			w.old[i] = old
+			w.copyValues(i, old)
+		}
+	}
+}
+
+// copyValues appends a term's values in the batch to a vector.
+func (w *Walk) copyValues(term int, to *mem.Vector) {
+	for j, span := range w.Spans {
+		switch run, n := w.Values(term, j), int(span.Hi-span.Lo); {
+		case run.Ptr == nil:
+		case n == 1:
+			to.Kind.Assign(to.Extend(), run.At(0))
+		default:
+			to.Append(run, n)
 		}
 	}
 }
@@ -120,12 +138,17 @@ func (w *Walk) markChanges(end int) {
 	}
 }
 
+// idAt returns the entity of a row of a watched batch, which has only one list.
+func (w *Walk) idAt(row int) entity.ID {
+	return *(*entity.ID)(unsafe.Add(w.lists[0].pointer(), row*idBytes)) // SAFETY: The row is one of a span.
+}
+
 func (w *Walk) checkUnwritten(term, end int) {
 	kind, sums := w.terms[term].Component.Kind(), w.sums[term]
 	w.eachValue(term, end, func(row int, p unsafe.Pointer) {
 		if fingerprint(kind, p) != sums[0] {
 			panic(misuse.Mistake("system %q wrote %v of entity %v through a Read term: use ecs.Write[%[2]v]() in the query",
-				w.system, kind.Type, w.ids[row]))
+				w.system, kind.Type, w.idAt(row)))
 		}
 		sums = sums[1:]
 	})
@@ -134,44 +157,44 @@ func (w *Walk) checkUnwritten(term, end int) {
 // markWrites marks the rows before end whose value of a term differs from the remembered one.
 // Values that cannot be compared all count as changed.
 func (w *Walk) markWrites(term, end int) {
-	c, old := w.terms[term].Component, w.oldValues(term)
-	seen := 0
+	c := w.terms[term].Component
+	plan, seen := c.values.Plan, 0
+	var probe value.Probe
 	for j, span := range w.Spans {
-		run, n := w.Values(term, j), min(int(span.Hi), end)-int(span.Lo)
-		if run.Ptr == nil || n <= 0 {
+		is, n := w.Values(term, j), min(int(span.Hi), end)-int(span.Lo)
+		if is.Ptr == nil || n <= 0 || c.values.Size == 0 {
 			continue
 		}
-		at := w.sel.store.PlaceOf(c, w.ids[span.Lo])
-		var was mem.Values
-		if old.Len() > 0 {
-			was = old.Values().From(seen)
-		}
-		if markDifferences(c.Kind(), unsafe.Slice(c.Ticks(at), n), run, was, w.now) { // SAFETY: The span's rows are in one chunk.
-			c.noteChanged(at, w.now)
+		at := w.sel.store.Locate(c, w.idAt(int(span.Lo)))
+		for done := 0; done < n; done += value.MaxDiffering {
+			rows := min(n-done, value.MaxDiffering)
+			changed := uint64(math.MaxUint64) >> (value.MaxDiffering - rows)
+			if plan.Comparable() {
+				changed = plan.Differing(is.At(done).Ptr, w.old[term].At(seen+done).Ptr, rows, &probe)
+			}
+			if changed != 0 {
+				c.markRows(at+Place(done), changed, w.now)
+			}
 		}
 		seen += n
 	}
-	old.Truncate(0)
+	if plan.Comparable() {
+		w.old[term].Truncate(0)
+	}
 }
 
-// markDifferences stamps each row whose value is not what it was, and reports whether there was one.
-func markDifferences(k *mem.Kind, ticks []Ticks, is, was mem.Values, now Tick) (found bool) {
-	plan := k.Plan
-	dense, compares := plan.Dense(), plan.Comparable()
-	if all := uintptr(len(ticks)) * k.Size; k.Size == 0 || dense && mem.BytesAt(is.Ptr, all) == mem.BytesAt(was.Ptr, all) {
-		return false
-	}
-	for i := range ticks {
-		a, b := is.At(i).Ptr, was.At(i).Ptr
-		switch {
-		case dense && k.Size == 16:
-			if *(*[16]byte)(a) == *(*[16]byte)(b) { // SAFETY: The values have that size.
-				continue
-			}
-		case compares && plan.Equal(a, b):
-			continue
+// markRows is MarkChanged for each row that has a bit, counted from a place. They are all in its chunk.
+func (c *Component) markRows(at Place, rows uint64, now Tick) {
+	ticks := unsafe.Slice(c.Ticks(at), bits.Len64(rows)) // SAFETY: The last of these is a row of the chunk.
+	if rows == math.MaxUint64 && !c.touchedSince(at, now) {
+		for ; len(ticks) >= 4; ticks = ticks[4:] {
+			ticks[0].Changed, ticks[1].Changed, ticks[2].Changed, ticks[3].Changed = now, now, now, now
 		}
-		ticks[i].Changed, found = max(ticks[i].Changed, now), true
+		rows = 0
 	}
-	return found
+	for ; rows != 0; rows &= rows - 1 {
+		t := &ticks[bits.TrailingZeros64(rows)]
+		t.Changed = max(t.Changed, now)
+	}
+	c.noteChanged(at, now)
 }

@@ -2,6 +2,7 @@ package storage
 
 import (
 	"bytes"
+	"math/bits"
 	"unsafe"
 
 	"github.com/weft-ecs/weft/internal/entity"
@@ -23,7 +24,8 @@ type rowFilter struct {
 	driver *Chunk      // driver is the piece's chunk, and nil for a list.
 	next   Place       // next is the place of piece[0] in driver.
 
-	// The segment is Walk.ids. Where its rows lie side by side in a table, these hold the first one's place.
+	ids []entity.ID // ids is the segment.
+	// Where the segment's rows lie side by side in a table, these hold the first one's place.
 	inDriver    Place
 	inArchetype Place
 	bases       [MaxTerms]Place // bases has that place in each term's table.
@@ -38,21 +40,37 @@ type rowFilter struct {
 func (w *Walk) nextFiltered() bool {
 	w.checkAbandoned()
 	w.markChanges(MaxRows)
-	for len(w.piece) > 0 || w.nextPiece() {
+	for len(w.piece) > 0 || !w.takeUntested() {
+		if len(w.piece) == 0 && !w.nextPiece() {
+			w.end()
+			return false
+		}
 		w.cutSegment()
 		w.filter()
 		if len(w.Spans) > 0 {
 			w.resolve()
 		}
 		if len(w.Spans) > 0 {
-			if w.watching {
-				w.remember()
-			}
-			return true
+			break
 		}
 	}
-	w.end()
-	return false
+	if w.watching {
+		w.remember()
+	}
+	return true
+}
+
+// takeUntested makes a batch of the next chunks if none of their rows needs a test, and reports whether it did.
+func (w *Walk) takeUntested() bool {
+	switch sel := w.sel; {
+	case !sel.byChunks || w.rest.chunk == nil:
+		return false
+	case sel.plain && !w.watching:
+		return w.takeWhole(maxWholeSpans)
+	default:
+		// A callback can flip the flags of the next chunk, and can see what has been marked in the last.
+		return !sel.mayHaveDisabled(w.rest.chunk) && w.takeWhole(1)
+	}
 }
 
 func (w *Walk) nextPiece() bool {
@@ -65,22 +83,20 @@ func (w *Walk) nextPiece() bool {
 		return false
 	}
 	recent := w.tickFilter(w.rest.chunk.table.owner)
-	for {
+	for w.rest.chunk != nil {
 		if r := &w.rest; recent != nil && r.row == 0 {
 			// Most chunks are untouched in a query for changes, so they get a loop of their own.
-			for c := r.chunk; c != nil && c.next != nil && r.rows > len(c.ids) && !recent.touchedSince(c.first, w.since); c = c.next {
+			for c := r.chunk; c.next != nil && r.rows > len(c.ids) && !recent.touchedSince(c.first, w.since); c = c.next {
 				r.chunk, r.rows = c.next, r.rows-len(c.ids)
 			}
 		}
-		chunk, lo, hi := w.rest.next(MaxRows)
-		if chunk == nil {
-			return false
-		}
+		chunk, lo, hi := w.rest.next(w.sel.matches.live)
 		if recent == nil || recent.touchedSince(chunk.first, w.since) {
 			w.driver, w.piece, w.next = chunk, chunk.ids[lo:hi], chunk.first+Place(lo)
 			return true
 		}
 	}
+	return false
 }
 
 // tickFilter returns a component in the driver's chunks whose ticks every match must pass, or nil.
@@ -177,9 +193,8 @@ func (w *Walk) filter() {
 	case !sel.matchesTableOf(w.inArchetype):
 		rows.clear()
 	}
-	if s.disabled.count != 0 && !sel.includeDisabled && (w.inArchetype == 0 || s.chunks[w.inArchetype.chunk()].disabledEpoch == s.disabled.epoch) {
-		disabled := s.disabled.indexes
-		rows.keep(func(row int) bool { return !disabled.Has(ids[row].Index()) })
+	if s.disabled.count != 0 && !sel.includeDisabled {
+		w.dropDisabled()
 	}
 	for i := 0; i < len(sel.rowTests) && !rows.empty(); i++ {
 		if t := &sel.rowTests[i]; !t.joined || t.Component.set.rows == 0 || w.terms == nil {
@@ -192,8 +207,8 @@ func (w *Walk) filter() {
 
 	switch {
 	case rows.full && w.aligned:
-		w.whole[0] = Span{0, uint32(len(ids))}
-		w.Spans = w.whole[:]
+		w.whole[0] = Span{Hi: uint16(len(ids))}
+		w.Spans = w.whole[:1]
 	case rows.full:
 		w.Spans = unitSpans[:len(ids)]
 	case w.aligned && !rows.fragmented():
@@ -203,8 +218,31 @@ func (w *Walk) filter() {
 	}
 }
 
+// dropDisabled removes the disabled entities from the matches.
+func (w *Walk) dropDisabled() {
+	s, ids := w.sel.store, w.ids
+	disabled := s.disabled.indexes
+	if w.inArchetype == 0 {
+		w.matches.keep(func(row int) bool { return !disabled.Has(ids[row].Index()) })
+		return
+	}
+	chunk := s.chunks[w.inArchetype.chunk()]
+	if chunk.disabledEpoch != s.disabled.epoch {
+		return
+	}
+	words, marks, first := w.matches.open(), s.disabled.rowsOf(chunk), w.inArchetype.row()
+	for i, word := range words {
+		for suspects := word & wordAt(marks, first+i*64); suspects != 0; suspects &= suspects - 1 {
+			if disabled.Has(ids[i*64+bits.TrailingZeros64(suspects)].Index()) {
+				word &^= suspects & -suspects
+			}
+		}
+		words[i] = word
+	}
+}
+
 func (sel *Selector) matchesTableOf(place Place) bool {
-	return sel.numbers.Has(uint32(sel.store.chunks[place.chunk()].table.number))
+	return sel.matches.numbers.Has(uint32(sel.store.chunks[place.chunk()].table.number))
 }
 
 // spanBuffer returns the buffer, empty, with room for a span for each row of the segment.

@@ -1,56 +1,53 @@
 package storage
 
-import (
-	"unsafe"
-
-	"github.com/weft-ecs/weft/internal/mem"
-)
+import "github.com/weft-ecs/weft/internal/mem"
 
 // resolve finds where each term's values start, for each span.
 func (w *Walk) resolve() {
-	if w.aligned && len(w.Spans) == 1 {
-		for i := range w.terms {
-			w.runs[i].setWhole(&w.terms[i].Component.values, w.bases[i]+Place(w.Spans[0].Lo))
-		}
-		return
+	terms := len(w.terms)
+	if need := len(w.Spans) * terms; len(w.ownStarts) < need {
+		w.ownStarts = make([]address, min(2*len(w.Spans), MaxRows)*terms)
 	}
+	w.ownList[0] = addressOfIDs(w.ids)
+	w.lists, w.starts = w.ownList[:], w.ownStarts
+	var absent uint8
 	complete := true
 	for i := range w.terms {
-		t, r := &w.terms[i], &w.runs[i]
-		if len(r.starts) < len(w.Spans) {
-			r.starts = make([]unsafe.Pointer, min(2*len(w.Spans), MaxRows))
+		t, starts := &w.terms[i], w.starts[i:]
+		base, sideBySide := w.bases[i], w.aligned
+		if !sideBySide {
+			base, sideBySide = w.base(t.Component)
 		}
-		if base, sideBySide := w.base(t.Component); sideBySide {
-			r.setSideBySide(&t.Component.values, base, w.Spans)
-		} else if !w.setScattered(r, t.Component) && !t.Optional {
+		if sideBySide {
+			first, stride := t.Component.values.address(base), t.Component.values.Size
+			if first == 0 {
+				absent, stride = absent|1<<i, 0
+			}
+			for j, span := range w.Spans {
+				starts[j*terms] = first + address(uintptr(span.Lo)*stride)
+			}
+		} else if !w.setScattered(starts, t.Component) && !t.Optional {
 			complete = false
 		}
 		if t.Optional && t.Component.flags != nil && !w.aligned {
-			w.omitDisabled(r, t.Component)
+			w.omitDisabled(starts, t.Component)
 		}
 	}
+	w.setAbsent(absent)
 	if !complete {
 		w.dropIncomplete()
 	}
 }
 
-func (r *termRuns) setSideBySide(c *column, at Place, spans []Span) {
-	r.setWhole(c, at)
-	first, stride, starts := r.starts[0], r.stride, r.starts[:len(spans)]
-	for j, span := range spans {
-		starts[j] = unsafe.Add(first, uintptr(span.Lo)*stride) // SAFETY: The row is within the chunk, or the stride is zero.
-	}
-}
-
-// setScattered looks up the value of each span, which is one row, and reports whether all have one.
-func (w *Walk) setScattered(r *termRuns, c *Component) (all bool) {
-	starts, byChunk, size := r.starts[:len(w.Spans)], c.values.byChunk, c.values.Size
-	r.stride, all = size, true
+// setScattered looks up one term's value for each span, which is one row, and reports whether all have one.
+func (w *Walk) setScattered(starts []address, c *Component) (all bool) {
+	byChunk, size, terms := c.values.byChunk, c.values.Size, len(w.terms)
+	all = true
 	for j, at := range w.locate(c) {
 		if chunk := uint(at.chunk()); chunk < uint(len(byChunk)) && byChunk[chunk] != nil {
-			starts[j] = unsafe.Add(byChunk[chunk], uintptr(at.row())*size) // SAFETY: The row is within the chunk.
+			starts[j*terms] = address(uintptr(byChunk[chunk]) + uintptr(at.row())*size)
 		} else {
-			starts[j], all = nil, false
+			starts[j*terms], all = 0, false
 		}
 	}
 	return all
@@ -76,26 +73,24 @@ func (w *Walk) locate(c *Component) []Place {
 }
 
 // omitDisabled makes an optional term absent where it is disabled. Each span is one row.
-func (w *Walk) omitDisabled(r *termRuns, c *Component) {
+func (w *Walk) omitDisabled(starts []address, c *Component) {
 	for j, span := range w.Spans {
-		if r.starts[j] != nil && !c.Enabled(w.sel.store.PlaceOf(c, w.ids[span.Lo])) {
-			r.starts[j] = nil
+		if start := &starts[j*len(w.terms)]; *start != 0 && !c.Enabled(w.sel.store.PlaceOf(c, w.ids[span.Lo])) {
+			*start = 0
 		}
 	}
 }
 
 // dropIncomplete removes the spans that lack a required term.
 func (w *Walk) dropIncomplete() {
-	out := w.spanBuffer() // Spans may be this same buffer, and then they only move down.
+	out, terms := w.spanBuffer(), len(w.terms) // Spans may be this same buffer, and then they only move down.
 spans:
 	for j, span := range w.Spans {
-		for i := range w.terms {
-			if w.runs[i].starts[j] == nil && !w.terms[i].Optional {
+		for i, start := range w.starts[j*terms:][:terms] {
+			if start == 0 && !w.terms[i].Optional {
 				continue spans
 			}
-		}
-		for i := range w.terms {
-			w.runs[i].starts[len(out)] = w.runs[i].starts[j]
+			w.starts[len(out)*terms+i] = start
 		}
 		out = append(out, span)
 	}

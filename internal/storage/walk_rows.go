@@ -62,6 +62,15 @@ func (r *rowSet) keep(pass func(row int) bool) {
 	}()
 }
 
+// wordAt returns the 64 bits of some words from a bit on. Those past their end are zero.
+func wordAt(words []uint64, first int) uint64 {
+	word := words[first/64] >> (first % 64)
+	if first%64 != 0 && first/64+1 < len(words) {
+		word |= words[first/64+1] << (64 - first%64)
+	}
+	return word
+}
+
 func bit(set bool) uint64 {
 	if set {
 		return 1
@@ -92,7 +101,7 @@ func (r *rowSet) keepFlagged(flags []byte, want byte) {
 // unitSpans makes each row a span of its own.
 var unitSpans = func() (spans [MaxRows]Span) {
 	for i := range spans {
-		spans[i] = Span{uint32(i), uint32(i + 1)}
+		spans[i] = Span{Lo: uint16(i), Hi: uint16(i + 1)}
 	}
 	return spans
 }()
@@ -112,8 +121,8 @@ func (r *rowSet) fragmented() bool {
 func (r *rowSet) appendRows(out []Span) []Span {
 	for i, word := range r.open() {
 		for ; word != 0; word &= word - 1 {
-			row := uint32(i*64 + bits.TrailingZeros64(word))
-			out = append(out, Span{row, row + 1})
+			row := uint16(i*64 + bits.TrailingZeros64(word))
+			out = append(out, Span{Lo: row, Hi: row + 1})
 		}
 	}
 	return out
@@ -122,20 +131,20 @@ func (r *rowSet) appendRows(out []Span) []Span {
 // appendRuns appends a span for each run of rows.
 func (r *rowSet) appendRuns(out []Span) []Span {
 	var inside uint64 // It is 1 while a run is open.
-	var lo uint32
+	var lo uint16
 	for i, word := range r.open() {
 		for edges := word ^ (word<<1 | inside); edges != 0; edges &= edges - 1 {
-			row := uint32(i*64 + bits.TrailingZeros64(edges))
+			row := uint16(i*64 + bits.TrailingZeros64(edges))
 			inside ^= 1
 			if inside == 1 {
 				lo = row
 			} else {
-				out = append(out, Span{lo, row})
+				out = append(out, Span{Lo: lo, Hi: row})
 			}
 		}
 	}
 	if inside == 1 {
-		out = append(out, Span{lo, uint32(r.rows)})
+		out = append(out, Span{Lo: lo, Hi: uint16(r.rows)})
 	}
 	return out
 }

@@ -60,6 +60,10 @@ type Plan struct {
 	pointers, comparable, dense, entities, flat bool
 	opaque                                      error
 
+	// words cover the numbers and bools of a comparable type, and onlyWords is set if it has nothing else to compare.
+	words     []word
+	onlyWords bool
+
 	// compiled is set once the fields below it are filled in.
 	compiled bool
 	// steps cover all that is encoded, and entitySteps the parts that hold entities.
@@ -108,6 +112,9 @@ func Of(t reflect.Type) *Plan {
 	}
 	for _, p := range fresh {
 		p.compile()
+	}
+	for _, p := range fresh {
+		p.findWords()
 	}
 	for t, p := range fresh {
 		plans.Store(t, p)
