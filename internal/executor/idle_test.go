@@ -1,6 +1,8 @@
 package executor
 
 import (
+	"runtime"
+	"slices"
 	"testing"
 	"time"
 )
@@ -39,5 +41,15 @@ func TestAGoroutineWakesOnlyAFewHelpersAndLeavesTheRestToThem(t *testing.T) {
 		if woken > wakeFanOut || woken == min(n, wakeFanOut) && covered != n {
 			t.Errorf("for %d jobs, the caller woke %d helpers, who stand for %d", n, woken, covered)
 		}
+	}
+}
+
+func TestALoopWakesNoMoreHelpersThanItHasPieces(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	e := New(Config{Workers: 64})
+	e.Loop(0, 2, &probe{ran: make([]int, 2), onRun: meeting(t, 2)}, new(Cost))
+	e.Close()
+	if unused := slices.Index(e.workers, nil); unused < 0 || unused > 3 {
+		t.Errorf("two pieces woke the helpers %v", e.workers[1:])
 	}
 }

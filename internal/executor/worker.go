@@ -90,7 +90,6 @@ func (w *worker) findWork() bool {
 		return false
 	}
 	w.claimer = claimer{batch: b, from: w.index}
-	e.wakeReplacement()
 	return true
 }
 
@@ -126,6 +125,10 @@ func (w *worker) runTask() {
 func (w *worker) runBatch() {
 	b := w.claimer.batch
 	for job := w.claimer.claim(w.index); job >= 0; job = w.claimer.claim(w.index) {
+		if !w.publisher && w.claimer.claimed == 1 {
+			// Before the claim, the worker would wake a helper for the very job that it is about to take.
+			w.exec.wakeReplacement()
+		}
 		b.body.Run(w.index, job)
 	}
 	if w.publisher {
