@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"iter"
 	"runtime"
 	"slices"
 	"time"
@@ -19,6 +20,8 @@ const (
 	turnFrames = 10
 	// profiledWorkers is the least number with which the scheduler does all that it can in parallel.
 	profiledWorkers = 2
+	// maxProfiles bounds the figures that are kept. A longer run profiles several frames together.
+	maxProfiles = 10_000
 )
 
 // A sceneTiming is the outcome of one run of a scene.
@@ -62,9 +65,8 @@ func (c *benchCommand) newSim(scene scenes.Scene, workers int) (*scenes.Sim, err
 	return newSim(scene, min(max(c.entities, scene.MinEntities), scene.MaxEntities), defaultSeed, workers)
 }
 
-// runTurn runs the frames of the turn that starts with frame first.
-func (c *benchCommand) runTurn(ctx context.Context, sim *scenes.Sim, first int, bar *progress) ([]time.Duration, error) {
-	frames := min(turnFrames, c.frames-first)
+// runTurn runs so many frames, and returns their times.
+func runTurn(ctx context.Context, sim *scenes.Sim, frames int, bar *progress) ([]time.Duration, error) {
 	times, err := runFrames(ctx, sim, frames, bar.advance)
 	if err != nil {
 		return nil, err
@@ -75,8 +77,16 @@ func (c *benchCommand) runTurn(ctx context.Context, sim *scenes.Sim, first int, 
 	return times.samples, nil
 }
 
-// turns returns how many turns a run has.
-func (c *benchCommand) turns() int { return (c.frames-1)/turnFrames + 1 }
+// turns yields the number and the length of each turn, when the run's frames are cut into turns of at most length.
+func (c *benchCommand) turns(length int) iter.Seq2[int, int] {
+	return func(yield func(turn, frames int) bool) {
+		for turn, left := 0, c.frames; left > 0; turn, left = turn+1, left-length {
+			if !yield(turn, min(length, left)) {
+				return
+			}
+		}
+	}
+}
 
 // timeFrames runs the scene once for each number of cores. The runs take turns, and another goes first each time.
 func (c *benchCommand) timeFrames(ctx context.Context, scene scenes.Scene, bar *progress) ([]sceneTiming, error) {
@@ -91,11 +101,11 @@ func (c *benchCommand) timeFrames(ctx context.Context, scene scenes.Scene, bar *
 		sims[i] = sim
 	}
 	runtime.GC()
-	for turn := range c.turns() {
+	for turn, frames := range c.turns(turnFrames) {
 		for n := range sims {
 			i := (turn + n) % len(sims)
 			runtime.GOMAXPROCS(c.procs[i])
-			samples, err := c.runTurn(ctx, sims[i], turn*turnFrames, bar)
+			samples, err := runTurn(ctx, sims[i], frames, bar)
 			if err != nil {
 				return nil, err
 			}
@@ -119,7 +129,7 @@ func (c *benchCommand) timeFrames(ctx context.Context, scene scenes.Scene, bar *
 }
 
 // measureScaling profiles a run of its own, since profiling would slow the timed ones.
-// Each figure is the median over the turns, which leaves out those that were interrupted.
+// Each figure is the median over the frames, which leaves out those that were interrupted.
 func (c *benchCommand) measureScaling(ctx context.Context, scene scenes.Scene, bar *progress) (scaling, error) {
 	runtime.GOMAXPROCS(min(profiledWorkers, runtime.NumCPU()))
 	sim, err := c.newSim(scene, profiledWorkers)
@@ -129,11 +139,11 @@ func (c *benchCommand) measureScaling(ctx context.Context, scene scenes.Scene, b
 	defer sim.Close()
 	runtime.GC()
 	var shares, on16, on64 []float64
-	for turn := range c.turns() {
+	for _, frames := range c.turns((c.frames-1)/maxProfiles + 1) {
 		if err := sim.Scheduler.SetProfiling(scheduler.Profiling{Times: true}); err != nil {
 			return scaling{}, err
 		}
-		if _, err := c.runTurn(ctx, sim, turn*turnFrames, bar); err != nil {
+		if _, err := runTurn(ctx, sim, frames, bar); err != nil {
 			return scaling{}, err
 		}
 		graph, err := sim.Scheduler.Graph()
