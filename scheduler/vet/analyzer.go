@@ -18,7 +18,7 @@ var Analyzer = &analysis.Analyzer{
 It reports undeclared access, the world in place of the job, writes to what was only read,
 shared Go variables, the clock, global random numbers, map order, stored placeholders and
 any as a component's type. The comment "//weft:ignore reason" silences a line.`,
-	Requires: []*analysis.Analyzer{inspect.Analyzer},
+	Requires: []*analysis.Analyzer{inspect.Analyzer, methodsAnalyzer},
 	Run:      run,
 }
 
@@ -32,15 +32,20 @@ func init() {
 type checker struct {
 	*resolver
 	*reporter
+	methods   methodFacts
 	scheduled []value // the worlds that schedulers are made for
+}
+
+func newChecker(pass *analysis.Pass, methods methodFacts) *checker {
+	root := pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root()
+	return &checker{resolver: newResolver(newIndex(pass.Pkg, pass.TypesInfo, root)), reporter: newReporter(pass), methods: methods}
 }
 
 func run(pass *analysis.Pass) (any, error) {
 	if !importsWeft(pass.Pkg) {
 		return nil, nil
 	}
-	root := pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root()
-	c := &checker{resolver: newResolver(newIndex(pass.Pkg, pass.TypesInfo, root)), reporter: newReporter(pass)}
+	c := newChecker(pass, pass.ResultOf[methodsAnalyzer].(methodFacts))
 	defer c.flush()
 
 	c.findScheduledWorlds()

@@ -105,7 +105,7 @@ var (
 
 	// writesFirst functions write to what their receiver, or else their first argument, refers to.
 	writesFirst = names(`copy|clear|delete`, `slices.(Sort|SortFunc|SortStableFunc|Reverse|(Delete|Compact)(Func)?|Insert|Replace)`,
-		`sort.(Slice|SliceStable|Ints|Strings|Float)`, `maps.(Copy|DeleteFunc|Insert)`, `systems/vector.(AddScaled|Scale)`,
+		`sort.(Slice|SliceStable|Ints|Strings|Float64s)`, `maps.(Copy|DeleteFunc|Insert)`, `systems/vector.(AddScaled|Scale)`,
 		`math/rand(/v2)?.Rand.\w+`, `(bytes.Buffer|strings.Builder).(Write\w*|Reset)`)
 	// synchronizing functions may make it safe to use a shared variable afterwards.
 	synchronizing = names(`\S+.(Try)?R?Lock`, `\S+.Acquire`, `sync/atomic.\S*CompareAndSwap\w*`)

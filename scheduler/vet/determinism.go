@@ -39,7 +39,7 @@ func (w *walker) checkDeterministic(call *ast.CallExpr, name string, f *frame) {
 		// Any other function may sort what it is given.
 		for n := range ast.Preorder(call) {
 			if e, ok := n.(*ast.Ident); ok && is[*types.Slice](w.info.TypeOf(e)) {
-				w.tainted[w.variable(e)] = nil
+				delete(w.tainted, w.variable(e))
 			}
 		}
 	}
@@ -79,12 +79,28 @@ func (w *walker) inOrderOf(over value, loop ast.Node, f *frame, walkBody func())
 	w.unordered = outer
 }
 
+// picksKey reports whether a condition holds in at most one round of the loop in map order.
+func (w *walker) picksKey(condition ast.Expr) bool {
+	test, ok := condition.(*ast.BinaryExpr)
+	if !ok || test.Op != token.EQL || w.unordered == nil {
+		return false
+	}
+	loop, ok := w.unordered.node.(*ast.RangeStmt)
+	if !ok {
+		return false
+	}
+	key := w.variable(loop.Key)
+	return key != nil && (w.variable(test.X) == key || w.variable(test.Y) == key)
+}
+
 // taintOf returns the loop on whose order a value depends, or nil.
 func (w *walker) taintOf(v value) *mapLoop {
 	var parts []ast.Expr
 	switch e := ast.Unparen(v.expr).(type) {
 	case *ast.Ident:
-		return w.tainted[w.variable(e)]
+		if loop := w.tainted[w.variable(e)]; loop != w.unordered { // within the loop, it may be set in each round
+			return loop
+		}
 	case *ast.BinaryExpr:
 		parts = []ast.Expr{e.X, e.Y}
 	case *ast.IndexExpr:
@@ -122,8 +138,15 @@ func (w *walker) checkOrderOfAssignment(assign *ast.AssignStmt, target ast.Expr,
 		if !is[*types.Slice](w.info.TypeOf(target)) || !w.sortsLater(assign, from.frame) {
 			w.reportOrder(cause, types.ExprString(target))
 		}
-	} else if name, ok := target.(*ast.Ident); ok && (cause != nil || assign.Tok == token.ASSIGN || assign.Tok == token.DEFINE) {
-		w.tainted[w.variable(name)] = cause
+		return
+	}
+	switch e := target.(type) {
+	case *ast.IndexExpr: // it may be sorted by hand
+		delete(w.tainted, w.variable(e.X))
+	case *ast.Ident:
+		if v := w.variable(e); v != nil && (cause != nil || w.unordered == nil && (assign.Tok == token.ASSIGN || assign.Tok == token.DEFINE)) {
+			w.tainted[v] = cause
+		}
 	}
 }
 

@@ -13,14 +13,15 @@
 // silences the findings of its line or, if it stands alone, of the next.
 package vet
 
-// The package has three layers, and each file uses only its own and those above it here.
+// The package has three parts.
 //
 // Following values: index.go notes what sets each variable, frame.go is one call of a function, value.go
 // follows an expression to where it was made, function.go and list.go do so for functions and slices, and
 // place.go for memory. api.go is all that the analyzer knows of Weft's functions.
 //
-// Systems: system.go finds them, grant.go and tool.go read their Uses, world.go tells their world from others,
+// Systems: system.go and amend.go find them, grant.go and tool.go read their Uses, world.go tells their world from others,
 // and order.go says which may overlap.
 //
-// Checks: walk.go goes through a system's code, and calls access.go, readonly.go, shared.go, determinism.go and
-// placeholder.go. anytype.go and inline.go need no walk. fix.go writes the fixes, and report.go the findings.
+// Checks: walk.go and branch.go go through a system's code, and call access.go, readonly.go, shared.go,
+// determinism.go and placeholder.go. methods.go stands in for the methods of other packages. anytype.go and
+// inline.go need no walk. fix.go writes the fixes, and report.go the findings.

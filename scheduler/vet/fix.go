@@ -157,7 +157,7 @@ func (w *walker) importPrefix(path string, pos token.Pos) (prefix string, import
 func (w *walker) addToUses(texts []string) *analysis.SuggestedFix {
 	lit, uses := w.sys.lit, w.sys.fields["Uses"]
 	prefix, imported := w.importPrefix(module+"ecs", lit.Pos())
-	if len(texts) == 0 || len(uses) > 1 || len(lit.Elts) == 0 || w.hasVariants(w.sys) {
+	if len(texts) == 0 || len(uses) > 1 || len(lit.Elts) == 0 || w.sys.hasVariants {
 		return nil
 	}
 	text := strings.Join(texts, ", ")
@@ -184,6 +184,3 @@ func (w *walker) addToUses(texts []string) *analysis.SuggestedFix {
 	}
 	return insert(list.Elts[len(list.Elts)-1].End(), ", "+text)
 }
-
-// hasVariants reports whether a literal makes several systems, which may lack different things.
-func (w *walker) hasVariants(sys *system) bool { return len(w.contexts(sys.lit)) > 1 }

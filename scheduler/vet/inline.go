@@ -98,10 +98,10 @@ func (c *checker) whyNotInlined(d *decisions, call *ast.CallExpr) string {
 	callback := value{expr: call.Args[len(call.Args)-1]}
 	decl, _ := c.enclosingDecl(call).Node().(*ast.FuncDecl)
 	if d.called[at[:strings.LastIndex(at, ":")]] {
-		if decl != nil && len(d.inlined[at]) > 0 && enclosingFunc(c.cursor(call)) != decl {
+		if decl != nil && c.isInlinable(d, decl) && enclosingFunc(c.cursor(call)) != decl {
 			return fmt.Sprintf("%s is itself inlined, and the copy of its function literal is not optimized; put //go:noinline above it", decl.Name.Name)
 		}
-		return "the function around it is too large for the compiler to inline the loop; move the loop into a function of its own"
+		return "the loop itself is not, as within another loop of its arity or in a very large function; move it into a function of its own, with //go:noinline"
 	}
 	named, _ := c.info.Uses[identOf(uninstantiated(c.origin(callback).expr))].(*types.Func)
 	isCallback := func(name string) bool {

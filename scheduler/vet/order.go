@@ -28,14 +28,25 @@ func (c *checker) noteAddition(all []*system, call *ast.CallExpr) {
 		if made, f, maker := c.madeBy(added.scheduler); maker == "scheduler.New" || maker == "scheduler.RunOnce" {
 			added.world = c.origin(value{expr: made.Args[0], frame: f})
 		}
-		for i, v := range c.variadic(call, 0, f).elements {
-			if systems, followed := c.systemsIn(all, v); followed && typeName(c.typeOf(v)) == "scheduler.System" {
-				added.position = i
+		for _, v := range c.variadic(call, 0, f).elements {
+			if systems, followed := c.systemsIn(all, v); followed {
 				for _, sys := range systems {
 					sys.added = new(added)
+					added.position++
 				}
 			}
 		}
+	}
+}
+
+// noteSwitching notes the systems that a call of Scheduler.SetEnabled or Remove may name.
+func (c *checker) noteSwitching(all []*system, call *ast.CallExpr) {
+	if name := c.callName(call); name != "scheduler.Scheduler.SetEnabled" && name != "scheduler.Scheduler.Remove" {
+		return
+	}
+	named := &system{fields: map[string][]value{"Name": {{expr: call.Args[0]}}}}
+	for _, sys := range all {
+		sys.switched = sys.switched || c.meet(named, "Name", sys, "Name") || c.meet(named, "Name", sys, "Groups")
 	}
 }
 
@@ -46,12 +57,16 @@ func (c *checker) mayOverlap(all []*system, a, b *system) bool {
 		return false
 	case c.mayBeTrue(a, "Pinned") && c.mayBeTrue(b, "Pinned"):
 		return false
-	case len(a.fields["If"]) > 0 && len(b.fields["If"]) > 0: // the conditions may exclude each other
+	case a.mayRest() && b.mayRest(): // they may take turns
 		return false
 	case c.alternatives(a.site(), b.site()) || c.alternatives(a.lit, b.lit) && a.frame == b.frame:
 		return false
 	}
 	return !c.precedes(all, a, b) && !c.precedes(all, b, a)
+}
+
+func (sys *system) mayRest() bool {
+	return len(sys.fields["If"]) > 0 || sys.unsure["If"] || sys.switched
 }
 
 func (c *checker) inOneStage(a, b *system) bool {

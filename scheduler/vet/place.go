@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 )
 
 // A place is memory that an expression names: part of a Go variable or of what that refers to, or part of the world.
@@ -29,6 +30,8 @@ const (
 	anyIndex    = "[]"
 )
 
+func isIndex(step string) bool { return strings.HasPrefix(step, "[") }
+
 // A loan is a value of the world that a system has been handed.
 type loan struct {
 	typ      types.Type
@@ -51,6 +54,13 @@ func (p *place) child(step string) *place {
 	}
 }
 
+// owned returns p as a place that may differ from job to job.
+func (p *place) owned() *place {
+	own := *p
+	own.own = true
+	return &own
+}
+
 // target returns the memory that the pointer, slice or map in p refers to.
 func (w *walker) target(p *place, t types.Type) *place {
 	switch {
@@ -68,11 +78,14 @@ func (w *walker) target(p *place, t types.Type) *place {
 	return target
 }
 
+const maxNesting = 64
+
 // placeOf returns the place of an expression. One that is not addressable gets a place that only knows its value.
 func (w *walker) placeOf(v value) *place {
-	if w.placing++; w.placing > maxSteps { // package variables can be defined in terms of each other
+	if w.placing > maxNesting { // a function that only calls itself has no first argument
 		return nil
 	}
+	w.placing++
 	defer func() { w.placing-- }()
 	switch e := ast.Unparen(v.expr).(type) {
 	case *ast.Ident:
@@ -90,11 +103,10 @@ func (w *walker) placeOf(v value) *place {
 	case *ast.SliceExpr:
 		whole := w.contentsOf(v.with(e.X))
 		if whole != nil && (e.Low != nil && !w.uniform(v.with(e.Low)) || e.High != nil && !w.uniform(v.with(e.High))) {
-			whole = new(*whole)
-			whole.own = true
+			whole = whole.owned()
 		}
 		if whole != nil && e.Low != nil { // indexes into it are not those into the whole
-			whole = whole.child(fmt.Sprint("[", e.Pos(), v.frame != nil, ":]"))
+			whole = whole.child(w.privateIndex(e))
 		}
 		return pointingTo(whole)
 	case *ast.CallExpr:
@@ -108,6 +120,13 @@ func pointingTo(p *place) *place {
 		return nil
 	}
 	return &place{pointee: p}
+}
+
+func copyOf(p *place) *place {
+	if p == nil {
+		return nil
+	}
+	return &place{original: p}
 }
 
 func (w *walker) targetOf(v value) *place { return w.target(w.placeOf(v), w.typeOf(v)) }
@@ -128,14 +147,18 @@ func (w *walker) variablePlace(v *types.Var, f *frame) *place {
 		return nil
 	}
 	owner := w.owner(v, f)
+	if levelOf(owner) == inSetup && w.entered[w.homes[v]] {
+		return nil // it belongs to a call in this job that is out of sight
+	}
 	p := &place{variable: v, owner: owner}
 	if !holdsReferences(v.Type()) && !is[*types.Interface](v.Type()) {
 		return p
 	}
 	switch settings := w.settings[v]; {
 	case w.params[v] && owner != nil && len(settings) == 0:
-		if p.pointee = owner.lent[v]; v == owner.signature.Recv() {
-			p.original = w.receiverPlace(owner)
+		p.pointee = owner.lent[v]
+		if owner.method != nil && v == owner.signature.Recv() {
+			p.original = w.receiverPlace(owner.receiver, owner.method)
 		} else if arg, ok := owner.args[v]; ok {
 			p.original = w.placeOf(arg)
 		}
@@ -149,10 +172,10 @@ func (w *walker) variablePlace(v *types.Var, f *frame) *place {
 }
 
 // receiverPlace returns a place that holds a method's receiver.
-func (w *walker) receiverPlace(f *frame) *place {
-	steps := f.method.Index()
-	p, t := w.descend(w.placeOf(f.receiver), w.typeOf(f.receiver), steps[:len(steps)-1])
-	switch has, wants := is[*types.Pointer](t), is[*types.Pointer](f.signature.Recv().Type()); {
+func (w *walker) receiverPlace(receiver value, method *types.Selection) *place {
+	steps := method.Index()
+	p, t := w.descend(w.placeOf(receiver), w.typeOf(receiver), steps[:len(steps)-1])
+	switch has, wants := is[*types.Pointer](t), is[*types.Pointer](method.Obj().(*types.Func).Signature().Recv().Type()); {
 	case wants && !has:
 		return pointingTo(p)
 	case has && !wants:
@@ -207,7 +230,7 @@ func (w *walker) elementPlace(whole, index value) *place {
 	if c := w.constant(index); c != nil {
 		step = "[" + c.ExactString() + "]"
 	} else if uniform && !w.isRangeKey(index) {
-		step = fmt.Sprintf("[%d %p]", index.expr.Pos(), w.sys) // it may be set aside for this system
+		step = w.privateIndex(index.expr)
 	}
 	element := contents.child(step)
 	element.own = element.own || !uniform
@@ -219,6 +242,9 @@ func (w *walker) elementPlace(whole, index value) *place {
 	slot.original = element
 	return slot
 }
+
+// privateIndex returns a step for an unknown index that may have been set aside for this system.
+func (w *walker) privateIndex(at ast.Node) string { return fmt.Sprintf("[%d %p]", at.Pos(), w.sys) }
 
 // uniform reports whether an index is certainly the same in all jobs, or all pieces.
 func (w *walker) uniform(index value) bool {
@@ -256,13 +282,13 @@ func (w *walker) isRangeKey(v value) bool {
 func (w *walker) resultPlace(call *ast.CallExpr, v value) *place {
 	name := w.callName(call)
 	if w.info.Types[call.Fun].IsType() || name == "systems/vector.View.Of" {
-		return &place{original: w.placeOf(v.with(call.Args[0]))}
+		return copyOf(w.placeOf(v.with(call.Args[0])))
 	}
 	if p := w.lentResult(call, name, v); p != nil {
 		return p
 	}
 	if results, ok := w.sources(v); ok && len(results) == 1 && holdsReferences(w.typeOf(v)) {
-		return &place{original: w.placeOf(results[0])}
+		return copyOf(w.placeOf(results[0]))
 	}
 	return nil
 }

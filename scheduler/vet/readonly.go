@@ -44,7 +44,7 @@ func (w *walker) lentResult(call *ast.CallExpr, name string, v value) *place {
 		if name == "ecs.GetResource" {
 			right = mayWriteResource
 		}
-		return &place{original: &place{loan: &loan{typ: t, frame: v.frame, copied: true, writable: w.sys.grant.allows(t, right)}}}
+		return copyOf(&place{loan: &loan{typ: t, frame: v.frame, copied: true, writable: w.sys.grant.allows(t, right)}})
 	case mutating(name):
 		return pointingTo(&place{loan: &loan{writable: true}})
 	case name == "scheduler.MailReader.For":

@@ -33,7 +33,7 @@ func (w *walker) checkNotShared(p *place, at ast.Expr) {
 func describe(p *place) string {
 	name := p.variable.Name()
 	for _, step := range p.path {
-		if strings.HasPrefix(step, "[") {
+		if isIndex(step) {
 			break
 		}
 		if step != indirection {
@@ -99,5 +99,5 @@ func (write variableUse) changes(other variableUse) bool {
 }
 
 func sameStep(a, b string) bool {
-	return a == b || a == anyIndex && strings.HasPrefix(b, "[") || b == anyIndex && strings.HasPrefix(a, "[")
+	return a == b || a == anyIndex && isIndex(b) || b == anyIndex && isIndex(a)
 }

@@ -30,7 +30,7 @@ func (c *checker) toolOf(v value) *tool {
 	v = c.concrete(v)
 	t := &tool{typ: c.typeOf(v)}
 	call, f, maker := c.madeBy(v)
-	if inWeft(maker) && c.directCallee(call) == nil && len(call.Args) > 0 && types.Identical(namedOf(c.typeOf(value{expr: call, frame: f})), namedOf(t.typ)) {
+	if inWeft(maker) && len(call.Args) > 0 && typeName(c.info.TypeOf(call)) == typeName(t.typ) {
 		t.made, t.world = call, value{expr: call.Args[0], frame: f}
 	}
 	if typeName(t.typ) != "ecs.Query" {

@@ -12,10 +12,13 @@ type walker struct {
 	*checker
 	sys   *system
 	level level
-	calls int // followed so far
-	// placing is the depth of placeOf.
-	placing int
 
+	budget  int               // the calls that may still be followed
+	entered map[ast.Node]bool // the functions that have been
+	placing int               // the depth of placeOf
+
+	// optional says that an unknown option decides whether this code runs. It may decide what is declared, too.
+	optional bool
 	// guarded says that the code so far may have made it safe to use shared variables, as by taking a lock.
 	guarded bool
 	// detached has the copies that have been given slices or maps of their own.
@@ -27,14 +30,23 @@ type walker struct {
 	missing []missing
 }
 
-// maxCalls bounds the time that one system takes, since a function is walked again for each call.
-const maxCalls = 5000
+// A function is walked again for each call, so budgets bound the time that a walk takes.
+const (
+	systemBudget = 5000
+	methodBudget = 50
+)
+
+func (c *checker) newWalker(sys *system, budget int) *walker {
+	return &walker{
+		checker: c, sys: sys, level: inJob, budget: budget,
+		entered: map[ast.Node]bool{}, detached: map[*types.Var]bool{}, tainted: map[*types.Var]*mapLoop{},
+	}
+}
 
 func (c *checker) walkSystem(sys *system) {
-	w := &walker{checker: c, sys: sys, detached: map[*types.Var]bool{}, tainted: map[*types.Var]*mapLoop{}}
+	w := c.newWalker(sys, systemBudget)
 	for _, field := range codeFields {
 		for _, code := range sys.fields[field] {
-			w.guarded = false
 			w.walkJob(code, nil, nil, inJob)
 		}
 	}
@@ -56,8 +68,9 @@ func (w *walker) walkJob(code value, call *ast.CallExpr, caller *frame, level le
 }
 
 func (w *walker) walkFrame(f *frame) {
-	if f != nil && w.calls < maxCalls {
-		w.calls++
+	if f != nil && w.budget > 0 {
+		w.budget--
+		w.entered[f.node] = true
 		w.walk(f.body, f)
 	}
 }
@@ -90,13 +103,7 @@ func (w *walker) walk(code ast.Node, f *frame) (leaves bool) {
 	case *ast.CallExpr:
 		w.walkCall(n, f)
 	case *ast.BinaryExpr:
-		w.walk(n.X, f)
-		if n.Op == token.LAND || n.Op == token.LOR {
-			if outcome, known := w.truth(value{expr: n.X, frame: f}); known && outcome == (n.Op == token.LOR) {
-				break
-			}
-		}
-		w.walk(n.Y, f)
+		w.walkBinary(n, f)
 	case *ast.UnaryExpr:
 		if n.Op == token.AND {
 			w.walkOperands(n.X, f)
@@ -117,6 +124,7 @@ func (w *walker) walk(code ast.Node, f *frame) (leaves bool) {
 }
 
 func (w *walker) walkAll(statements []ast.Stmt, f *frame) (leaves bool) {
+	defer func(outer bool) { w.optional = outer }(w.optional)
 	return slices.ContainsFunc(statements, func(s ast.Stmt) bool { return w.walk(s, f) })
 }
 
@@ -153,57 +161,6 @@ func (w *walker) walkOperands(e ast.Expr, f *frame) {
 	}
 }
 
-// walkIf leaves out a branch that the arguments of this call rule out.
-func (w *walker) walkIf(n *ast.IfStmt, f *frame) (leaves bool) {
-	w.walk(n.Init, f)
-	w.walk(n.Cond, f)
-	w.guarded = w.guarded || w.picksJobs(value{expr: n.Cond, frame: f})
-	outcome, known := w.truth(value{expr: n.Cond, frame: f})
-	switch {
-	case !known:
-		w.walk(n.Body, f)
-		w.walk(n.Else, f)
-		return false
-	case outcome:
-		return w.walk(n.Body, f)
-	}
-	return w.walk(n.Else, f)
-}
-
-// walkSwitch leaves out the cases that the arguments of this call rule out.
-func (w *walker) walkSwitch(n *ast.SwitchStmt, f *frame) {
-	w.walk(n.Init, f)
-	test := func(e ast.Expr) (outcome, known bool) { return w.truth(value{expr: e, frame: f}) }
-	if n.Tag != nil {
-		w.walk(n.Tag, f)
-		w.guarded = w.guarded || w.picksJobs(value{expr: n.Tag, frame: f})
-		test = func(e ast.Expr) (outcome, known bool) {
-			return w.compare(value{expr: n.Tag, frame: f}, token.EQL, value{expr: e, frame: f})
-		}
-	}
-	var otherwise []ast.Stmt
-	for _, statement := range n.Body.List {
-		clause := statement.(*ast.CaseClause)
-		if clause.List == nil {
-			otherwise = clause.Body
-		}
-		possible, certain := false, false
-		for _, e := range clause.List {
-			w.walk(e, f)
-			w.guarded = w.guarded || w.picksJobs(value{expr: e, frame: f})
-			outcome, known := test(e)
-			possible, certain = possible || outcome || !known, certain || outcome && known
-		}
-		if possible {
-			w.walkAll(clause.Body, f)
-		}
-		if certain {
-			return
-		}
-	}
-	w.walkAll(otherwise, f)
-}
-
 func (w *walker) walkRange(n *ast.RangeStmt, f *frame) {
 	over := value{expr: n.X, frame: f}
 	w.walk(n.X, f)
@@ -212,7 +169,11 @@ func (w *walker) walkRange(n *ast.RangeStmt, f *frame) {
 	} else if n.Value != nil || is[*types.Map](w.typeOf(over)) {
 		w.noteUse(w.contentsOf(over).child(anyIndex), n.X, false)
 	}
-	w.inOrderOf(over, n, f, func() { w.walk(n.Body, f) })
+	if n.Key == nil { // all rounds are alike
+		w.walk(n.Body, f)
+	} else {
+		w.inOrderOf(over, n, f, func() { w.walk(n.Body, f) })
+	}
 }
 
 func (w *walker) walkAssign(n *ast.AssignStmt, f *frame) {
@@ -256,13 +217,14 @@ func (w *walker) walkCall(call *ast.CallExpr, f *frame) {
 	}
 	w.guarded = w.guarded || synchronizing(name)
 	w.checkDeterministic(call, name, f)
-	if inWeft(name) {
+	if inWeft(name) && !w.optional {
 		w.checkAccess(call, name, f)
 	}
 	if storing(name) {
 		w.checkStored(args[len(args)-1])
 	}
 	w.walkLibraryWrite(call, name, f)
+	w.walkImportedMethod(call, f)
 
 	switch {
 	case name == "scheduler.Job.Parallel":
@@ -296,8 +258,7 @@ func (w *walker) walkLibraryWrite(call *ast.CallExpr, name string, f *frame) {
 	case is[*types.Pointer](t):
 		w.write(w.targetOf(written), written.expr, f)
 	case refers(t):
-		p := w.targetOf(written).child(anyIndex)
-		w.write(p, written.expr, f)
+		w.write(w.targetOf(written).child(anyIndex), written.expr, f)
 	case isMethod:
 		w.write(w.placeOf(written), written.expr, f)
 	}

@@ -43,6 +43,18 @@ func cured(q *ecs.Query1[Health]) scheduler.System {
 	}}
 }
 
+func Nested(job *scheduler.Job, q *ecs.Query1[Health]) {
+	q.Each(job, func(_ ecs.Entity, a *Health) {
+		q.Each(job, func(_ ecs.Entity, b *Health) { a.Points += b.Points }) // want `the loop itself is not`
+	})
+	q.Each(job, func(_ ecs.Entity, a *Health) { inner(job, q, a) })
+}
+
+//go:noinline
+func inner(job *scheduler.Job, q *ecs.Query1[Health], a *Health) {
+	q.Each(job, func(_ ecs.Entity, b *Health) { a.Points += b.Points })
+}
+
 // NeverCompiled has no instance, so the compiler says nothing of it.
 func NeverCompiled[T any](job *scheduler.Job, q *ecs.Query1[T], fn func(ecs.Entity, *T)) {
 	q.Each(job, fn)

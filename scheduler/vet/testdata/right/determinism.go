@@ -53,6 +53,19 @@ func mapOrder(w *ecs.World, damage map[ecs.Entity]int) System {
 			delete(damage, victim)
 		}
 		slices.Sort(bag.Items)
+		for range damage {
+			job.Commands().Spawn()
+		}
+		for victim := range damage {
+			if victim == e {
+				job.Commands().Despawn(victim)
+			}
+		}
+		var twice int
+		for victim, d := range damage {
+			twice = 2 * d
+			ecs.Mut[Health](job, victim).Points = twice
+		}
 		h.Points = total
 		return nil
 	}}

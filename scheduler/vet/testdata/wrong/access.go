@@ -205,6 +205,16 @@ func anyComponent(w *ecs.World, list *commands.List, parts []any) {
 
 func give[T any](w *ecs.World, v T) { _ = ecs.Add(w, e, v) }
 
+// No value of the option declares this.
+func Optional(shielded bool, flags int) System {
+	return System{Run: func(job *Job) error {
+		if shielded && flags&2 != 0 {
+			ecs.Get[Bag](job, e) // want `reads Bag`
+		}
+		return nil
+	}}
+}
+
 func ignored() System {
 	return System{Run: func(job *Job) error {
 		ecs.Get[Health](job, e) //weft:ignore this line, and not the next

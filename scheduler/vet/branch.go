@@ -1,0 +1,169 @@
+package vet
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"slices"
+)
+
+// One function may serve several systems, and touch different things for each. So the walk leaves out
+// the branches that a call's arguments rule out, and goes gently through those that an option chooses.
+
+func (w *walker) walkIf(n *ast.IfStmt, f *frame) (leaves bool) {
+	condition := value{expr: n.Cond, frame: f}
+	w.walk(n.Init, f)
+	w.walk(n.Cond, f)
+	switch outcome, known := w.truth(condition); {
+	case known && outcome:
+		return w.walk(n.Body, f)
+	case known:
+		return w.walk(n.Else, f)
+	}
+	outer := w.optional
+	w.decide(condition)
+	loop := w.unordered
+	if w.picksKey(n.Cond) {
+		w.unordered = nil
+	}
+	bodyLeaves := w.walk(n.Body, f)
+	w.unordered = loop
+	elseLeaves := w.walk(n.Else, f)
+	if !bodyLeaves && !elseLeaves { // or else the rest of the block is a branch too
+		w.optional = outer
+	}
+	return false
+}
+
+func (w *walker) walkSwitch(n *ast.SwitchStmt, f *frame) {
+	defer func(outer bool) { w.optional = outer }(w.optional)
+	w.walk(n.Init, f)
+	tag := value{expr: n.Tag, frame: f}
+	if n.Tag != nil {
+		w.walk(n.Tag, f)
+	}
+	var otherwise []ast.Stmt
+	for _, statement := range n.Body.List {
+		clause := statement.(*ast.CaseClause)
+		if clause.List == nil {
+			otherwise = clause.Body
+		}
+		possible, certain := false, false
+		for _, e := range clause.List {
+			w.walk(e, f)
+			condition := tag.with(e)
+			if n.Tag != nil {
+				condition.expr = &ast.BinaryExpr{X: n.Tag, Op: token.EQL, Y: e}
+			}
+			outcome, known := w.truth(condition)
+			possible, certain = possible || outcome || !known, certain || outcome && known
+			if !known {
+				w.decide(condition)
+			}
+		}
+		if possible {
+			w.walkAll(clause.Body, f)
+		}
+		if certain {
+			return
+		}
+	}
+	w.walkAll(otherwise, f)
+}
+
+func (w *walker) walkBinary(n *ast.BinaryExpr, f *frame) {
+	defer func(outer bool) { w.optional = outer }(w.optional)
+	w.walk(n.X, f)
+	if n.Op == token.LAND || n.Op == token.LOR {
+		left := value{expr: n.X, frame: f}
+		outcome, known := w.truth(left)
+		if known && outcome == (n.Op == token.LOR) {
+			return
+		}
+		w.optional = w.optional || w.testsOption(left)
+	}
+	w.walk(n.Y, f)
+}
+
+// decide notes what follows from a condition whose outcome is unknown.
+func (w *walker) decide(condition value) {
+	w.guarded = w.guarded || w.picksJobs(condition)
+	w.optional = w.optional || w.testsOption(condition)
+}
+
+// testsOption reports whether a condition tests an unknown value that was fixed when the system was made.
+func (w *walker) testsOption(v value) bool {
+	if _, known := w.truth(v); known || w.isOwnCode(v.expr) {
+		return false
+	}
+	switch e := ast.Unparen(v.expr).(type) {
+	case *ast.UnaryExpr:
+		return w.testsOption(v.with(e.X))
+	case *ast.BinaryExpr:
+		x, y := v.with(e.X), v.with(e.Y)
+		if e.Op == token.LAND || e.Op == token.LOR {
+			return w.testsOption(x) || w.testsOption(y)
+		}
+		return w.info.Types[e.Y].IsNil() && w.isFromSetup(x) || w.constant(y) != nil && w.testsOption(x)
+	}
+	v = w.origin(v)
+	variable := w.variable(v.expr)
+	changesLater := func(s setting) bool {
+		return s.kind == modified || s.kind == assigned && enclosingFunc(w.cursor(s.target)) != w.homes[variable]
+	}
+	return w.isFromSetup(v) && !slices.ContainsFunc(w.settings[variable], changesLater)
+}
+
+// isOwnCode reports whether no other system runs some code.
+func (w *walker) isOwnCode(n ast.Node) bool {
+	return w.sys.lit != nil && within(n.Pos(), w.sys.lit) && !w.sys.hasVariants
+}
+
+func (w *walker) isFromSetup(v value) bool {
+	for p := w.placeOf(v); p != nil; p = p.original {
+		if p.variable != nil && levelOf(p.owner) == inSetup {
+			return true
+		}
+	}
+	return false
+}
+
+// truth returns the outcome of a condition, if its frame decides that.
+func (r *resolver) truth(v value) (outcome, known bool) {
+	switch e := ast.Unparen(v.expr).(type) {
+	case *ast.UnaryExpr:
+		outcome, known = r.truth(v.with(e.X))
+		return !outcome, known && e.Op == token.NOT
+	case *ast.BinaryExpr:
+		x, y := v.with(e.X), v.with(e.Y)
+		if e.Op.Precedence() == token.EQL.Precedence() {
+			return r.compare(x, e.Op, y)
+		}
+		if e.Op != token.LAND && e.Op != token.LOR {
+			return false, false
+		}
+		decisive := e.Op == token.LOR
+		left, leftKnown := r.truth(x)
+		right, rightKnown := r.truth(y)
+		if leftKnown && left == decisive || rightKnown && right == decisive {
+			return decisive, true
+		}
+		return !decisive, leftKnown && rightKnown
+	}
+	if c := r.constant(v); c != nil && c.Kind() == constant.Bool {
+		return constant.BoolVal(c), true
+	}
+	return false, false
+}
+
+// compare returns the outcome of a comparison, if its frame decides that.
+func (r *resolver) compare(x value, op token.Token, y value) (outcome, known bool) {
+	if r.info.Types[y.expr].IsNil() && r.isNil(x) {
+		return op == token.EQL, true
+	}
+	a, b := r.constant(x), r.constant(y)
+	if a == nil || b == nil || a.Kind() != b.Kind() {
+		return false, false
+	}
+	return constant.Compare(a, op, b), true
+}
