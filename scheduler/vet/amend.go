@@ -12,7 +12,7 @@ import (
 
 // systemsIn returns the systems that a value may be, and whether it could be followed to them.
 // If not, it returns all of its type.
-func (c *checker) systemsIn(all []*system, v value) (found []*system, followed bool) {
+func (c *checker) systemsIn(v value) (found []*system, followed bool) {
 	followed = true
 	noun := systemNouns[typeName(c.typeOf(v))]
 	candidates := []value{c.origin(v)}
@@ -20,7 +20,7 @@ func (c *checker) systemsIn(all []*system, v value) (found []*system, followed b
 		var inner []value
 		if lit, ok := candidates[i].expr.(*ast.CompositeLit); ok {
 			f := candidates[i].frame
-			for _, sys := range all {
+			for _, sys := range c.systems {
 				if sys.lit == lit && (sys.frame == nil || f == nil || sys.frame.call == f.call) {
 					found = append(found, sys)
 				}
@@ -35,7 +35,7 @@ func (c *checker) systemsIn(all []*system, v value) (found []*system, followed b
 		}
 	}
 	if !followed {
-		found = slices.DeleteFunc(slices.Clone(all), func(sys *system) bool { return sys.noun != noun })
+		found = slices.DeleteFunc(slices.Clone(c.systems), func(sys *system) bool { return sys.noun != noun })
 	}
 	return found, followed
 }
@@ -73,14 +73,14 @@ func (c *checker) systemField(e ast.Expr) (whole ast.Expr, field string, ok bool
 }
 
 // amend notes the assignments to fields of systems, such as sys.Uses = append(sys.Uses, q).
-func (c *checker) amend(all []*system, assign *ast.AssignStmt) {
+func (c *checker) amend(assign *ast.AssignStmt) {
 	for i, target := range assign.Lhs {
 		whole, field, ok := c.systemField(target)
 		if !ok {
 			continue
 		}
 		for _, f := range c.contexts(assign) {
-			systems, followed := c.systemsIn(all, value{expr: whole, frame: f})
+			systems, followed := c.systemsIn(value{expr: whole, frame: f})
 			for _, sys := range systems {
 				if followed && len(systems) == 1 || field == "Uses" {
 					sys.fields[field] = append(sys.fields[field], nth(assign.Rhs, i, len(assign.Lhs), f))
@@ -93,7 +93,7 @@ func (c *checker) amend(all []*system, assign *ast.AssignStmt) {
 }
 
 // noteWrapping notes the systems that a function of another package is given, and may change.
-func (c *checker) noteWrapping(all []*system, call *ast.CallExpr) {
+func (c *checker) noteWrapping(call *ast.CallExpr) {
 	name := c.callName(call)
 	if name == "" || name == "systems.RunScripts" || c.directCallee(call) != nil {
 		return
@@ -104,7 +104,7 @@ func (c *checker) noteWrapping(all []*system, call *ast.CallExpr) {
 			continue
 		}
 		for _, f := range c.contexts(call) {
-			systems, _ := c.systemsIn(all, value{expr: arg, frame: f})
+			systems, _ := c.systemsIn(value{expr: arg, frame: f})
 			for _, sys := range systems {
 				sys.unsure["Stage"] = true
 				if !inWeft(name) {
@@ -116,7 +116,7 @@ func (c *checker) noteWrapping(all []*system, call *ast.CallExpr) {
 }
 
 // noteBorrowedCode notes the systems whose function becomes part of another system, which has other Uses.
-func (c *checker) noteBorrowedCode(all []*system) {
+func (c *checker) noteBorrowedCode() {
 	for selector := range inspector.All[*ast.SelectorExpr](c.root.Inspector()) {
 		whole, field, ok := c.systemField(selector)
 		if !ok || !slices.Contains(codeFields, field) {
@@ -124,8 +124,8 @@ func (c *checker) noteBorrowedCode(all []*system) {
 		}
 		decl := c.enclosingDecl(selector).Node()
 		for _, f := range c.contexts(selector) {
-			systems, _ := c.systemsIn(all, value{expr: whole, frame: f})
-			for _, borrower := range all {
+			systems, _ := c.systemsIn(value{expr: whole, frame: f})
+			for _, borrower := range c.systems {
 				for _, sys := range systems {
 					if sys != borrower && within(borrower.lit.Pos(), decl) {
 						sys.unsure["Uses"], sys.unsure["Stage"] = true, true

@@ -33,6 +33,7 @@ type checker struct {
 	*resolver
 	*reporter
 	methods   methodFacts
+	systems   []*system
 	scheduled []value // the worlds that schedulers are made for
 }
 
@@ -49,11 +50,11 @@ func run(pass *analysis.Pass) (any, error) {
 	defer c.flush()
 
 	c.findScheduledWorlds()
-	systems := c.findSystems()
-	for _, sys := range systems {
+	c.findSystems()
+	for _, sys := range c.systems {
 		c.walkSystem(sys)
 	}
-	c.checkSharing(systems)
+	c.checkSharing()
 	c.checkComponentTypes()
 	if wantInlining {
 		return nil, c.checkInlining()

@@ -109,6 +109,7 @@ var (
 		`math/rand(/v2)?.Rand.\w+`, `(bytes.Buffer|strings.Builder).(Write\w*|Reset)`)
 	// synchronizing functions may make it safe to use a shared variable afterwards.
 	synchronizing = names(`\S+.(Try)?R?Lock`, `\S+.Acquire`, `sync/atomic.\S*CompareAndSwap\w*`)
+	unlocking     = names(`sync.(RW)?Mutex.R?Unlock`)
 	clock         = names(`time.(Now|Since|Until)`)
 	anyRandom     = names(`math/rand(/v2)?.\w+`)
 	newRandom     = names(`math/rand(/v2)?.New\w*`)

@@ -15,11 +15,14 @@ func replace(n ast.Node, text, message string) *analysis.SuggestedFix {
 	return &analysis.SuggestedFix{Message: message, TextEdits: []analysis.TextEdit{{Pos: n.Pos(), End: n.End(), NewText: []byte(text)}}}
 }
 
-// readToWrite returns the fix that makes a Read term a Write term, unless Add would then refuse the system.
+// readToWrite returns the fix that makes a Read term a Write term, unless Add would then refuse a system.
 func (w *walker) readToWrite(l *loan) *analysis.SuggestedFix {
-	split := w.sys.grant.split
-	if w.sys.noun == "condition" || w.level == inPiece || w.sys.split && (split == nil || split.made != l.query.made) ||
-		!within(l.term.read.Pos(), l.query.made) {
+	isQuery := func(t *tool) bool { return t != nil && t.made == l.query.made }
+	mustOnlyRead := func(sys *system) bool {
+		uses := sys == w.sys || slices.ContainsFunc(sys.grant.tools, isQuery)
+		return uses && (sys.noun == "condition" || sys.split && !isQuery(sys.grant.split))
+	}
+	if w.level == inPiece || !within(l.term.read.Pos(), l.query.made) || slices.ContainsFunc(w.systems, mustOnlyRead) {
 		return nil
 	}
 	return replace(identOf(uninstantiated(l.term.read.Fun)), "Write", "Make it a Write term")

@@ -15,7 +15,7 @@ type addition struct {
 }
 
 // noteAddition notes the systems of a call of Scheduler.Add or RunOnce.
-func (c *checker) noteAddition(all []*system, call *ast.CallExpr) {
+func (c *checker) noteAddition(call *ast.CallExpr) {
 	name := c.callName(call)
 	if name != "scheduler.Scheduler.Add" && name != "scheduler.RunOnce" {
 		return
@@ -29,7 +29,7 @@ func (c *checker) noteAddition(all []*system, call *ast.CallExpr) {
 			added.world = c.origin(value{expr: made.Args[0], frame: f})
 		}
 		for _, v := range c.variadic(call, 0, f).elements {
-			if systems, followed := c.systemsIn(all, v); followed {
+			if systems, followed := c.systemsIn(v); followed {
 				for _, sys := range systems {
 					sys.added = new(added)
 					added.position++
@@ -40,18 +40,18 @@ func (c *checker) noteAddition(all []*system, call *ast.CallExpr) {
 }
 
 // noteSwitching notes the systems that a call of Scheduler.SetEnabled or Remove may name.
-func (c *checker) noteSwitching(all []*system, call *ast.CallExpr) {
+func (c *checker) noteSwitching(call *ast.CallExpr) {
 	if name := c.callName(call); name != "scheduler.Scheduler.SetEnabled" && name != "scheduler.Scheduler.Remove" {
 		return
 	}
 	named := &system{fields: map[string][]value{"Name": {{expr: call.Args[0]}}}}
-	for _, sys := range all {
+	for _, sys := range c.systems {
 		sys.switched = sys.switched || c.meet(named, "Name", sys, "Name") || c.meet(named, "Name", sys, "Groups")
 	}
 }
 
 // mayOverlap reports whether, for all that can be seen, nothing keeps two systems from running at the same time.
-func (c *checker) mayOverlap(all []*system, a, b *system) bool {
+func (c *checker) mayOverlap(a, b *system) bool {
 	switch {
 	case !c.inOneStage(a, b) || a.exclusive || b.exclusive:
 		return false
@@ -62,7 +62,7 @@ func (c *checker) mayOverlap(all []*system, a, b *system) bool {
 	case c.alternatives(a.site(), b.site()) || c.alternatives(a.lit, b.lit) && a.frame == b.frame:
 		return false
 	}
-	return !c.precedes(all, a, b) && !c.precedes(all, b, a)
+	return !c.precedes(a, b) && !c.precedes(b, a)
 }
 
 func (sys *system) mayRest() bool {
@@ -117,11 +117,11 @@ func (c *checker) alternatives(a, b ast.Node) bool {
 }
 
 // precedes reports whether a chain of constraints and conflicts may lead from one system to another.
-func (c *checker) precedes(all []*system, from, to *system) bool {
+func (c *checker) precedes(from, to *system) bool {
 	reached := []*system{from}
 	for i := 0; i < len(reached); i++ {
-		for _, next := range all {
-			if !slices.Contains(reached, next) && c.inOneStage(from, next) && c.leadsTo(all, reached[i], next) {
+		for _, next := range c.systems {
+			if !slices.Contains(reached, next) && c.inOneStage(from, next) && c.leadsTo(reached[i], next) {
 				reached = append(reached, next)
 			}
 		}
@@ -129,7 +129,7 @@ func (c *checker) precedes(all []*system, from, to *system) bool {
 	return slices.Contains(reached, to)
 }
 
-func (c *checker) leadsTo(all []*system, a, b *system) bool {
+func (c *checker) leadsTo(a, b *system) bool {
 	if c.meet(a, "Before", b, "Name") || c.meet(a, "Before", b, "Groups") || c.meet(a, "Before", b, "After") ||
 		c.meet(a, "Name", b, "After") || c.meet(a, "Groups", b, "After") {
 		return true
@@ -137,8 +137,8 @@ func (c *checker) leadsTo(all []*system, a, b *system) bool {
 	if !addedBefore(a, b) {
 		return false
 	}
-	return a.exclusive || b.exclusive || slices.ContainsFunc(c.grantsOf(all, a), func(g *grant) bool {
-		return slices.ContainsFunc(c.grantsOf(all, b), g.conflicts)
+	return a.exclusive || b.exclusive || slices.ContainsFunc(c.grantsOf(a), func(g *grant) bool {
+		return slices.ContainsFunc(c.grantsOf(b), g.conflicts)
 	})
 }
 
@@ -153,10 +153,10 @@ func addedBefore(a, b *system) bool {
 }
 
 // grantsOf returns a system's grant and those of its conditions.
-func (c *checker) grantsOf(all []*system, sys *system) []*grant {
+func (c *checker) grantsOf(sys *system) []*grant {
 	grants := []*grant{sys.grant}
 	for _, v := range sys.fields["If"] {
-		conditions, followed := c.systemsIn(all, v)
+		conditions, followed := c.systemsIn(v)
 		if _, literal := c.origin(v).expr.(*ast.CompositeLit); !followed || !literal {
 			return []*grant{{open: true}}
 		}

@@ -65,16 +65,16 @@ func (w *walker) noteUse(p *place, at ast.Expr, write bool) {
 }
 
 // checkSharing reports each write to a variable that another system may use at the same time.
-func (c *checker) checkSharing(all []*system) {
-	for _, writer := range all {
-		for _, other := range all {
+func (c *checker) checkSharing() {
+	for _, writer := range c.systems {
+		for _, other := range c.systems {
 			var writes []variableUse
 			for _, use := range writer.uses {
 				if use.write && other != writer && slices.ContainsFunc(other.uses, use.changes) {
 					writes = append(writes, use)
 				}
 			}
-			if len(writes) == 0 || !c.mayOverlap(all, writer, other) {
+			if len(writes) == 0 || !c.mayOverlap(writer, other) {
 				continue
 			}
 			for _, use := range writes {

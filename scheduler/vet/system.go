@@ -36,8 +36,7 @@ var (
 	codeFields = []string{"Run", "Test", "Start", "Update"}
 )
 
-func (c *checker) findSystems() []*system {
-	var all []*system
+func (c *checker) findSystems() {
 	for lit := range inspector.All[*ast.CompositeLit](c.root.Inspector()) {
 		noun := systemNouns[typeName(c.info.TypeOf(lit))]
 		if noun == "" {
@@ -47,24 +46,23 @@ func (c *checker) findSystems() []*system {
 		for _, f := range frames {
 			sys := c.newSystem(lit, f, noun)
 			sys.hasVariants = len(frames) > 1
-			all = append(all, sys)
+			c.systems = append(c.systems, sys)
 		}
 	}
 	for n := range c.root.Inspector().PreorderSeq((*ast.AssignStmt)(nil), (*ast.CallExpr)(nil)) {
 		switch n := n.(type) {
 		case *ast.AssignStmt:
-			c.amend(all, n)
+			c.amend(n)
 		case *ast.CallExpr:
-			c.noteWrapping(all, n)
-			c.noteAddition(all, n)
-			c.noteSwitching(all, n)
+			c.noteWrapping(n)
+			c.noteAddition(n)
+			c.noteSwitching(n)
 		}
 	}
-	c.noteBorrowedCode(all)
-	for _, sys := range all {
+	c.noteBorrowedCode()
+	for _, sys := range c.systems {
 		c.finish(sys)
 	}
-	return all
 }
 
 func (c *checker) newSystem(lit *ast.CompositeLit, f *frame, noun string) *system {

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 )
 
 // A walker goes through the code of one system in the order of the source, and into what that calls.
@@ -125,7 +124,24 @@ func (w *walker) walk(code ast.Node, f *frame) (leaves bool) {
 
 func (w *walker) walkAll(statements []ast.Stmt, f *frame) (leaves bool) {
 	defer func(outer bool) { w.optional = outer }(w.optional)
-	return slices.ContainsFunc(statements, func(s ast.Stmt) bool { return w.walk(s, f) })
+	var beforeLocks []bool // whether the code was guarded before each lock that this block holds
+	for _, s := range statements {
+		guarded := w.guarded
+		if w.walk(s, f) {
+			return true
+		}
+		if call, ok := s.(*ast.ExprStmt); ok {
+			switch name, last := w.callName(call.X), len(beforeLocks)-1; {
+			case synchronizing(name):
+				beforeLocks = append(beforeLocks, guarded)
+			case unlocking(name) && last == 0:
+				w.guarded, beforeLocks = beforeLocks[0], nil
+			case unlocking(name) && last > 0:
+				beforeLocks = beforeLocks[:last]
+			}
+		}
+	}
+	return false
 }
 
 func (w *walker) walkChildren(parent ast.Node, f *frame) {

@@ -40,3 +40,13 @@ func reap(w *ecs.World) scheduler.System {
 		Run:  state.run,
 	}
 }
+
+// A split system may only read this query, so there is no fix.
+func shared(w *ecs.World) []scheduler.System {
+	hurt := ecs.NewQuery1(w, ecs.Read[Health]())
+	split := scheduler.System{Split: ecs.NewQuery0(w), Uses: []ecs.Access{hurt}, Run: func(*scheduler.Job) error { return nil }}
+	return []scheduler.System{split, {Uses: []ecs.Access{hurt}, Run: func(job *scheduler.Job) error {
+		hurt.Each(job, func(_ ecs.Entity, h *Health) { h.Points++ }) // want `Read term`
+		return nil
+	}}}
+}

@@ -2,6 +2,7 @@ package wrong
 
 import (
 	"math/rand/v2"
+	"sync"
 
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/scheduler"
@@ -37,6 +38,18 @@ func splitJobs(w *ecs.World) []System {
 		}
 		return nil
 	}}, {Split: t.q, Run: t.run}}
+}
+
+func unlocked(w *ecs.World) System {
+	var mu sync.Mutex
+	n := 0
+	return System{Split: ecs.NewQuery0(w), Run: func(*Job) error {
+		mu.Lock()
+		n++
+		mu.Unlock()
+		n++ // want `race to write n`
+		return nil
+	}}
 }
 
 func sharedByPieces(values []int) System {
