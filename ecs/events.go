@@ -14,7 +14,7 @@ type EventWriter[T any] struct {
 
 // NewEventWriter returns a writer, which systems may share.
 func NewEventWriter[T any](w *World) *EventWriter[T] {
-	writer := w.core.NewWriter(core.TypeFor[T])
+	writer := core.NewWriter(&w.core, core.TypeFor[T])
 	return &EventWriter[T]{writer.Declaration(), writer}
 }
 
@@ -34,21 +34,21 @@ type EventReader[T any] struct {
 
 // NewEventReader returns a reader, which systems may share.
 func NewEventReader[T any](w *World) *EventReader[T] {
-	reader := w.core.NewReader(core.TypeFor[T], false)
+	reader := core.NewReader(&w.core, core.TypeFor[T], false)
 	return &EventReader[T]{reader.Declaration(), reader}
 }
 
 // NewRemovalReader returns a reader of the entities that lose their T, by removal or by being despawned.
 // T need not be tracked. A system that declares the reader conflicts with none for it.
 func NewRemovalReader[T any](w *World) *EventReader[Entity] {
-	reader := w.core.NewReader(core.TypeFor[T], true)
+	reader := core.NewReader(&w.core, core.TypeFor[T], true)
 	return &EventReader[Entity]{reader.Declaration(), reader}
 }
 
 // Read yields the events that the scope has not yet seen, oldest first. Those that the loop does not reach stay unread.
 // Each job of a split system sees all of them.
 func (r *EventReader[T]) Read(scope Scope) iter.Seq[T] {
-	return func(yield func(T) bool) { core.Read(r.core, scope, yield) }
+	return func(yield func(T) bool) { core.Read(r.core, scope, false, yield) }
 }
 
 // Missed returns how many events were dropped at the [EventLimit] before the scope could read them.

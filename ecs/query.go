@@ -26,7 +26,7 @@ type query struct {
 }
 
 func newQuery(w *World, filters []Filter, terms ...core.Term) query {
-	q := w.core.NewQuery(terms, coreFilters(filters))
+	q := core.NewQuery(&w.core, terms, coreFilters(filters))
 	return query{q.Declaration(), q}
 }
 

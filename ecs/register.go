@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // ComponentOption is a choice that [Register] makes for a type.
@@ -24,7 +25,7 @@ func Register[T any](w *World, options ...ComponentOption) error {
 			return err
 		}
 	}
-	return core.Register[T](&w.core, chosen)
+	return w.core.Register(mem.TypeKey[T](), mem.KindOf[T](), chosen)
 }
 
 func setting(set func(*core.Options)) ComponentOption {

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/links"
 )
 
 // Relate links source to target with the value v, or replaces the value of that link. It returns [ErrDead] if either is dead.
@@ -38,10 +39,10 @@ func MutRelation[R any](scope Scope, source, target Entity) *R {
 // It yields those of the moment when the loop starts, so the loop may change the world.
 // A system may ask for any relation that one of its terms or filters names.
 func Targets[R any](scope Scope, source Entity) iter.Seq[Entity] {
-	return func(yield func(Entity) bool) { core.Linked[Entity, R](scope, source.id, true, yield) }
+	return func(yield func(Entity) bool) { core.Linked[Entity, R](scope, source.id, links.Outgoing, yield) }
 }
 
 // Sources is [Targets] in the other direction. Pass it to a query's EachOf to visit the entities with a given target.
 func Sources[R any](scope Scope, target Entity) iter.Seq[Entity] {
-	return func(yield func(Entity) bool) { core.Linked[Entity, R](scope, target.id, false, yield) }
+	return func(yield func(Entity) bool) { core.Linked[Entity, R](scope, target.id, links.Incoming, yield) }
 }

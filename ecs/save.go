@@ -3,8 +3,8 @@ package ecs
 import (
 	"io"
 
-	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/persist"
 	"github.com/weft-ecs/weft/internal/stream"
 	"github.com/weft-ecs/weft/internal/value"
 )
@@ -32,7 +32,7 @@ func (w *World) Save(dst io.Writer) error {
 	if dst == nil {
 		panic(misuse.Mistake("Save was given a nil writer: pass a file or a buffer"))
 	}
-	return w.core.Save(dst)
+	return w.persist.Save(&w.core, dst)
 }
 
 // Load replaces the world's state by a save's, as [World.Restore] does with a snapshot.
@@ -45,7 +45,7 @@ func (w *World) Load(src io.Reader) error {
 	if src == nil {
 		panic(misuse.Mistake("Load was given a nil reader: pass a file or a buffer"))
 	}
-	return w.core.Load(src)
+	return w.persist.Load(&w.core, src)
 }
 
 // Migrate lets [World.Load] read a type that has changed. Old declares the fields as they were
@@ -56,9 +56,9 @@ func (w *World) Load(src io.Reader) error {
 // has exactly the saved fields, or else the first that differs only in which fields it has.
 // New is a candidate only for its own name.
 func Migrate[Old, New any](w *World, name string, convert func(Old) (New, error)) {
-	core.Migrate(&w.core, name, convert)
+	persist.Migrate(&w.persist, &w.core, name, convert)
 }
 
 // DiscardOnLoad lets [World.Load] drop all that was saved under a type's name.
 // The entities that had such a component stay.
-func DiscardOnLoad(w *World, name string) { w.core.DiscardOnLoad(name) }
+func DiscardOnLoad(w *World, name string) { w.persist.DiscardOnLoad(&w.core, name) }

@@ -150,7 +150,7 @@ func checkSample(t *testing.T, g *sampleGame) {
 		"[5 {9 2} true {<nil>} true true]": {w.Len(), at, ecs.Has[sampleTag](w, e(1)), view, viewed, material == ecs.Share("stone")},
 		"[30 true false false]":            {fuse, ecs.Enabled[sampleFuse](w, e(2)), ecs.Enabled[sampleFuse](w, e(3)), ecs.EntityEnabled(w, e(4))},
 		"[[2v1 1v1 3v1] [4v1 3v1] {6}]":    {slices.Collect(ecs.Descendants(w, e(0))), slices.Collect(ecs.Targets[sampleOwes](w, e(0))), owes},
-		"[6v2 5v2 8v1 42]":                 {w.Spawn(), w.Spawn(), w.Spawn(), *core.ScopeOf(w).World().Counter("seed", true)},
+		"[6v2 5v2 8v1 42]":                 {w.Spawn(), w.Spawn(), w.Spawn(), *core.ScopeOf(w).World().Counters.Claim("seed", true)},
 	} {
 		expect(t, "a part of the world", fmt.Sprint(got), want)
 	}

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/persist"
 	"github.com/weft-ecs/weft/internal/value"
 )
 
@@ -16,7 +16,7 @@ var (
 	// The error names the field. A slice or map that contains itself gives it too.
 	ErrOpaque = value.ErrOpaque
 	// ErrEmptySnapshot means that a [Snapshot] was never taken, or that taking it failed.
-	ErrEmptySnapshot = core.ErrEmptySnapshot
+	ErrEmptySnapshot = persist.ErrEmptySnapshot
 )
 
 // A Snapshot is a copy of all that a world's next frame depends on: entities and
@@ -27,12 +27,12 @@ var (
 // allocates nothing for data without slices and maps. Do not copy one by assignment.
 type Snapshot struct {
 	_     [0]sync.Mutex // for go vet's check of copies
-	state core.Snapshot
+	state persist.Snapshot
 }
 
 // Snapshot copies the world into s, slices and maps deeply. It works only between frames.
 // If a value cannot be copied, it returns an error such as [ErrOpaque] and leaves s empty.
-func (w *World) Snapshot(s *Snapshot) error { return w.core.Snapshot(s.inner("Snapshot")) }
+func (w *World) Snapshot(s *Snapshot) error { return s.inner("Snapshot").Take(&w.core) }
 
 // Restore puts the world back into the state that s holds. It works only between
 // frames, fires no hooks, and changes nothing if it fails. Afterwards, pointers to
@@ -40,9 +40,9 @@ func (w *World) Snapshot(s *Snapshot) error { return w.core.Snapshot(s.inner("Sn
 //
 // s stays as it is, and several worlds may restore it at once. A world other than
 // the one that it came from registers the types that it lacks, with the same options.
-func (w *World) Restore(s *Snapshot) error { return w.core.Restore(s.inner("Restore")) }
+func (w *World) Restore(s *Snapshot) error { return w.persist.Restore(&w.core, s.inner("Restore")) }
 
-func (s *Snapshot) inner(call string) *core.Snapshot {
+func (s *Snapshot) inner(call string) *persist.Snapshot {
 	if s == nil {
 		panic(misuse.Mistake("%s was given a nil snapshot: pass the address of an ecs.Snapshot", call))
 	}
@@ -54,7 +54,7 @@ func (s *Snapshot) inner(call string) *core.Snapshot {
 //
 // It covers what a [Snapshot] holds, except change ticks, readers' cursors, and whatever is
 // behind the pointers of a [CloneWith] or [Aliased] type. It fails while systems run in parallel.
-func (w *World) Checksum() (uint64, error) { return w.core.Checksum() }
+func (w *World) Checksum() (uint64, error) { return w.persist.Checksum(&w.core) }
 
 // A Difference is a place where two worlds disagree.
 type Difference struct {
@@ -87,7 +87,7 @@ func (d Difference) String() string {
 // [World.Checksum] would see. It goes through the entities by index and their components
 // by name, then relations, resources, the order of rows, and the schedulers' state.
 func Diff(a, b *World) (*Difference, error) {
-	d, err := core.Diff(&a.core, &b.core)
+	d, err := persist.Diff(&a.core, &b.core)
 	if d == nil {
 		return nil, err
 	}

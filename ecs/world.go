@@ -3,6 +3,7 @@ package ecs
 import (
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/persist"
 )
 
 // World holds entities, their components, resources and events. Make one with [NewWorld].
@@ -11,7 +12,8 @@ import (
 // Worlds share nothing, so each can have a goroutine of its own.
 type World struct {
 	handle
-	core core.World
+	core    core.World
+	persist persist.State
 }
 
 type handle = core.Handle
@@ -67,8 +69,11 @@ func (w *World) Recover() { w.core.Recover() }
 func (w *World) ReserveEntities(n int) { w.core.ReserveEntities(n) }
 
 // Reserve makes room for n more values of T. For a [Sparse] component, call [World.ReserveEntities] first.
-func Reserve[T any](w *World, n int) { core.Reserve[T](&w.core, n) }
+func Reserve[T any](w *World, n int) { w.core.Reserve(core.TypeFor[T], n) }
 
 // Shrink gives back the memory that a peak or a reserve has left unused, and drops empty archetypes.
 // It changes no id, value or order. 12 bytes remain for each entity of the peak, so that its id stays dead.
-func (w *World) Shrink() { w.core.Shrink() }
+func (w *World) Shrink() {
+	w.core.Shrink()
+	w.persist.Shrink()
+}

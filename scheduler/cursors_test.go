@@ -93,7 +93,7 @@ func TestEventsWaitOnlyForReadersAndOnlyUpToTheLimit(t *testing.T) {
 		}
 		for range 50 {
 			run(t, s, 1)
-			equal(t, "few events are held", core.TypeFor[total](core.ScopeOf(w).World()).Events.Items.Len() <= 2*perFrame, true)
+			equal(t, "few events are held", core.TypeFor[total](core.ScopeOf(w).World()).Events.Len() <= 2*perFrame, true)
 		}
 	}
 }
@@ -283,8 +283,9 @@ func TestForgedCountersInASaveBreakNoFrame(t *testing.T) {
 		})})
 	run(t, s, 3)
 	for _, forged := range []uint64{1, 1<<63 - 1, 1 << 63, math.MaxUint64 - 1, math.MaxUint64} {
-		for _, counter := range core.ScopeOf(w).World().Counters {
-			counter.Value = forged
+		counters := &core.ScopeOf(w).World().Counters
+		for _, counter := range slices.Collect(counters.Sorted()) {
+			*counters.Claim(counter.Name, counter.Checksummed) = forged
 		}
 		var file bytes.Buffer
 		must(t, w.Save(&file))

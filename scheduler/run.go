@@ -106,11 +106,8 @@ func (s *Scheduler) beginFrame(frame Frame) error {
 		return err
 	}
 	s.profiler.startFrame()
-	if err := s.world.BeginFrame(); err != nil {
+	if err := s.schedule.BeginFrame(s.checked); err != nil {
 		return classified{ErrBusy, err}
-	}
-	if s.checked {
-		s.world.SetChecked(true)
 	}
 	s.now.Frame, s.now.frame, s.now.step = frame, *s.frames, *s.steps
 	s.outcome.reset()
@@ -119,10 +116,7 @@ func (s *Scheduler) beginFrame(frame Frame) error {
 
 func (s *Scheduler) endFrame() {
 	s.now.inStep = false
-	if s.checked {
-		s.world.SetChecked(false)
-	}
-	s.world.EndFrame()
+	s.schedule.EndFrame()
 	if s.profiler != nil {
 		s.profiler.endFrame()
 	}
@@ -163,9 +157,9 @@ func (s *Scheduler) runStage(st *stage) {
 			plans = plans[1:]
 			s.runPlan(next)
 		}
-		if st.eventful.Load() {
+		if st.needsApply.Load() {
 			watch.startApply()
-			s.settle(st)
+			s.applyCommands(st)
 		}
 	})
 	watch.stop()
@@ -176,8 +170,8 @@ func (s *Scheduler) runStage(st *stage) {
 
 // runPlan runs systems on the frozen world. An exclusive one thaws it early.
 func (s *Scheduler) runPlan(plan *executor.Plan) {
-	s.world.BeginStage()
-	defer s.world.EndStage()
+	s.schedule.BeginStage()
+	defer s.schedule.EndStage()
 	start := s.profiler.now()
 	s.exec.Run(plan)
 	s.profiler.endPlan(start)

@@ -19,7 +19,7 @@ import (
 // [Scheduler.Close] is the exception.
 type Scheduler struct {
 	world    *core.World
-	name     string
+	schedule *core.Schedule
 	step     time.Duration
 	maxSteps int
 	checked  bool
@@ -59,17 +59,17 @@ func New(w *ecs.World, options ...Option) *Scheduler {
 	c := configure(options)
 	world := core.ScopeOf(w).World()
 	s := &Scheduler{
-		world: world, name: world.ClaimSchedulerName(c.name),
+		world: world, schedule: world.NewSchedule(c.name),
 		step: c.step, maxSteps: c.maxSteps, checked: c.checked,
 		exec:    executor.New(c.Config),
 		stages:  builtInStages(),
 		systems: map[string]*system{}, groups: map[string][]*system{},
 	}
 	s.spaces, s.copier.sched = make([]*workspace, s.exec.Workers()), s
-	s.frames = world.Counter(s.key("frames"), true)
-	s.steps = world.Counter(s.key("steps"), true)
-	s.remainder = world.Counter(s.key("remainder"), true)
-	s.seed = world.Counter("seed", true)
+	s.frames = world.Counters.Claim(s.key("frames"), true)
+	s.steps = world.Counters.Claim(s.key("steps"), true)
+	s.remainder = world.Counters.Claim(s.key("remainder"), true)
+	s.seed = world.Counters.Claim("seed", true)
 	if c.seeded {
 		*s.seed = c.seed
 	}
@@ -77,7 +77,9 @@ func New(w *ecs.World, options ...Option) *Scheduler {
 }
 
 // key names a piece of the scheduler's state in the world. Saved files hold these names.
-func (s *Scheduler) key(what string) string { return fmt.Sprintf("scheduler %q %s", s.name, what) }
+func (s *Scheduler) key(what string) string {
+	return fmt.Sprintf("scheduler %q %s", s.schedule.Name, what)
+}
 
 // FrameNumber returns the number of frames that have been started, which is the number of the next.
 // It is part of the world, so Restore and Load set it back.
@@ -109,7 +111,7 @@ func (s *Scheduler) enter(method string) error {
 			return fmt.Errorf("%w scheduler: make it with scheduler.New", ErrInvalid)
 		}
 		return nil
-	case s.state.Load() == closed:
+	case s.state.Load() >= closing:
 		return fmt.Errorf("%w: %s needs an open one; make another with scheduler.New", ErrClosed, method)
 	}
 	return fmt.Errorf("%w: call %s between frames, not from a system or from a second goroutine", ErrBusy, method)
@@ -136,9 +138,9 @@ func (s *Scheduler) leave() {
 	s.exec.Close()
 	for _, st := range s.stages {
 		for _, sys := range st.added {
-			sys.release()
+			sys.detachInboxes()
 		}
 	}
-	s.world.ReleaseSchedulerName(s.name)
+	s.schedule.Close()
 	s.stages, s.systems, s.groups, s.spaces = nil, nil, nil, nil
 }

@@ -87,8 +87,8 @@ type stage struct {
 	preds [][]int
 	plans []*executor.Plan
 
-	eventful atomic.Bool // a system has recorded commands or failed
-	times    stageTimes
+	needsApply atomic.Bool // a system has recorded commands or failed
+	times      stageTimes
 }
 
 func builtInStages() []*stage {

@@ -90,9 +90,7 @@ func (s *Scheduler) Add(systems ...System) error {
 	for _, sys := range added {
 		sys.stage.built = false
 		for _, g := range sys.grants() {
-			if !s.once { // after RunOnce, only the world's cursors keep events for the next call
-				g.Confirm()
-			}
+			g.Activate(!s.once) // After RunOnce, only the world's cursors keep events for the next call.
 		}
 	}
 	s.built = s.built && len(added) == 0
@@ -117,11 +115,11 @@ func (s *Scheduler) add(spec System) (*system, error) {
 		sys.Grain = DefaultGrain
 	}
 	if err := sys.acquire(); err != nil {
-		sys.release()
+		sys.detachInboxes()
 		return nil, err
 	}
 	if st.cadence == AtStartup {
-		sys.started = s.world.Counter(sys.key("started"), true)
+		sys.started = s.world.Counters.Claim(sys.key("started"), true)
 	}
 	sys.labels = pprof.WithLabels(context.Background(), pprof.Labels("stage", st.name.String(), "system", spec.Name))
 	sys.findPlain()
@@ -173,19 +171,19 @@ func (sys *system) key(what string) string {
 	return sys.sched.key(fmt.Sprintf("%s %q", what, sys.Name))
 }
 
-// acquire takes what the system declares. After an error, release gives back what it took.
+// acquire takes what the system declares. After an error, its inboxes must be detached.
 func (sys *system) acquire() (err error) {
-	world := sys.sched.world
+	schedule := sys.sched.schedule
 	request := core.Request{Name: sys.Name, Key: sys.key("system"), Uses: accesses(sys.Uses), Exclusive: sys.Exclusive}
 	if sys.Split != nil {
 		request.Split = sys.Split
 	}
-	if sys.grant, err = world.NewGrant(request); err != nil {
+	if sys.grant, err = schedule.NewGrant(request); err != nil {
 		return classified{ErrInvalid, err}
 	}
 	if sys.If.Test != nil {
 		request = core.Request{Name: sys.Name, Key: sys.key("condition"), Uses: accesses(sys.If.Uses)}
-		if sys.ifGrant, err = world.NewGrant(request); err != nil {
+		if sys.ifGrant, err = schedule.NewGrant(request); err != nil {
 			return classified{ErrInvalid, fmt.Errorf("%w (in its condition)", err)}
 		}
 		if !sys.ifGrant.ReadOnly() || slices.ContainsFunc(sys.If.Uses, isInbox) {
@@ -217,10 +215,7 @@ func accesses(uses []ecs.Access) []core.Access {
 	return all
 }
 
-func (sys *system) release() {
-	for _, g := range sys.grants() {
-		g.Release()
-	}
+func (sys *system) detachInboxes() {
 	for _, inbox := range sys.inboxes {
 		inbox.detach()
 	}
@@ -235,8 +230,9 @@ func isInbox(use ecs.Access) bool {
 	return ok
 }
 
-// Remove removes the system, or all systems of the group, with that name. Events stop
-// waiting for them, and a startup system that is added again runs again.
+// Remove removes the system, or all systems of the group, with that name. One that is added again
+// before the next frame carries on with the queries and readers that it had; with that frame the world
+// forgets its cursors, and events stop waiting for it. A startup system that is added again runs again.
 // Systems that name them in After or Before must go too before the next Run.
 func (s *Scheduler) Remove(name string) error {
 	if err := s.enterOutsideStage("Remove"); err != nil {
@@ -249,7 +245,10 @@ func (s *Scheduler) Remove(name string) error {
 	}
 	for _, sys := range systems {
 		if sys.started != nil {
-			*sys.started = 0
+			s.world.Counters.Delete(sys.key("started"))
+		}
+		for _, g := range sys.grants() {
+			g.Remove()
 		}
 		sys.stage.built, s.built = false, false
 	}
@@ -259,7 +258,7 @@ func (s *Scheduler) Remove(name string) error {
 
 func (s *Scheduler) remove(systems []*system) {
 	for _, sys := range systems {
-		sys.release()
+		sys.detachInboxes()
 		delete(s.systems, sys.Name)
 		it := func(other *system) bool { return other == sys }
 		sys.stage.added = slices.DeleteFunc(sys.stage.added, it)

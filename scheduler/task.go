@@ -55,7 +55,7 @@ func (sys *system) Begin(worker int) int {
 	if p := sys.sched.profiler; p != nil {
 		defer p.addOverhead(sys, p.now())
 	}
-	if sys.gated && !sys.admit(worker) {
+	if sys.gated && !sys.shouldRun(worker) {
 		return 0
 	}
 	if sys.plain {
@@ -63,7 +63,7 @@ func (sys *system) Begin(worker int) int {
 		return 1
 	}
 	if sys.Exclusive {
-		sys.sched.world.EndStage()
+		sys.sched.schedule.EndStage()
 	}
 	sys.count, sys.prepared = sys.prepare(), true
 	for i := len(sys.jobs); i < sys.count; i++ {
@@ -77,7 +77,7 @@ func (sys *system) Begin(worker int) int {
 
 func (sys *system) prepare() (jobs int) { return sys.grant.Prepare(2*sys.rank+1, sys.Grain) }
 
-func (sys *system) admit(worker int) bool {
+func (sys *system) shouldRun(worker int) bool {
 	sys.count = 0
 	if !sys.pending() || sys.Every > 1 && sys.sched.now.tick()%uint64(sys.Every) != 0 {
 		return false
@@ -166,8 +166,8 @@ func (sys *system) fail(err error) {
 func (sys *system) raise(flag *atomic.Bool) {
 	if !flag.Load() {
 		flag.Store(true)
-		if !sys.stage.eventful.Load() {
-			sys.stage.eventful.Store(true)
+		if !sys.stage.needsApply.Load() {
+			sys.stage.needsApply.Store(true)
 		}
 	}
 }

@@ -1,57 +1,38 @@
 package core
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
+	"github.com/weft-ecs/weft/internal/events"
 	"github.com/weft-ecs/weft/internal/mem"
 )
 
-// defaultEventLimit is the number of events of one type that wait for slow readers.
-const defaultEventLimit = 1 << 20
-
-// Channel is a numbered sequence of events, of which it keeps those that a reader has yet to see.
-//
-// A cursor is a counter that holds the number of the next event to read, plus one.
-// At zero it starts with the oldest event kept.
+// A Channel is a log of events, and the systems whose events are on their way into it.
 type Channel struct {
-	// Name is unique in the world.
-	Name string
-	// Items from Head on are the events kept, and First is the number of the one at Head.
-	Items mem.Vector
-	Head  int
-	First uint64
+	events.Log
+	name string // This is unique in the world, and part of the names of cursors.
 
-	limit   int
-	digest  *uint64 // of all events ever sent, for the checksum; nil for removals and transient events
-	cursors []*uint64
-	readers int // ever made
-
-	mu      sync.Mutex // for senders, and for publishing during a stage
+	mu      sync.Mutex // This guards senders, and the log while it takes their events.
 	senders []sender
 }
 
-// sender is a system whose run has succeeded and whose events are not yet in the channel.
+// A sender is a system whose run has succeeded and whose events are not yet in the log.
 type sender struct {
 	grant  *Grant
 	outbox int
-}
-
-func (w *World) newChannel(name string, kind *mem.Kind, limit int) *Channel {
-	c := &Channel{Name: name, Items: mem.Vector{Kind: kind}, limit: cmp.Or(limit, defaultEventLimit)}
-	w.channels = append(w.channels, c)
-	return c
 }
 
 // EventsOf returns the channel of events of a type, and makes it if need be.
 func (w *World) EventsOf(t *Type) *Channel {
 	if t.Events == nil {
 		t.checkNotHierarchy()
-		t.Events = w.newChannel("events/"+t.Name, t.Kind, t.Options.EventLimit)
-		if !t.Options.Transient {
-			t.Events.digest = w.Counter(t.Events.Name, true)
+		t.Events = w.newChannel("events/" + t.Name)
+		var digest *uint64
+		if !t.Transient() {
+			digest = w.Counters.Claim(t.Events.name, true)
 		}
+		t.Events.Init(t.Kind, t.Options.EventLimit, digest)
 	}
 	return t.Events
 }
@@ -60,64 +41,36 @@ func (w *World) EventsOf(t *Type) *Channel {
 func (w *World) RemovalsOf(t *Type) *Channel {
 	if t.Removals == nil {
 		w.presenceOf(t)
-		t.Removals = w.newChannel("removals/"+t.Name, mem.KindOf[ID](), t.Options.EventLimit)
+		t.Removals = w.newChannel("removals/" + t.Name)
+		t.Removals.Init(mem.KindOf[ID](), t.Options.EventLimit, nil)
 		w.watchRemovals(t)
 	}
 	return t.Removals
 }
 
-// end returns the number of the next event to be sent.
-func (c *Channel) end() uint64 { return c.First + uint64(c.Items.Len()-c.Head) }
-
-// unread returns the number of the first event that a cursor has not seen, whether or not it is kept.
-func (c *Channel) unread(cursor uint64) uint64 {
-	if cursor == 0 {
-		return c.First
-	}
-	return min(cursor-1, c.end())
+func (w *World) newChannel(name string) *Channel {
+	c := &Channel{name: name}
+	w.channels = append(w.channels, c)
+	return c
 }
 
-func (c *Channel) unsubscribe(cursor *uint64) {
-	c.mu.Lock() // a system may close another scheduler of its world
-	defer c.mu.Unlock()
-	if i := slices.Index(c.cursors, cursor); i >= 0 {
-		c.cursors = slices.Delete(c.cursors, i, i+1)
-	}
-}
-
-// sent accounts for the last n items, which have just been appended.
-func (c *Channel) sent(n int) {
-	if c.digest != nil {
-		digest := *c.digest
-		for i := c.Items.Len() - n; i < c.Items.Len(); i++ {
-			digest = c.Items.Kind.Digest(digest+1, c.Items.At(i))
-		}
-		*c.digest = digest
-	}
-	c.trim()
-}
-
-// trim drops the events that every reader has seen, and the oldest ones beyond the limit.
-func (c *Channel) trim() {
-	kept := c.Items.Len() - c.Head
-	if kept == 0 {
+// watchRemovals has the store report the removals of t, if a reader or a version wants to know them.
+func (w *World) watchRemovals(t *Type) {
+	versioned := t.past != nil && w.History.Latest() > 0
+	if t.Presence == nil || t.Removals == nil && !versioned {
 		return
 	}
-	wanted := c.end()
-	for _, cursor := range c.cursors {
-		wanted = min(wanted, max(c.unread(*cursor), c.First))
-	}
-	drop := max(int(wanted-c.First), kept-c.limit)
-	c.Items.Release(c.Head, drop)
-	c.Head, c.First = c.Head+drop, c.First+uint64(drop)
-	if c.Head >= kept-drop {
-		c.compact()
-	}
-}
-
-func (c *Channel) compact() {
-	c.Items.DropFront(c.Head)
-	c.Head = 0
+	w.Store.WatchRemovals(t.Presence, func(ids []ID) {
+		if t.Removals != nil {
+			removed := mem.VectorOf(t.Removals.Kind(), ids)
+			t.Removals.Append(removed.Values(), len(ids), w.inFrame.Load())
+		}
+		if versioned {
+			for _, id := range ids {
+				t.past.Removed.Add(id, w.Store.Clock)
+			}
+		}
+	})
 }
 
 func (c *Channel) enqueue(s sender) {
@@ -136,8 +89,7 @@ func (c *Channel) publish() {
 	for _, from := range c.senders {
 		for _, s := range from.grant.scopes[:from.grant.jobs] {
 			if outbox := &s.outboxes[from.outbox]; outbox.Len() > 0 {
-				c.Items.Append(outbox.Values(), outbox.Len())
-				c.sent(outbox.Len())
+				c.Append(outbox.Values(), outbox.Len(), true)
 				outbox.Truncate(0)
 			}
 		}

@@ -10,13 +10,13 @@ import (
 // recentType is the component of the last call of some kind. Such calls come in loops,
 // and this spares them the look-up, on which all their other loads would wait.
 type recentType struct {
-	witness   any // a nil *T, whose type tells T
+	witness   any // This is a nil *T, whose type tells T.
 	component *storage.Component
 }
 
 // recall makes T the recent one for single adds and removes, and reports whether it can be.
 func recall[T any](w *World) bool {
-	t := w.types.Get(mem.TypeKey[T]())
+	t := w.Types.ByKey(mem.TypeKey[T]())
 	if t == nil || t.Component == nil || t.onAdd != nil || t.onRemove != nil {
 		return false
 	}
@@ -26,7 +26,7 @@ func recall[T any](w *World) bool {
 
 // Add gives an entity a T, or replaces the one it has.
 func Add[T any](w *World, id ID, v T) error {
-	if _, same := w.recent.witness.(*T); !same || !w.thawed() {
+	if _, same := w.recent.witness.(*T); !same || !w.mutable() {
 		return addAnother(w, id, v)
 	}
 	if p, ok := storage.QuickInsert[T](&w.Store, w.recent.component, id); ok {
@@ -42,7 +42,7 @@ func Add[T any](w *World, id ID, v T) error {
 }
 
 func addAnother[T any](w *World, id ID, v T) error {
-	if w.thawed() && recall[T](w) {
+	if w.mutable() && recall[T](w) {
 		return Add(w, id, v)
 	}
 	return AddBatch(w, "Add", []ID{id}, v)
@@ -50,7 +50,7 @@ func addAnother[T any](w *World, id ID, v T) error {
 
 // Remove takes an entity's T, if it has one.
 func Remove[T any](w *World, id ID) error {
-	if _, same := w.recent.witness.(*T); !same || !w.thawed() {
+	if _, same := w.recent.witness.(*T); !same || !w.mutable() {
 		return removeAnother[T](w, id)
 	}
 	if storage.QuickRemove[T](&w.Store, w.recent.component, id) || w.Store.Remove(w.recent.component, id) {
@@ -60,7 +60,7 @@ func Remove[T any](w *World, id ID) error {
 }
 
 func removeAnother[T any](w *World, id ID) error {
-	if w.thawed() && recall[T](w) {
+	if w.mutable() && recall[T](w) {
 		return Remove[T](w, id)
 	}
 	return RemoveBatch[T](w, "Remove", []ID{id})
@@ -70,23 +70,9 @@ func (r *recentType) notAlive(call string, id ID) error {
 	return notAlive(callOf(call, r.component.Kind().Type), id)
 }
 
-// admit checks a structural call on some entities. It returns the queue if a hook made the call.
-func (w *World) admit(call string, t reflect.Type, ids ...ID) (queue *Buffer, err error) {
-	if !w.thawed() {
-		queue = w.mustQueue(call, t)
-	}
-	if t != nil {
-		checkNotPointer(t)
-	}
-	if n := w.Store.AlivePrefix(ids); n < len(ids) {
-		return nil, notAlive(callOf(call, t), ids[n])
-	}
-	return queue, nil
-}
-
 // AddBatch is Add for many entities. If one is dead, nothing changes.
 func AddBatch[T any](w *World, call string, ids []ID, v T) error {
-	queue, err := w.admit(call, reflect.TypeFor[T](), ids...)
+	queue, err := w.checkStructural(call, reflect.TypeFor[T](), ids...)
 	if err != nil {
 		return err
 	}
@@ -116,21 +102,21 @@ func (w *World) addAll(t *Type, ids []ID, values mem.Values) {
 			t.Kind.Assign(cell, values.At(i))
 		}
 		if added {
-			w.operate(func() { w.fire(t.onAdd, id, 0, cell) })
+			w.operate(func() { w.hooks.fire(t.onAdd, id, 0, cell) })
 		}
 	}
 }
 
 // RemoveBatch is Remove for many entities. If one is dead, nothing changes.
 func RemoveBatch[T any](w *World, call string, ids []ID) error {
-	queue, err := w.admit(call, reflect.TypeFor[T](), ids...)
+	queue, err := w.checkStructural(call, reflect.TypeFor[T](), ids...)
 	if err != nil {
 		return err
 	}
-	t := w.types.Get(mem.TypeKey[T]())
+	t := w.Types.ByKey(mem.TypeKey[T]())
 	if t != nil {
-		t.checkHoldsValues()
-	} else if isHierarchyMarker[T]() {
+		t.checkPlain()
+	} else if marksHierarchy(reflect.TypeFor[T]()) {
 		panic(childOfMistake())
 	}
 	if queue != nil {
@@ -153,71 +139,9 @@ func (w *World) removeAll(t *Type, ids []ID) {
 	for _, id := range ids {
 		if at := w.Store.PlaceOf(c, id); at != 0 {
 			w.operate(func() {
-				w.fire(t.onRemove, id, 0, c.Cell(at))
+				w.hooks.fire(t.onRemove, id, 0, c.Cell(at))
 				w.Store.Remove(c, id)
 			})
 		}
 	}
-}
-
-// component returns T's storage, or nil if it has none. It panics unless the scope has a right to T.
-func component[T any](s *Scope, need rights) *storage.Component {
-	t := known[T](s, need)
-	if t == nil {
-		if isHierarchyMarker[T]() {
-			panic(childOfMistake())
-		}
-		return nil
-	}
-	t.checkHoldsValues()
-	return t.Component
-}
-
-// Allowed returns T's storage, or nil if it has none. It panics unless the scope may read T or, if write is set, write it.
-func Allowed[T any](s *Scope, write bool) *storage.Component {
-	return func() *storage.Component { // a closure that is called once is inlined at ten times a function's budget
-		need := mayRead
-		if write {
-			need = mayWrite
-		}
-		if t := s.world.types.Get(mem.TypeKey[T]()); t != nil && t.Component != nil && s.may(t, need) {
-			return t.Component
-		}
-		return component[T](s, need)
-	}()
-}
-
-// Mut returns an entity's T, marked as changed, or nil.
-func Mut[T any](s *Scope, id ID) *T {
-	c, store := Allowed[T](s, true), &s.world.Store
-	if c == nil || !store.Current(id) {
-		return nil
-	}
-	at := store.Locate(c, id)
-	p, ok := storage.Value[T](c, at)
-	if ok && c.Tracked() {
-		c.MarkChanged(at, s.now())
-	}
-	return p
-}
-
-// Has reports whether an entity has a T, or is the source of a relation T.
-func Has[T any](scoped Scoped, id ID) bool {
-	s := ScopeOf(scoped)
-	t := known[T](s, mayAsk)
-	if t == nil && isHierarchyMarker[T]() {
-		return s.Parent(id) != 0
-	}
-	return t != nil && t.Presence != nil && s.world.Store.PlaceOf(t.Presence, id) != 0
-}
-
-// Readable returns T's storage, which the scope may read for as long as it is open.
-func Readable[T any](s *Scope) *storage.Component {
-	switch c := component[T](s, mayRead); {
-	case c != nil:
-		return c
-	case s.forked():
-		return new(storage.Component) // nothing can gain a T while the loop runs
-	}
-	return s.world.ComponentOf(TypeFor[T](s.world))
 }

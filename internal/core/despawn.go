@@ -2,7 +2,7 @@ package core
 
 // Despawn removes an entity with all that depends on it, and reports whether it was alive.
 func (w *World) Despawn(id ID) bool {
-	if w.thawed() && (len(w.entangled) == 0 || !w.isEntangled(id)) {
+	if w.mutable() && (len(w.despawnWatched) == 0 || !w.isDespawnWatched(id)) {
 		return w.Store.Despawn(id)
 	}
 	return w.DespawnBatch("Despawn", []ID{id}) == 1
@@ -10,7 +10,7 @@ func (w *World) Despawn(id ID) bool {
 
 // DespawnBatch despawns some entities, and returns how many distinct ones were alive.
 func (w *World) DespawnBatch(call string, ids []ID) int {
-	if !w.thawed() {
+	if !w.mutable() {
 		queue := w.mustQueue(call, nil)
 		for _, id := range ids {
 			if w.Store.Alive(id) {
@@ -19,10 +19,10 @@ func (w *World) DespawnBatch(call string, ids []ID) int {
 		}
 		return w.countAlive(ids)
 	}
-	if len(w.entangled) == 0 {
+	if len(w.despawnWatched) == 0 {
 		return w.despawnAll(ids, nil)
 	}
-	alive := w.countAlive(ids) // some may die with others, before their turn
+	alive := w.countAlive(ids) // Some may die with others, before their turn.
 	w.despawnAll(ids, nil)
 	return alive
 }
@@ -60,7 +60,7 @@ func (w *World) despawnAll(ids []ID, report *Buffer) (despawned int) {
 			plain = plain[n:]
 		}
 		if len(ids) > 0 {
-			w.operate(func() { w.despawnEntangled(ids[0]) })
+			w.operate(func() { w.despawnWithDependents(ids[0]) })
 			ids, despawned = ids[1:], despawned+1
 		}
 	}
@@ -69,9 +69,9 @@ func (w *World) despawnAll(ids []ID, report *Buffer) (despawned int) {
 
 // plainPrefix returns how many of ids, from the first on, are dead or can die without consequence.
 func (w *World) plainPrefix(ids []ID) int {
-	if len(w.entangled) > 0 {
+	if len(w.despawnWatched) > 0 {
 		for i, id := range ids {
-			if w.isEntangled(id) {
+			if w.isDespawnWatched(id) {
 				return i
 			}
 		}
@@ -79,8 +79,8 @@ func (w *World) plainPrefix(ids []ID) int {
 	return len(ids)
 }
 
-func (w *World) isEntangled(id ID) bool {
-	for _, c := range w.entangled {
+func (w *World) isDespawnWatched(id ID) bool {
+	for _, c := range w.despawnWatched {
 		if w.Store.PlaceOf(c, id) != 0 {
 			return true
 		}
@@ -88,30 +88,30 @@ func (w *World) isEntangled(id ID) bool {
 	return false
 }
 
-// findEntangled must be called when hooks, relations or the hierarchy come or go.
-func (w *World) findEntangled() {
-	w.entangled = w.entangled[:0]
+// findDespawnWatched must be called when hooks, relations or the hierarchy come or go.
+func (w *World) findDespawnWatched() {
+	w.despawnWatched = w.despawnWatched[:0]
 	for _, t := range w.hooks.onRemove {
-		w.entangled = append(w.entangled, t.Component)
+		w.despawnWatched = append(w.despawnWatched, t.Component)
 	}
-	for _, r := range w.relations {
-		w.entangled = append(w.entangled, r.Ends[outgoing], r.Ends[incoming])
+	for _, t := range w.Types.Relations() {
+		w.despawnWatched = append(w.despawnWatched, t.Links.Lists[:]...)
 	}
-	if h := w.hierarchy; h != nil {
-		w.entangled = append(w.entangled, h.Siblings, h.Families)
+	if h := w.Hierarchy; h != nil {
+		w.despawnWatched = append(w.despawnWatched, h.Siblings, h.Families)
 	}
 }
 
-// despawnEntangled despawns an entity after its descendants, and then the sources that die with them.
+// despawnWithDependents despawns an entity after its descendants, and then the sources that die with them.
 // It does not recurse, so depth is no limit.
-func (w *World) despawnEntangled(first ID) {
+func (w *World) despawnWithDependents(first ID) {
 	roots := append(w.scratch.ids.take(), first)
 	for i := 0; i < len(roots); i++ {
 		for root, id := roots[i], roots[i]; w.Store.Alive(root); {
-			for child := w.hierarchy.firstChild(id); child != 0; child = w.hierarchy.firstChild(id) {
+			for child := w.Hierarchy.FirstChild(id); child != 0; child = w.Hierarchy.FirstChild(id) {
 				id = child
 			}
-			parent := w.hierarchy.parent(id)
+			parent := w.Hierarchy.Parent(id)
 			roots = w.despawnLeaf(id, roots)
 			id = parent
 		}
@@ -123,13 +123,13 @@ func (w *World) despawnEntangled(first ID) {
 func (w *World) despawnLeaf(id ID, doomed []ID) []ID {
 	for _, t := range w.hooks.onRemove {
 		if at := w.Store.PlaceOf(t.Component, id); at != 0 {
-			w.fire(t.onRemove, id, 0, t.Component.Cell(at))
+			w.hooks.fire(t.onRemove, id, 0, t.Component.Cell(at))
 		}
 	}
-	for _, r := range w.relations {
-		doomed = r.sever(id, doomed)
+	for _, t := range w.Types.Relations() {
+		doomed = w.removeLinksOf(t, id, doomed)
 	}
-	w.hierarchy.detach(id)
+	w.Hierarchy.Detach(id)
 	w.Store.Despawn(id)
 	return doomed
 }

@@ -10,7 +10,7 @@ import (
 
 // SetEnabled flips an entity's toggled T.
 func SetEnabled[T any](s *Scope, id ID, on bool) error {
-	return func() error { // inlined as a closure that is called once
+	return func() error { // This is inlined as a closure that is called once.
 		if _, same := s.flipped.witness.(*T); same && !s.closed() && s.world.Store.SetEnabled(s.flipped.component, id, on, s.now()) {
 			return nil
 		}
@@ -19,7 +19,7 @@ func SetEnabled[T any](s *Scope, id ID, on bool) error {
 }
 
 func flipAnother[T any](s *Scope, id ID, on bool) error {
-	t := s.world.types.Get(mem.TypeKey[T]())
+	t := s.world.Types.ByKey(mem.TypeKey[T]())
 	switch {
 	case t != nil && t.Component != nil && s.may(t, mayWrite):
 		s.flipped = recentType{(*T)(nil), t.Component}
@@ -27,17 +27,17 @@ func flipAnother[T any](s *Scope, id ID, on bool) error {
 		s.check(t, reflect.TypeFor[T](), mayWrite)
 	}
 	if t == nil {
-		t = &Type{Kind: mem.KindOf[T]()} // unknown, and so not toggled
+		t = &Type{Kind: mem.KindOf[T]()} // It is unknown, and so not toggled.
 	}
 	if t.Component != nil && s.world.Store.SetEnabled(t.Component, id, on, s.now()) {
 		return nil
 	}
-	return s.world.cannotFlip(t, id)
+	return cannotFlip(s.world, t, id)
 }
 
 // writesRow reports whether a declared query lets the scope write an entity's t.
 func (s *Scope) writesRow(t *Type, id ID) bool {
-	if s.mask != allRights {
+	if !s.inJob() {
 		return false
 	}
 	for _, c := range s.grant.claims {
@@ -55,7 +55,7 @@ func (s *Scope) writesRow(t *Type, id ID) bool {
 }
 
 // cannotFlip says why the store could not flip an entity's t.
-func (w *World) cannotFlip(t *Type, id ID) error {
+func cannotFlip(w *World, t *Type, id ID) error {
 	t.checkToggled("SetEnabled")
 	call := callOf("SetEnabled", t.Kind.Type)
 	if !w.Store.Alive(id) {
@@ -77,10 +77,10 @@ func Enabled[T any](scoped Scoped, id ID) bool {
 
 // SetEntityEnabled flips a whole entity. Every query reads that flag, so it counts as structure.
 func (w *World) SetEntityEnabled(id ID, on bool) error {
-	if w.thawed() && w.Store.SetDisabled(id, !on) {
+	if w.mutable() && w.Store.SetDisabled(id, !on) {
 		return nil
 	}
-	queue, err := w.admit("SetEntityEnabled", nil, id)
+	queue, err := w.checkStructural("SetEntityEnabled", nil, id)
 	if err == nil {
 		queue.SetEntityEnabled(id, on)
 	}
@@ -89,6 +89,6 @@ func (w *World) SetEntityEnabled(id ID, on bool) error {
 
 // EntityEnabled reports whether an entity is alive and not disabled.
 func (s *Scope) EntityEnabled(id ID) bool {
-	s.CheckOpen()
+	s.checkOpen()
 	return s.world.Store.Alive(id) && !s.world.Store.Disabled(id)
 }

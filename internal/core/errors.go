@@ -8,7 +8,7 @@ import (
 	"github.com/weft-ecs/weft/internal/misuse"
 )
 
-// The errors that data can cause. Package ecs documents them.
+// Package ecs documents these errors, which data can cause.
 var (
 	ErrDead        = errors.New("entity is not alive")
 	ErrPlaceholder = errors.New("a placeholder stands for an entity only in the list that made it, until that is applied")

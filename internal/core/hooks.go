@@ -2,7 +2,6 @@ package core
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
@@ -10,9 +9,9 @@ import (
 
 // A cascade is what hooks do because of one entity's change. Past these limits it counts as endless.
 const (
-	maxCascadeDepth     = 1 << 18 // hooks that wait for the calls of other hooks
-	maxCascadeCalls     = 1 << 21 // besides those of the first hooks
-	cascadeCallsPerLife = 16      // more, for each entity alive at the start
+	maxCascadeDepth     = 1 << 18 // This many hooks may wait for the calls of other hooks.
+	maxCascadeCalls     = 1 << 21 // This many calls may follow those of the first hooks.
+	cascadeCallsPerLife = 16      // This many more may, for each entity alive at the start.
 )
 
 // hook is a user's function. The target is zero for a component.
@@ -22,15 +21,15 @@ type hook struct {
 
 // hookState is what the world knows of its hooks and of those that are running.
 type hookState struct {
-	running   bool // a user's function is
-	operating bool // an operation that fires hooks is
-	onAdd     int  // the number of such hooks
-	onRemove  []*Type
+	running   bool    // A user's function is running.
+	operating bool    // An operation that fires hooks is under way.
+	onAdd     int     // This counts the hooks on adding, of all types.
+	onRemove  []*Type // These are the components with hooks on removal, by name.
 
-	queued  *Buffer   // the calls of the hooks that have just run, or nil
-	waiting []*Buffer // of the hooks before them
+	queued  *Buffer   // These are the calls of the hooks that have just run, or nil.
+	waiting []*Buffer // These are the calls of the hooks before them.
 	spare   []*Buffer
-	report  *Buffer // the list being applied, if any, which is told of refused calls
+	report  *Buffer // The list being applied, if there is one, is told of refused calls.
 }
 
 // AddHook has call run whenever a component is added, or else removed, or a link of a relation is.
@@ -60,27 +59,24 @@ func (w *World) AddHook(ref TypeRef, relation, onAdd bool, call func(id, target 
 
 func (w *World) hooksChanged() {
 	w.hooks.onAdd, w.hooks.onRemove, w.recent = 0, nil, recentType{}
-	for _, t := range w.Types {
+	for _, t := range w.Types.Sorted() {
 		w.hooks.onAdd += len(t.onAdd)
 		if t.onRemove != nil && t.Component != nil {
 			w.hooks.onRemove = append(w.hooks.onRemove, t)
 		}
 	}
-	slices.SortFunc(w.hooks.onRemove, compareTypes)
-	w.findEntangled()
+	w.findDespawnWatched()
 }
 
-func compareTypes(a, b *Type) int { return strings.Compare(a.Name, b.Name) }
-
 // fire calls hooks. It must be called from within operate.
-func (w *World) fire(hooks []*hook, id, target ID, value mem.Cell) {
-	w.hooks.running = true
-	for _, h := range hooks {
-		if h.call != nil {
-			h.call(id, target, value)
+func (h *hookState) fire(hooks []*hook, id, target ID, value mem.Cell) {
+	h.running = true
+	for _, hook := range hooks {
+		if hook.call != nil {
+			hook.call(id, target, value)
 		}
 	}
-	w.hooks.running = false
+	h.running = false
 }
 
 // queue returns the buffer for the structural calls of the running hook.
@@ -109,6 +105,11 @@ func (w *World) operate(operation func()) {
 	if h.queued != nil {
 		w.drain()
 	}
+}
+
+// shrink frees the memory of past cascades. One may be under way.
+func (h *hookState) shrink() {
+	h.spare, h.waiting = nil, slices.Clone(h.waiting)
 }
 
 func (h *hookState) reset() {

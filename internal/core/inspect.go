@@ -1,13 +1,13 @@
 package core
 
-import "slices"
+import "github.com/weft-ecs/weft/internal/links"
 
 // Named is a copy of a value, under the name of its type.
 type Named struct {
 	Name     string
 	Value    any
 	Disabled bool
-	Target   ID // of a link
+	Target   ID // This is the other end of a link.
 }
 
 // Inspect returns an entity's components and then its links, each sorted by name.
@@ -21,9 +21,9 @@ func (w *World) Inspect(id ID) (all []Named) {
 		at := w.Store.PlaceOf(c, id)
 		all = append(all, Named{Name: t.Name, Value: t.Kind.Box(c.Cell(at)), Disabled: !c.Enabled(at)})
 	}
-	for _, r := range w.relations {
-		for n := r.first(outgoing, id); n != 0; n = r.link(n).Next[outgoing] {
-			all = append(all, Named{Name: r.Type.Name, Value: r.Type.Kind.Box(r.value(n)), Target: r.link(n).Entities[incoming]})
+	for _, t := range w.Types.Relations() {
+		for n := t.Links.First(links.Outgoing, id); n != 0; n = t.Links.Next(links.Outgoing, n) {
+			all = append(all, Named{Name: t.Name, Value: t.Kind.Box(t.Links.Value(n)), Target: t.Links.Link(n).Target()})
 		}
 	}
 	return all
@@ -32,40 +32,10 @@ func (w *World) Inspect(id ID) (all []Named) {
 // Resources returns the resources, sorted by name.
 func (w *World) Resources() (all []Named) {
 	w.CheckOutsideStage("Resources")
-	for _, t := range w.SortedTypes() {
+	for _, t := range w.Types.Sorted() {
 		if t.Resource.Len() > 0 {
 			all = append(all, Named{Name: t.Name, Value: t.Kind.Box(t.Resource.At(0))})
 		}
-	}
-	return all
-}
-
-// SortedTypes returns the types by name.
-func (w *World) SortedTypes() []*Type { return slices.SortedFunc(slices.Values(w.Types), compareTypes) }
-
-// TypeUsage is the memory of a component, a relation or the hierarchy.
-type TypeUsage struct {
-	Type         *Type
-	Count, Bytes int
-}
-
-// Usages returns the memory of each type that entities can have, by name.
-func (w *World) Usages() (all []TypeUsage) {
-	const linkBytes, numberBytes = 32, 4
-	byComponent := w.Store.Usages()
-	for _, t := range w.SortedTypes() {
-		if t.Presence == nil {
-			continue
-		}
-		u := TypeUsage{t, byComponent[t.Presence].Rows, byComponent[t.Presence].Bytes}
-		if r := t.Relation; r != nil {
-			u.Count = len(r.Links)
-			u.Bytes += byComponent[r.Ends[incoming]].Bytes + r.Values.Bytes() +
-				cap(r.Links)*linkBytes + (cap(r.chains)+cap(r.buckets))*numberBytes
-		} else if t.Component == nil {
-			u.Bytes += byComponent[w.hierarchy.Families].Bytes
-		}
-		all = append(all, u)
 	}
 	return all
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
@@ -12,22 +13,22 @@ import (
 // Prefab is a copy of an entity and its descendants, kept outside the world. It never changes.
 type Prefab struct {
 	world   *World
-	members []member   // parents before children; the root first
-	numbers map[ID]int // of the members, by the entities that they were copied from
+	members []member   // Parents come before their children, and so the root is first.
+	numbers map[ID]int // These number the members, by the entities that they were copied from.
 }
 
 type member struct {
 	parent     int
 	disabled   bool
 	components []*storage.Component
-	values     []savedValue // by name
+	values     []savedValue // They are sorted by name.
 	links      []savedValue
 }
 
 // savedValue is a component, or the value of a link.
 type savedValue struct {
 	t        *Type
-	value    mem.Vector // of one
+	value    mem.Vector // This holds one value.
 	disabled bool
 	target   ID
 }
@@ -44,11 +45,11 @@ func (w *World) NewPrefab(call string, root ID) (*Prefab, error) {
 	if !w.Store.Alive(root) {
 		return nil, notAlive(call, root)
 	}
-	ids := w.hierarchy.appendDescendants([]ID{root}, root)
+	ids := w.Hierarchy.AppendDescendants([]ID{root}, root)
 	p := &Prefab{world: w, members: make([]member, len(ids)), numbers: make(map[ID]int, len(ids))}
 	for i, id := range ids {
 		p.numbers[id] = i
-		p.members[i].parent = p.numbers[w.hierarchy.parent(id)]
+		p.members[i].parent = p.numbers[w.Hierarchy.Parent(id)]
 		if err := p.members[i].capture(w, id); err != nil {
 			return nil, fmt.Errorf("weft: %s: %v: %w", call, id, err)
 		}
@@ -59,7 +60,7 @@ func (w *World) NewPrefab(call string, root ID) (*Prefab, error) {
 // typesOf returns the types of a live entity's components, by name.
 func (w *World) typesOf(id ID) (types []*Type) {
 	for _, c := range w.Store.ComponentsOf(nil, id) {
-		if t := w.named[c.Name]; t != nil && t.Component == c {
+		if t := w.Types.ByName(c.Name); t != nil && t.Component == c {
 			types = append(types, t)
 		}
 	}
@@ -70,7 +71,7 @@ func (w *World) typesOf(id ID) (types []*Type) {
 func (m *member) capture(w *World, id ID) error {
 	m.disabled = w.Store.Disabled(id)
 	for _, t := range w.typesOf(id) {
-		if t.Options.Transient {
+		if t.Transient() {
 			continue
 		}
 		at := w.Store.PlaceOf(t.Component, id)
@@ -81,13 +82,14 @@ func (m *member) capture(w *World, id ID) error {
 		saved.disabled = !t.Component.Enabled(at)
 		m.values, m.components = append(m.values, saved), append(m.components, t.Component)
 	}
-	for _, r := range w.relations {
-		for n := r.first(outgoing, id); n != 0 && !r.Type.Options.Transient; n = r.link(n).Next[outgoing] {
-			saved, err := save(r.Type, r.value(n))
+	for _, t := range w.Types.Relations() {
+		r := t.Links
+		for n := r.First(links.Outgoing, id); n != 0 && !t.Transient(); n = r.Next(links.Outgoing, n) {
+			saved, err := save(t, r.Value(n))
 			if err != nil {
 				return err
 			}
-			saved.target = r.link(n).Entities[incoming]
+			saved.target = r.Link(n).Target()
 			m.links = append(m.links, saved)
 		}
 	}
@@ -102,14 +104,14 @@ func save(t *Type, value mem.Cell) (savedValue, error) {
 
 // Clone copies an entity and its descendants. The copy has the same parent.
 func (w *World) Clone(original ID) (ID, error) {
-	if !w.thawed() {
+	if !w.mutable() {
 		w.mustQueue("Clone", nil)
 	}
 	p, err := w.NewPrefab("Clone", original)
 	if err != nil {
 		return 0, err
 	}
-	return w.instantiate(p, w.hierarchy.parent(original)), nil
+	return p.instantiate(w.Hierarchy.Parent(original)), nil
 }
 
 // Instantiate spawns a copy of a prefab, and returns its root.
@@ -118,11 +120,12 @@ func (w *World) Instantiate(p *Prefab) ID {
 	if p.world != w {
 		panic(misuse.Mistake("the prefab belongs to another world: make one with this world"))
 	}
-	return w.instantiate(p, 0)
+	return p.instantiate(0)
 }
 
-func (w *World) instantiate(p *Prefab, parent ID) ID {
-	if !w.thawed() {
+func (p *Prefab) instantiate(parent ID) ID {
+	w := p.world
+	if !w.mutable() {
 		queue := w.mustQueue("Instantiate", nil)
 		root, _ := w.Store.Spawn(w.Store.Archetype(nil))
 		queue.note(opBuild, root)
@@ -130,7 +133,7 @@ func (w *World) instantiate(p *Prefab, parent ID) ID {
 		return root
 	}
 	root, _ := w.Store.Spawn(w.Store.Archetype(p.members[0].components))
-	w.build(p, root, parent)
+	p.build(root, parent)
 	return root
 }
 
@@ -162,7 +165,8 @@ func (c *copying) restore(cell mem.Cell, saved *savedValue) {
 
 // build makes root, which has just been spawned, and new entities into a copy of a prefab.
 // Hooks fire when the whole family stands.
-func (w *World) build(p *Prefab, root, parent ID) {
+func (p *Prefab) build(root, parent ID) {
+	w := p.world
 	if !w.Store.Alive(root) {
 		return
 	}
@@ -177,18 +181,19 @@ func (w *World) build(p *Prefab, root, parent ID) {
 		c.mapID = c.copyOf
 	}
 	if w.Store.Alive(parent) {
-		w.hierarchy.attach(root, parent)
+		w.Hierarchy.Attach(root, parent)
 	}
 	for i, id := range copies {
 		if i > 0 {
-			w.Hierarchy().attach(id, copies[p.members[i].parent])
+			w.ChildOf()
+			w.Hierarchy.Attach(id, copies[p.members[i].parent])
 		}
-		w.populate(id, &p.members[i])
+		p.members[i].populate(w, id)
 	}
 	if w.hooks.onAdd > 0 {
 		w.operate(func() {
 			for i, id := range copies {
-				w.announceCopy(id, &p.members[i])
+				p.members[i].announce(w, id)
 			}
 		})
 	}
@@ -196,7 +201,7 @@ func (w *World) build(p *Prefab, root, parent ID) {
 	w.scratch.ids.give(copies)
 }
 
-func (w *World) populate(id ID, m *member) {
+func (m *member) populate(w *World, id ID) {
 	for i := range m.values {
 		saved := &m.values[i]
 		cell, _ := w.Store.Insert(saved.t.Component, id)
@@ -208,38 +213,22 @@ func (w *World) populate(id ID, m *member) {
 	for i := range m.links {
 		saved := &m.links[i]
 		if target := w.copying.copyOf(saved.target); w.Store.Alive(target) {
-			cell, _ := saved.t.Relation.insert(id, target)
+			cell, _ := saved.t.Links.Insert(id, target)
 			w.copying.restore(cell, saved)
 		}
 	}
 	w.Store.SetDisabled(id, m.disabled)
 }
 
-func (w *World) announceCopy(id ID, m *member) {
+func (m *member) announce(w *World, id ID) {
 	for _, saved := range m.values {
 		c := saved.t.Component
-		w.fire(saved.t.onAdd, id, 0, c.Cell(w.Store.PlaceOf(c, id)))
+		w.hooks.fire(saved.t.onAdd, id, 0, c.Cell(w.Store.PlaceOf(c, id)))
 	}
 	for _, saved := range m.links {
-		r, target := saved.t.Relation, w.copying.copyOf(saved.target)
-		if n := r.find(id, target); n != 0 {
-			w.fire(saved.t.onAdd, id, target, r.value(n))
+		r, target := saved.t.Links, w.copying.copyOf(saved.target)
+		if n := r.Find(id, target); n != 0 {
+			w.hooks.fire(saved.t.onAdd, id, target, r.Value(n))
 		}
 	}
-}
-
-// Template makes the type that embeds it hold a prefab, and exports nothing.
-type Template struct{ p *Prefab }
-
-// TemplateOf returns the template that holds p.
-func TemplateOf(p *Prefab) Template { return Template{p} }
-
-func (t Template) prefab() *Prefab { return t.p }
-
-// PrefabOf returns the prefab in an ecs.Prefab, or nil for nil.
-func PrefabOf[P interface{ prefab() *Prefab }](holder *P) *Prefab {
-	if holder == nil {
-		return nil
-	}
-	return (*holder).prefab()
 }

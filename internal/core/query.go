@@ -12,21 +12,21 @@ import (
 
 // Query is a selector with what scopes need to check and time its walks.
 type Query struct {
-	world    *World
-	selector *storage.Selector
-	mentions mentions // the terms first
-	writes   bool
-	// hasCursor says that it filters by ticks; timed, that it does or writes a tracked component.
-	hasCursor, timed bool
-	name             string // unique in the world, if it has a cursor and was made between frames
+	world     *World
+	selector  *storage.Selector
+	mentions  mentions // The terms come first.
+	writes    bool
+	hasCursor bool      // It filters by ticks.
+	timed     bool      // It has a cursor, or writes a tracked component.
+	site      querySite // This is zero unless the query has a cursor and was made between frames.
 
-	// The cursor for walks on the world, and the world's timeline when it was set.
+	// These are the cursor for walks on the world, and the world's timeline when it was set.
 	cursor   storage.Tick
 	timeline uint64
 }
 
 // NewQuery compiles a query.
-func (w *World) NewQuery(terms []Term, filters []Filter) *Query {
+func NewQuery(w *World, terms []Term, filters []Filter) *Query {
 	w.CheckOutsideStage("NewQuery")
 	q := &Query{world: w}
 	compiled := make([]storage.Term, len(terms))
@@ -58,8 +58,7 @@ func (w *World) NewQuery(terms []Term, filters []Filter) *Query {
 		q.writes = q.writes || m.write
 	}
 	if q.hasCursor && !w.inFrame.Load() {
-		w.cursorQueries++
-		q.name = fmt.Sprint("query/", w.cursorQueries)
+		q.site = w.queries.next(q.changes())
 	}
 	q.selector = w.Store.NewSelector(compiled, conditions, includeDisabled)
 	return q
@@ -81,22 +80,27 @@ func (q *Query) addTerm(term Term) storage.Term {
 func (q *Query) Declaration() Declaration { return Declaration{q.declare, q} }
 
 func (q *Query) declare(g *Grant) error {
-	if err := g.CheckWorld(q.world, "the query over "+q.String()); err != nil || g.use(q) != nil {
+	if err := g.checkWorld(q.world, "the query over "+q.String()); err != nil || g.use(q) != nil {
 		return err
 	}
 	use := queryUse{query: q}
 	if q.hasCursor {
-		subject := "changes"
-		for _, m := range q.mentions {
-			if m.ticked {
-				subject += "/" + m.t.Name
-			}
-		}
-		use.cursor = g.newCursor(subject)
+		use.cursor = g.declareCursor(cursor{subject: q.changes(), query: q})
 	}
 	g.queries = append(g.queries, use)
 	g.mention(q.mentions, q)
 	return nil
+}
+
+// changes names the changes that the query asks for. Saves hold that name.
+func (q *Query) changes() string {
+	name := "changes"
+	for _, m := range q.mentions {
+		if m.ticked {
+			name += "/" + m.t.Name
+		}
+	}
+	return name
 }
 
 // String lists the types that the query names.
@@ -108,10 +112,10 @@ func (q *Query) String() string {
 	return fmt.Sprintf("(%s)", strings.Join(names, ", "))
 }
 
-// admit returns the scope's entry for q, which is nil if it needs none, and the rows
+// checkDeclared returns the scope's entry for q, which is nil if it needs none, and the rows
 // that it may visit, which are nil for all.
-func (q *Query) admit(s *Scope) (*queryUse, *storage.Range) {
-	if g := s.grant; g != nil && (s.mask == allRights || s.forked() && !q.writes) {
+func (q *Query) checkDeclared(s *Scope) (*queryUse, *storage.Range) {
+	if g := s.grant; g != nil && (s.inJob() || s.forked() && !q.writes) {
 		if use := g.use(q); use != nil {
 			if q == g.split {
 				return use, &s.part
@@ -119,14 +123,14 @@ func (q *Query) admit(s *Scope) (*queryUse, *storage.Range) {
 			return use, nil
 		}
 	}
-	if q.world != s.world || s.free == 0 || q.writes && s.forked() {
+	if q.world != s.world || !s.unrestricted() || q.writes && s.forked() {
 		q.refuse(s)
 	}
 	return nil, nil
 }
 
 func (q *Query) refuse(s *Scope) {
-	s.CheckOpen()
+	s.checkOpen()
 	if q.world != s.world {
 		panic(misuse.Mistake("the query over %v belongs to another world: make one with this world", q))
 	}
@@ -144,25 +148,29 @@ type pass struct {
 	since, now storage.Tick
 }
 
-// peek admits a use of the query that leaves its cursor alone.
+// peek checks a use of the query that leaves its cursor alone.
 func (q *Query) peek(s *Scope) pass {
 	p := pass{scope: s}
-	p.use, p.rows = q.admit(p.scope)
-	if s.exclusive && p.use == nil && q.name != "" {
-		p.use = s.adoptQuery(q)
+	p.use, p.rows = q.checkDeclared(p.scope)
+	if s.exclusive && p.use == nil && q.site.ordinal != 0 {
+		p.use = s.grant.adoptQuery(q)
 	}
 	p.now = p.scope.now()
 	switch {
 	case !q.hasCursor:
 	case p.use != nil:
-		p.since = storage.Tick(*p.scope.grant.cursors[p.use.cursor].at)
+		c := &s.grant.cursors[p.use.cursor]
+		if *c.at == 0 && c.adopted && !s.forked() {
+			s.grant.findSavedCursor(c)
+		}
+		p.since = storage.Tick(*c.at)
 	case q.timeline == q.world.timeline:
 		p.since = q.cursor
 	}
 	return p
 }
 
-// visit admits a use of the query that sees the changes so far.
+// visit checks a use of the query that sees the changes so far.
 // What the pass itself writes has the cursor's tick, so the query does not see it later.
 func (q *Query) visit(s *Scope) pass {
 	p := q.peek(s)
@@ -172,9 +180,9 @@ func (q *Query) visit(s *Scope) pass {
 		panic(s.cursorInLoop("iterates a query for changes to " + q.String()))
 	case s.outOfTicks():
 		// Later writes share this tick. Seeing some changes twice is better than missing those.
-		s.moved[p.use.cursor] = uint64(p.now - 1)
+		s.moves[p.use.cursor].reached = uint64(p.now - 1)
 	case p.use != nil:
-		s.moved[p.use.cursor] = uint64(p.now)
+		s.moves[p.use.cursor].reached = uint64(p.now)
 		s.advance()
 	default:
 		q.cursor, q.timeline = p.now, q.world.timeline
@@ -204,7 +212,7 @@ func (q *Query) Begin(s *Scope) *storage.Walk {
 		p := q.visit(s)
 		return q.walk(&p)
 	}
-	_, rows := q.admit(s)
+	_, rows := q.checkDeclared(s)
 	return s.scratch.walks.Begin(q.selector, rows, 0)
 }
 

@@ -2,131 +2,89 @@ package core
 
 import (
 	"reflect"
-	"slices"
 
+	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
-	"github.com/weft-ecs/weft/internal/misuse"
-	"github.com/weft-ecs/weft/internal/storage"
 )
-
-// RelationFor returns R's entry, and registers R as a plain relation if it has none.
-func RelationFor[R any](w *World) *Type {
-	t := w.types.Get(mem.TypeKey[R]())
-	if t == nil {
-		t = register[R](w, Options{Settings: Settings{Relation: true}})
-	}
-	t.checkRelation()
-	return t
-}
-
-func (t *Type) checkRelation() {
-	if t.Relation == nil {
-		panic(misuse.Mistake("%v is used as a relation but is not one: call ecs.Register[%[1]v](w, ecs.Relation()) "+
-			"before a query, a system or any other call names it", t.Kind.Type))
-	}
-}
-
-// endSuffixes name a relation's Ends. They, and the fields of Link and LinkList, are part of the save format.
-var endSuffixes = [...]string{outgoing: "/targets", incoming: "/sources"}
-
-func (w *World) newRelation(t *Type) {
-	r := &Relation{world: w, Type: t, Values: mem.Vector{Kind: t.Kind}}
-	kind := mem.KindOf[LinkList]()
-	r.Ends[outgoing] = w.Store.NewComponent(t.Name+endSuffixes[outgoing], kind, storage.Traits{Sparse: true, Tracked: t.Options.Tracked})
-	r.Ends[incoming] = w.Store.NewComponent(t.Name+endSuffixes[incoming], kind, storage.Traits{Sparse: true})
-	t.Relation = r
-	w.setPresence(t, r.Ends[outgoing])
-	// A hook may be ranging over the old list.
-	w.relations = append(slices.Clone(w.relations), r)
-	slices.SortFunc(w.relations, func(a, b *Relation) int { return compareTypes(a.Type, b.Type) })
-	w.findEntangled()
-}
 
 // Relate links source to target, or replaces the link's value.
 func Relate[R any](w *World, source, target ID, v R) error {
-	queue, err := w.admit("Relate", reflect.TypeFor[R](), source, target)
+	queue, err := w.checkStructural("Relate", reflect.TypeFor[R](), source, target)
 	if err != nil {
 		return err
 	}
-	r := RelationFor[R](w).Relation
+	t := RelationFor[R](w)
 	if queue != nil {
 		RecordRelate(queue, source, target, v)
 		return nil
 	}
-	cell, added := r.insert(source, target)
+	cell, added := t.Links.Insert(source, target)
 	*mem.As[R](cell) = v
 	if added {
-		r.announce(source, target, cell)
+		w.announceLink(t, source, target, cell)
 	}
 	return nil
 }
 
 // Unrelate removes the link from source to target, if there is one.
 func Unrelate[R any](w *World, source, target ID) error {
-	queue, err := w.admit("Unrelate", reflect.TypeFor[R](), source, target)
+	queue, err := w.checkStructural("Unrelate", reflect.TypeFor[R](), source, target)
 	if err != nil {
 		return err
 	}
-	if r := RelationFor[R](w).Relation; queue == nil {
-		r.unrelate(source, target)
+	if t := RelationFor[R](w); queue == nil {
+		w.unrelate(t, source, target)
 	} else {
 		RecordUnrelate[R](queue, source, target)
 	}
 	return nil
 }
 
-func (r *Relation) relate(source, target ID, value mem.Cell) {
-	cell, added := r.insert(source, target)
-	r.Type.Kind.Assign(cell, value)
-	if added {
-		r.announce(source, target, cell)
+// announceLink fires the hooks of a new link.
+func (w *World) announceLink(t *Type, source, target ID, value mem.Cell) {
+	if t.onAdd != nil {
+		w.operate(func() { w.hooks.fire(t.onAdd, source, target, value) })
 	}
 }
 
-func (r *Relation) announce(source, target ID, value mem.Cell) {
-	if r.Type.onAdd != nil {
-		r.world.operate(func() { r.world.fire(r.Type.onAdd, source, target, value) })
-	}
-}
-
-func (r *Relation) unrelate(source, target ID) {
-	switch n := r.find(source, target); {
+func (w *World) unrelate(t *Type, source, target ID) {
+	switch n := t.Links.Find(source, target); {
 	case n == 0:
-	case r.Type.onRemove == nil:
-		r.remove(n)
+	case t.onRemove == nil:
+		t.Links.Remove(n)
 	default:
-		r.world.operate(func() { r.drop(n) })
+		w.operate(func() { w.removeLink(t, n) })
 	}
 }
 
-// drop removes a link after its hooks.
-func (r *Relation) drop(n LinkNumber) {
-	ends := r.link(n).Entities
-	r.world.fire(r.Type.onRemove, ends[outgoing], ends[incoming], r.value(n))
-	r.remove(n)
+// removeLink removes a link after its hooks.
+func (w *World) removeLink(t *Type, n links.Number) {
+	link := t.Links.Link(n)
+	w.hooks.fire(t.onRemove, link.Source(), link.Target(), t.Links.Value(n))
+	t.Links.Remove(n)
 }
 
-// sever removes all links of an entity that is dying, and appends the sources that must die with it.
-func (r *Relation) sever(id ID, doomed []ID) []ID {
-	for side := range r.Ends {
-		for n := r.first(side, id); n != 0; n = r.first(side, id) {
-			if side == incoming && r.Type.Options.DespawnWithTarget {
-				doomed = append(doomed, r.link(n).Entities[outgoing])
+// removeLinksOf removes an entity's links of a relation, and appends the sources that must die with the entity.
+func (w *World) removeLinksOf(t *Type, id ID, doomed []ID) []ID {
+	for _, side := range links.Sides {
+		for n := t.Links.First(side, id); n != 0; n = t.Links.First(side, id) {
+			if side == links.Incoming && t.Options.DespawnWithTarget {
+				doomed = append(doomed, t.Links.Link(n).Source())
 			}
-			r.drop(n)
+			w.removeLink(t, n)
 		}
 	}
 	return doomed
 }
 
 // relation returns R's links, or nil if it has never had any. It panics unless the scope has a right to R.
-func relation[R any](s *Scope, need rights) *Relation {
+func relation[R any](s *Scope, need rights) *links.Relation {
 	t := known[R](s, need)
 	if t == nil {
 		return nil
 	}
 	t.checkRelation()
-	return t.Relation
+	return t.Links
 }
 
 // FindRelation returns the value of a link, or nil. If write is set, it marks the source as changed.
@@ -139,29 +97,26 @@ func FindRelation[R any](scoped Scoped, source, target ID, write bool) *R {
 	if r == nil {
 		return nil
 	}
-	n := r.find(source, target)
+	n := r.Find(source, target)
 	if n == 0 {
 		return nil
 	}
 	if write {
-		r.markChanged(source, s.now())
+		r.MarkChanged(source, s.now())
 	}
-	return mem.As[R](r.value(n))
+	return mem.As[R](r.Value(n))
 }
 
-// Linked yields the targets of a source, or else the sources of a target, oldest link first.
-func Linked[E, R any](scoped Scoped, id ID, targets bool, yield func(E) bool) {
+// Linked yields the entities that one has links with on a side, oldest link first.
+func Linked[E, R any](scoped Scoped, id ID, side links.Side, yield func(E) bool) {
 	s := ScopeOf(scoped)
-	r, side := relation[R](s, mayAsk), incoming
+	r := relation[R](s, mayAsk)
 	if r == nil {
 		return
 	}
-	if targets {
-		side = outgoing
-	}
 	ids := s.scratch.ids.take()
-	for n := r.first(side, id); n != 0; n = r.link(n).Next[side] {
-		ids = append(ids, r.link(n).Entities[1-side])
+	for n := r.First(side, id); n != 0; n = r.Next(side, n) {
+		ids = append(ids, r.Link(n).Partner(side))
 	}
 	yieldAll(s.scratch, ids, yield)
 }

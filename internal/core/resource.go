@@ -9,22 +9,17 @@ func SetResource[T any](scoped Scoped, v T) {
 	if t == nil {
 		t = TypeFor[T](s.world)
 	}
-	*ResourceSlot[T](t) = v
+	*resourceSlot[T](t) = v
 }
 
-// ResourceSlot returns the resource of a type, which is first added as a zero value if it is missing.
+// resourceSlot returns the resource of a type, which is first added as a zero value if it is missing.
 // The caller answers for its right to write it.
-func ResourceSlot[T any](t *Type) *T {
+func resourceSlot[T any](t *Type) *T {
 	if t.Resource.Len() == 0 {
 		t.checkNotHierarchy()
 		t.Kind.Zero(t.Resource.Extend())
 	}
 	return mem.As[T](t.Resource.At(0))
-}
-
-func (t *Type) setResource(value mem.Cell) {
-	t.Resource.Truncate(0)
-	t.Resource.Append(mem.Repeat(value), 1)
 }
 
 // RemoveResource removes a resource, for a scope that may write it, and reports whether it was there.
@@ -48,3 +43,32 @@ func FindResource[T any](scoped Scoped, write bool) *T {
 	}
 	return nil
 }
+
+// Result is the resource that a reducer writes when its system's jobs have ended.
+type Result[T any] struct {
+	world *World
+	t     *Type
+}
+
+// NewResult returns the result of type T.
+func NewResult[T any](w *World) Result[T] {
+	w.CheckOutsideStage("making a reducer")
+	return Result[T]{w, TypeFor[T](w)}
+}
+
+// Declaration returns a claim to write the resource that gives jobs no right to it, so a split system may make it.
+func (r Result[T]) Declaration() Declaration {
+	return Declare(func(g *Grant) error {
+		if err := g.checkWorld(r.world, "a reducer of "+r.t.Label()); err != nil {
+			return err
+		}
+		g.claim(claim{t: r.t, use: asResource, write: true, reduced: true})
+		return nil
+	})
+}
+
+// Set adds or replaces the resource.
+func (r Result[T]) Set(v T) { *resourceSlot[T](r.t) = v }
+
+// Remove removes the resource.
+func (r Result[T]) Remove() { r.t.Resource.Truncate(0) }

@@ -1,17 +1,19 @@
 package core
 
 import (
+	"github.com/weft-ecs/weft/internal/history"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
 // Scratch is the memory that scopes borrow, for one goroutine at a time. The zero value is ready.
 type Scratch struct {
-	walks  storage.Walks
-	lists  []*idList // by walk level
-	ids    spare[ID]
-	ranked spare[ranked]
-	groups []*grouping
+	walks   storage.Walks
+	lists   []*idList // There is one for each level of walks.
+	ids     spare[ID]
+	ranked  spare[ranked]
+	groups  []*grouping
+	deduper history.Deduper
 }
 
 // spare lends out slices. One that is not given back is only garbage.

@@ -16,9 +16,9 @@ type Bundled interface{ types(*World) []*Type }
 type Bundle struct {
 	key     uintptr
 	table   *storage.Table
-	dropped uint64 // the store's, when table was found
+	dropped uint64 // This was the store's count when the table was found.
 	parts   []bundlePart
-	dense   bool // no part is sparse
+	dense   bool // No part is sparse.
 	staging mem.Vector
 }
 
@@ -46,8 +46,8 @@ func bundleFor[V Bundled](w *World) *Bundle {
 
 // recallBundle returns a bundle, or nil, and makes it the recent one. Single spawns come in loops; see recentType.
 func (w *World) recallBundle(key uintptr) *Bundle {
-	if !w.thawed() {
-		return nil // the caller may be a system, by mistake, and must not race with others
+	if !w.mutable() {
+		return nil // The caller may be a system, by mistake, and must not race with others.
 	}
 	w.recentBundle = w.bundles.Get(key)
 	return w.recentBundle
@@ -90,7 +90,7 @@ func (b *Bundle) hooked() bool {
 
 // quick reports whether a spawn needs no more than its rows, the first in b.table. The bundle may be nil.
 func (b *Bundle) quick(w *World) bool {
-	return w.thawed() && b != nil && b.table != nil && b.dropped == w.Store.Dropped() && (w.hooks.onAdd == 0 || !b.hooked())
+	return w.mutable() && b != nil && b.table != nil && b.dropped == w.Store.Dropped() && (w.hooks.onAdd == 0 || !b.hooked())
 }
 
 // spawnSlow is a single spawn that quick has turned down.
@@ -102,23 +102,23 @@ func spawnSlow[V Bundled](w *World, values V) ID {
 
 // SpawnBatch fills out with new entities that have the same values.
 func SpawnBatch[V Bundled](w *World, call string, out []ID, values V) {
-	if !w.thawed() {
+	if !w.mutable() {
 		queue := w.mustQueue(call, nil)
 		bundleFor[V](w)
 		for i := range out {
 			out[i], _ = w.Store.Spawn(w.Store.Archetype(nil))
-			*record[V](queue, opFill, out[i], newBundleLane[V]) = values
+			*record[V](queue, opFill, out[i], newBundleColumn[V]) = values
 		}
 		return
 	}
 	b := bundleFor[V](w)
 	mem.Push(&b.staging, values)
 	defer b.staging.Truncate(b.staging.Len() - 1)
-	w.spawnAll(b, out, mem.Repeat(b.staging.At(b.staging.Len()-1)))
+	b.spawnAll(w, out, mem.Repeat(b.staging.At(b.staging.Len()-1)))
 }
 
 // spawnAll fills out with new entities, each with its value of a bundle.
-func (w *World) spawnAll(b *Bundle, out []ID, values mem.Values) {
+func (b *Bundle) spawnAll(w *World, out []ID, values mem.Values) {
 	if len(out) == 1 && b.quick(w) {
 		var at storage.Place
 		out[0], at = w.Store.Spawn(b.table)
@@ -147,7 +147,7 @@ func (w *World) spawnAll(b *Bundle, out []ID, values mem.Values) {
 		}
 		if hooked {
 			w.Store.Flush()
-			w.announce(b, ids[0])
+			b.announce(w, ids[0])
 		}
 		done += n
 	}
@@ -155,19 +155,19 @@ func (w *World) spawnAll(b *Bundle, out []ID, values mem.Values) {
 }
 
 // fill gives an entity that a hook has spawned its values.
-func (w *World) fill(b *Bundle, id ID, values mem.Values) {
+func (b *Bundle) fill(w *World, id ID, values mem.Values) {
 	for _, part := range b.parts {
 		cell, _ := w.Store.Insert(part.c, id)
 		part.t.Kind.Assign(cell, values.Field(part.offset).At(0))
 	}
-	w.announce(b, id)
+	b.announce(w, id)
 }
 
 // announce fires the hooks of a new entity, in the order of its values.
-func (w *World) announce(b *Bundle, id ID) {
+func (b *Bundle) announce(w *World, id ID) {
 	w.operate(func() {
 		for _, part := range b.parts {
-			w.fire(part.t.onAdd, id, 0, part.c.Cell(w.Store.PlaceOf(part.c, id)))
+			w.hooks.fire(part.t.onAdd, id, 0, part.c.Cell(w.Store.PlaceOf(part.c, id)))
 		}
 	})
 }

@@ -1,11 +1,12 @@
 package core
 
 import (
-	"errors"
 	"reflect"
 	"sync/atomic"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/history"
+	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
@@ -21,127 +22,95 @@ type World struct {
 	Scope   Scope
 	scratch Scratch
 
-	types        mem.WordMap[Type]
+	Types        Registry
 	recent       recentType
-	named        map[string]*Type
 	bundles      mem.WordMap[Bundle]
 	recentBundle *Bundle
-	// Types are all types that the world knows, in no order that may show.
-	Types []*Type
-	// Counters are named numbers that belong to the world's state.
-	Counters map[string]*Counter
 
-	hooks     hookState
-	hierarchy *Hierarchy
-	relations []*Relation // by name
+	hooks hookState
+	// despawnWatched are the components whose holders have hooks or links to deal with when they are despawned.
+	despawnWatched []*storage.Component
+	// Hierarchy is nil until the first entity gets a parent, or something names ChildOf.
+	Hierarchy *links.Hierarchy
 	channels  []*Channel
-	history   history
+	Counters  Counters
+	History   history.History
+
+	schedules schedules
+	readers   readerRosters
+	queries   querySites
 	copying   copying
-
-	migrations  []migration
-	persistence *persistence // made when first needed
-	// entangled are the components whose holders cannot simply be despawned.
-	entangled []*storage.Component
-	marks     mem.Bitset // empty between calls
-
-	schedulers    schedulerNames
-	cursorQueries int // the number of queries that have a name
+	marks     mem.Bitset // This is empty between calls.
 
 	inFrame  atomic.Bool
 	checked  bool
-	stageEnd atomic.Uint64 // the first tick after those of the stage's systems
-	timeline uint64        // changes when time jumps
-}
-
-// Counter is a named number. One that is zero is the same as none.
-type Counter struct {
-	Value       uint64
-	Checksummed bool
+	stageEnd atomic.Uint64 // This is the first tick after those of the stage's systems.
+	timeline uint64        // This changes whenever the state is replaced.
 }
 
 // Init prepares a zero World.
 func (w *World) Init() {
 	w.Store.Init()
-	w.named = map[string]*Type{}
-	w.history.keep = defaultVersionsKept
+	w.History.Init()
 	w.Scope = Scope{world: w, free: allRights, scratch: &w.scratch}
 }
 
-// Counter returns the counter of a name, whose address never changes. It must not be called during a stage.
-func (w *World) Counter(name string, checksummed bool) *uint64 {
-	c := w.Counters[name]
-	if c == nil {
-		if w.Counters == nil {
-			w.Counters = map[string]*Counter{}
-		}
-		c = &Counter{Checksummed: checksummed}
-		w.Counters[name] = c
+// ReplaceState gives the world the state of a snapshot or a save. It calls commit, which must put the image into
+// the store and replace what the types hold. The serial number is that of one of the world's own snapshots, or zero.
+func (w *World) ReplaceState(image *storage.Image, counters []Counter, serial uint64, commit func()) {
+	own := serial != 0
+	if own {
+		w.History.Rewind(&w.Store, image, serial, &w.scratch.walks, commit)
+	} else {
+		w.History.Forget()
+		commit()
+		counters = w.readers.renumber(&w.Counters, counters)
 	}
-	return &c.Value
-}
-
-// BeginFrame claims the world for a scheduler, until EndFrame.
-func (w *World) BeginFrame() error {
-	if !w.inFrame.CompareAndSwap(false, true) {
-		return errors.New("weft: the world is already running a frame: " +
-			"call Run from one goroutine at a time, and not from inside a system of the same world")
+	revived := w.Counters.replace(counters, own)
+	if revived || !own {
+		w.schedules.adoptSavedReaders(&w.readers)
 	}
-	if !w.thawed() {
-		w.inFrame.Store(false)
-		return errors.New("weft: a frame cannot start inside a hook or while a query is being iterated: " +
-			"call Run after Each has returned; if you recovered a panic from Each, call w.Recover() first")
-	}
-	return nil
-}
-
-// EndFrame undoes BeginFrame.
-func (w *World) EndFrame() {
-	for _, c := range w.channels {
-		c.trim()
-	}
-	w.inFrame.Store(false)
-}
-
-// Idle reports whether the world is between frames, and in no query or hook.
-func (w *World) Idle() bool { return !w.inFrame.Load() && w.thawed() }
-
-// BeginStage freezes the structure and refuses the world as a scope.
-func (w *World) BeginStage() { w.Scope.free = 0 }
-
-// EndStage undoes BeginStage, and publishes the events that systems have sent.
-func (w *World) EndStage() {
-	w.Scope.free = allRights
-	w.Store.Clock = max(w.Store.Clock, storage.Tick(w.stageEnd.Load()))
-	for _, c := range w.channels {
-		if len(c.senders) > 0 {
-			c.publish()
-		}
-	}
-}
-
-func (w *World) staged() bool { return w.Scope.free == 0 }
-
-// SetChecked turns on or off the check for writes through Read terms.
-func (w *World) SetChecked(on bool) { w.checked = on }
-
-// TimeJumped must be called after the state has been replaced, by a restore or a load.
-// Queries on the world then see everything as changed.
-func (w *World) TimeJumped() {
+	w.readers.resubscribe()
 	w.timeline++
 	w.stageEnd.Store(0)
 }
 
-// thawed reports whether the structure may change right now.
-func (w *World) thawed() bool {
-	return w.Scope.free != 0 && w.scratch.walks.Depth == 0 && !w.hooks.running
+// Idle reports whether the world is between frames, and in no query or hook.
+func (w *World) Idle() bool {
+	w.checkMade()
+	return !w.inFrame.Load() && w.mutable()
 }
 
-// mustQueue is for a structural call on a world that is not thawed.
+// InStage reports whether systems are running, other than an exclusive one.
+func (w *World) InStage() bool {
+	w.checkMade()
+	return !w.Scope.unrestricted()
+}
+
+// mutable reports whether the structure may change right now.
+func (w *World) mutable() bool {
+	return w.Scope.unrestricted() && w.scratch.walks.Depth == 0 && !w.hooks.running
+}
+
+// checkStructural checks a structural call on some entities. It returns the queue if a hook made the call.
+func (w *World) checkStructural(call string, t reflect.Type, ids ...ID) (queue *Buffer, err error) {
+	if !w.mutable() {
+		queue = w.mustQueue(call, t)
+	}
+	if t != nil {
+		checkNotPointer(t)
+	}
+	if n := w.Store.AlivePrefix(ids); n < len(ids) {
+		return nil, notAlive(callOf(call, t), ids[n])
+	}
+	return queue, nil
+}
+
+// mustQueue is for a structural call on a world that is not mutable.
 // It returns the queue if a hook made the call, and panics otherwise.
 func (w *World) mustQueue(call string, t reflect.Type) *Buffer {
-	w.checkMade()
 	switch {
-	case w.staged():
+	case w.InStage():
 		panic(misuse.Mistake("%s changes the world's structure, which is frozen while systems run: "+
 			"record it in job.Commands(), or make the system exclusive", callOf(call, t)))
 	case w.scratch.walks.Depth > 0:
@@ -152,9 +121,9 @@ func (w *World) mustQueue(call string, t reflect.Type) *Buffer {
 	return w.hooks.queue()
 }
 
-// mustBeThawed is for a structural call that cannot be queued.
-func (w *World) mustBeThawed(call string) {
-	if !w.thawed() {
+// checkMutable is for a structural call that cannot be queued.
+func (w *World) checkMutable(call string) {
+	if !w.mutable() {
 		w.mustQueue(call, nil)
 		panic(misuse.Mistake("%s cannot be called from a hook: call it after the change that fired the hook", call))
 	}
@@ -162,8 +131,7 @@ func (w *World) mustBeThawed(call string) {
 
 // CheckOutsideStage panics if systems are running.
 func (w *World) CheckOutsideStage(call string) {
-	if w.staged() {
-		w.checkMade()
+	if w.InStage() {
 		panic(misuse.Mistake("%s cannot be called while systems run: call it before Run, or from an exclusive system", call))
 	}
 }
@@ -174,51 +142,9 @@ func (w *World) checkMade() {
 	}
 }
 
-// Recover ends the walks on the world that a panic has cut short. A job's end with the job.
+// Recover ends the walks on the world that a panic has cut short. Those of a job end when the job does.
 func (w *World) Recover() {
-	w.checkMade()
-	if !w.staged() {
+	if !w.InStage() {
 		w.scratch.walks.Unwind(0)
-	}
-}
-
-// ReserveEntities makes room for n more entities.
-func (w *World) ReserveEntities(n int) {
-	checkReserve("ReserveEntities", n)
-	w.mustBeThawed("ReserveEntities")
-	w.marks.Reserve(w.Store.ReserveEntities(n))
-}
-
-// Reserve makes room for n more values of T.
-func Reserve[T any](w *World, n int) {
-	checkReserve("Reserve", n)
-	w.mustBeThawed("Reserve")
-	if t := TypeFor[T](w); t.Relation != nil {
-		t.Relation.reserve(n)
-	} else {
-		w.Store.Reserve(w.ComponentOf(t), n)
-	}
-}
-
-func checkReserve(call string, n int) {
-	checkCount(call, n)
-	if n >= storage.MaxEntities {
-		panic(misuse.Mistake("%s was given %d: reserve at most %d, which fills a world", call, n, storage.MaxEntities-1))
-	}
-}
-
-// Shrink frees the memory that the world holds and does not need.
-func (w *World) Shrink() {
-	w.mustBeThawed("Shrink")
-	w.Store.Shrink()
-	w.scratch, w.marks, w.hooks.spare = Scratch{}, nil, nil
-	w.bundles, w.recentBundle, w.persistence = mem.WordMap[Bundle]{}, nil, nil
-	for _, r := range w.relations {
-		r.shrink()
-	}
-	for _, c := range w.channels {
-		c.trim()
-		c.compact()
-		c.Items.Shrink()
 	}
 }

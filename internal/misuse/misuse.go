@@ -3,6 +3,7 @@ package misuse
 
 import (
 	"fmt"
+	"hash/fnv"
 	"path"
 	"runtime"
 	"slices"
@@ -55,22 +56,38 @@ var (
 )
 
 // callSite returns the innermost place on the stack that is in the user's code, or "".
-// It tells the library's code by its files, because an inlined closure has its caller's name.
 func callSite() string {
+	frame, found := userFrame()
+	if !found {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", frame.File, frame.Line)
+}
+
+// SiteHash returns a hash of the innermost place on the stack that is in the user's code.
+// It is the same in every build of that code, on every platform.
+func SiteHash() uint64 {
+	frame, _ := userFrame()
+	hash := fnv.New64a()
+	fmt.Fprintf(hash, "%s:%d", path.Base(frame.File), frame.Line)
+	return hash.Sum64()
+}
+
+// userFrame tells the library's code by its files, because an inlined closure has its caller's name.
+func userFrame() (frame runtime.Frame, found bool) {
 	var callers [64]uintptr
 	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers[:])])
 	self, more := frames.Next()
 	module := path.Dir(path.Dir(path.Dir(self.File))) + "/"
 	for more {
-		var frame runtime.Frame
 		frame, more = frames.Next()
 		file, inModule := strings.CutPrefix(frame.File, module)
 		inLibrary := inModule && !strings.HasSuffix(file, "_test.go") && !hasAnyPrefix(file, programs)
 		if !inLibrary && !hasAnyPrefix(frame.Function, plumbing) {
-			return fmt.Sprintf("%s:%d", frame.File, frame.Line)
+			return frame, true
 		}
 	}
-	return ""
+	return runtime.Frame{}, false
 }
 
 func hasAnyPrefix(s string, prefixes []string) bool {

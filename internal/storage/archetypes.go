@@ -8,7 +8,8 @@ import (
 	"github.com/weft-ecs/weft/internal/mem"
 )
 
-func compareComponents(a, b *Component) int {
+// CompareComponents orders components by name, the same in every process.
+func CompareComponents(a, b *Component) int {
 	if a == b {
 		return 0
 	}
@@ -17,7 +18,7 @@ func compareComponents(a, b *Component) int {
 
 // compareTables orders archetypes by their components' names, the same in every process.
 func compareTables(a, b *Table) int {
-	return slices.CompareFunc(a.Components, b.Components, compareComponents)
+	return slices.CompareFunc(a.Components, b.Components, CompareComponents)
 }
 
 // Archetype returns the table for the table components among some distinct components.
@@ -30,7 +31,7 @@ func (s *Store) Archetype(components []*Component) *Table {
 			sorted = append(sorted, c)
 		}
 	}
-	slices.SortFunc(sorted, compareComponents)
+	slices.SortFunc(sorted, CompareComponents)
 
 	var short [64]byte
 	key := appendKey(short[:0], sorted)

@@ -6,76 +6,82 @@ import (
 )
 
 // An Image is a copy of a store's content. The zero Image is ready, and reuse keeps its memory.
+// Capture fills it. Code that fills it in another way answers for its being one that a store can have.
 type Image struct {
-	clock    Tick
-	alive    int
-	slots    []slot // their places are those at capture, or 0
-	free     []uint32
-	disabled mem.Bitset
-	live     mem.Bitset // only when read from a save
+	Clock    Tick
+	Alive    int
+	Free     []uint32   // These are the free slots.
+	Disabled mem.Bitset // These are the slots of the disabled entities.
+	slots    []slot     // Their places are those at the capture, or 0.
 
-	tables     []tableImage
-	members    []int       // of each table in turn, as indexes of components
-	ids        []entity.ID // of each table in turn
-	components []componentImage
+	Tables     []TableImage
+	Members    []int       // These are the components of each table in turn, as indexes of Components.
+	IDs        []entity.ID // These are the rows of each table in turn.
+	Components []ComponentImage
 }
 
-// A tableImage is a run of rows of an archetype, or all of a sparse set.
-type tableImage struct{ members, rows int }
+// A TableImage counts the components and rows of a run of an archetype, or of all of a sparse set.
+type TableImage struct{ Members, Rows int }
 
-// A componentImage holds a component's columns in the order of the image's tables.
-type componentImage struct {
-	source               *Component
-	rows                 int
-	values, ticks, flags mem.Vector // empty if the component has no such column, or is left out
+// A ComponentImage holds a component's columns in the order of the image's tables.
+// A vector is empty if the component has no such column, and Values is if it is transient.
+type ComponentImage struct {
+	Source               *Component
+	Rows                 int
+	Values, Ticks, Flags mem.Vector
 }
 
 // Capture copies the store into im. After an error, im holds nothing that can be restored.
 func (s *Store) Capture(im *Image) error {
-	im.clock, im.alive = s.Clock, s.alive
-	im.slots, im.free = append(im.slots[:0], s.slots...), append(im.free[:0], s.free...)
-	im.disabled = im.disabled[:0]
+	im.Clock, im.Alive = s.Clock, s.alive
+	im.slots, im.Free = append(im.slots[:0], s.slots...), append(im.Free[:0], s.free...)
+	im.Disabled = im.Disabled[:0]
 	if s.disabled.count > 0 {
-		im.disabled = append(im.disabled, s.disabled.indexes...)
+		im.Disabled = append(im.Disabled, s.disabled.indexes...)
 	}
 
-	im.tables, im.members = im.tables[:0], im.members[:0]
-	im.components = mem.Extended(im.components[:min(len(im.components), len(s.components))], len(s.components))
+	im.Tables, im.Members = im.Tables[:0], im.Members[:0]
+	im.Components = mem.Extended(im.Components[:min(len(im.Components), len(s.components))], len(s.components))
 	for i, c := range s.components {
-		im.components[i].source, im.components[i].rows = c, 0
+		im.Components[i].Source, im.Components[i].Rows = c, 0
 	}
 	rows := 0
 	for t := range s.filled {
 		rows += t.rows
-		im.tables = append(im.tables, tableImage{len(t.Components), t.rows})
+		im.Tables = append(im.Tables, TableImage{len(t.Components), t.rows})
 		for _, c := range t.Components {
-			im.members = append(im.members, int(c.number-1))
-			im.components[c.number-1].rows += t.rows
+			im.Members = append(im.Members, int(c.number-1))
+			im.Components[c.number-1].Rows += t.rows
 		}
 	}
-	im.ids = mem.RoomFor(im.ids[:0], rows)
-	for i := range im.components {
-		im.components[i].makeRoom()
+	im.IDs = mem.RoomFor(im.IDs[:0], rows)
+	for i := range im.Components {
+		im.Components[i].makeRoom()
 	}
 
 	for t := range s.filled {
 		for chunk := t.first; chunk != nil; chunk = chunk.next {
-			im.ids = append(im.ids, chunk.ids...)
+			im.IDs = append(im.IDs, chunk.ids...)
 			for _, c := range t.Components {
-				im.components[c.number-1].appendRows(chunk)
+				im.Components[c.number-1].appendRows(chunk)
 			}
 		}
 	}
-	for i := range im.components {
-		if err := im.components[i].values.Separate(); err != nil {
+	for i := range im.Components {
+		if err := im.Components[i].Values.Separate(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Clock returns the store's clock at the capture.
-func (im *Image) Clock() Tick { return im.clock }
+// SetGenerations gives an image that was not captured its slots.
+func (im *Image) SetGenerations(generations []uint32) {
+	im.slots = make([]slot, len(generations))
+	for i, generation := range generations {
+		im.slots[i].generation = generation
+	}
+}
 
 // EachAbsentFrom calls f for each live entity that was not alive when im was captured.
 func (s *Store) EachAbsentFrom(im *Image, f func(entity.ID)) {
@@ -100,34 +106,32 @@ func (s *Store) filled(yield func(*Table) bool) {
 	}
 }
 
-var ticksKind, flagKind = mem.KindOf[Ticks](), mem.KindOf[byte]()
-
-func (ci *componentImage) makeRoom() {
-	c := ci.source
-	ci.values.Reset(c.Kind())
-	ci.ticks.Reset(ticksKind)
-	ci.flags.Reset(flagKind)
+func (ci *ComponentImage) makeRoom() {
+	c := ci.Source
+	ci.Values.Reset(c.Kind())
+	ci.Ticks.Reset(TicksKind)
+	ci.Flags.Reset(FlagKind)
 	if !c.values.Policy.Transient {
-		ci.values.Reserve(ci.rows)
+		ci.Values.Reserve(ci.Rows)
 	}
 	if c.ticks != nil {
-		ci.ticks.Reserve(ci.rows)
+		ci.Ticks.Reserve(ci.Rows)
 	}
 	if c.flags != nil {
-		ci.flags.Reserve(ci.rows)
+		ci.Flags.Reserve(ci.Rows)
 	}
 }
 
-func (ci *componentImage) appendRows(chunk *Chunk) {
-	c, n := ci.source, len(chunk.ids)
+func (ci *ComponentImage) appendRows(chunk *Chunk) {
+	c, n := ci.Source, len(chunk.ids)
 	if !c.values.Policy.Transient {
-		ci.values.Append(c.values.rows(chunk), n)
+		ci.Values.Append(c.values.rows(chunk), n)
 	}
 	if c.ticks != nil {
-		ci.ticks.Append(c.ticks.rows(chunk), n)
+		ci.Ticks.Append(c.ticks.rows(chunk), n)
 	}
 	if c.flags != nil {
-		ci.flags.Append(c.flags.rows(chunk), n)
+		ci.Flags.Append(c.flags.rows(chunk), n)
 	}
 }
 

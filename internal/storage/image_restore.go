@@ -11,18 +11,18 @@ import (
 // A Restorer puts images back into a store, in two steps of which only the first can fail.
 // It keeps its working memory, and never writes to an image.
 type Restorer struct {
-	columns  []columnFeed // by the image's component number
-	targets  []*Table     // by the image's table number
-	fills    []tableFill  // by the store's table number
+	columns  []columnFeed // The index is the image's component number.
+	targets  []*Table     // The index is the image's table number.
+	fills    []tableFill  // The index is the store's table number.
 	members  []*Component
 	retained []retainedValues
 }
 
 // A columnFeed hands out a component's rows in order.
 type columnFeed struct {
-	*componentImage
+	*ComponentImage
 	target *Component
-	own    mem.Vector // the values, if the store cannot share the image's
+	own    mem.Vector // These are the values, if the store cannot share the image's.
 	next   int
 }
 
@@ -33,7 +33,7 @@ type tableFill struct {
 	row   int
 }
 
-// retainedValues are the current values of a component that is left out.
+// retainedValues are the current values of a transient component.
 type retainedValues struct {
 	component *Component
 	ids       []entity.ID
@@ -41,20 +41,19 @@ type retainedValues struct {
 }
 
 // Prepare makes the copies that the store will own; without copyValues it will own the image's.
-// target gives the store's
-// component for one of the image's, which must have its type and traits.
+// For one of the image's components, target gives the store's, which must have its type and traits.
 func (r *Restorer) Prepare(im *Image, copyValues bool, target func(*Component) *Component) error {
-	r.columns = mem.Extended(r.columns, len(im.components))
-	for i := range im.components {
+	r.columns = mem.Extended(r.columns, len(im.Components))
+	for i := range im.Components {
 		feed := &r.columns[i]
 		feed.own.Truncate(0)
-		feed.componentImage, feed.next = &im.components[i], 0
-		if feed.rows == 0 {
+		feed.ComponentImage, feed.next = &im.Components[i], 0
+		if feed.Rows == 0 {
 			continue
 		}
-		feed.target = target(feed.source)
+		feed.target = target(feed.Source)
 		if kind := feed.target.Kind(); copyValues && !kind.Shallow() {
-			if err := feed.own.CopyFrom(kind, &feed.values); err != nil {
+			if err := feed.own.CopyFrom(kind, &feed.Values); err != nil {
 				return err
 			}
 		}
@@ -62,7 +61,7 @@ func (r *Restorer) Prepare(im *Image, copyValues bool, target func(*Component) *
 	return nil
 }
 
-// Retain has the next Commit keep the values of left-out components, for the entities that have them before and after.
+// Retain has the next Commit keep the values of transient components, for the entities that have them before and after.
 func (r *Restorer) Retain(s *Store) {
 	for t := range s.filled {
 		for _, c := range t.Components {
@@ -84,8 +83,8 @@ func (r *Restorer) Retain(s *Store) {
 // Commit replaces the store's content by the prepared image's. No watcher is called.
 func (r *Restorer) Commit(s *Store, im *Image) {
 	r.findTables(s, im)
-	s.Clock, s.alive = im.clock, im.alive
-	s.slots, s.free = append(s.slots[:0], im.slots...), append(s.free[:0], im.free...)
+	s.Clock, s.alive = im.Clock, im.Alive
+	s.slots, s.free = append(s.slots[:0], im.slots...), append(s.free[:0], im.Free...)
 
 	// Tables shrink first, so that those that grow find their buffers in the pools.
 	for _, t := range s.tables {
@@ -97,39 +96,39 @@ func (r *Restorer) Commit(s *Store, im *Image) {
 			s.shrinkTo(c.set, 0)
 		}
 	}
-	members, ids := im.members, im.ids
-	for i, saved := range im.tables {
-		t, fill := r.targets[i], &tableFill{rows: saved.rows}
+	members, ids := im.Members, im.IDs
+	for i, saved := range im.Tables {
+		t, fill := r.targets[i], &tableFill{rows: saved.Rows}
 		if t.owner == nil {
 			fill = &r.fills[t.number]
 		} else {
-			s.unindexExcept(t.owner, ids[:saved.rows])
-			s.shrinkTo(t, saved.rows)
+			s.unindexExcept(t.owner, ids[:saved.Rows])
+			s.shrinkTo(t, saved.Rows)
 		}
-		r.refill(s, t, fill, ids[:saved.rows], members[:saved.members])
-		members, ids = members[saved.members:], ids[saved.rows:]
+		r.refill(s, t, fill, ids[:saved.Rows], members[:saved.Members])
+		members, ids = members[saved.Members:], ids[saved.Rows:]
 	}
-	s.replaceDisabled(im.disabled)
+	s.replaceDisabled(im.Disabled)
 
 	for i := range r.retained {
 		r.retained[i].putBack(s)
 	}
 	r.retained = r.retained[:0]
 	for i := range r.columns {
-		r.columns[i].componentImage = nil
+		r.columns[i].ComponentImage = nil
 		r.columns[i].own.Truncate(0)
 	}
 }
 
 func (r *Restorer) findTables(s *Store, im *Image) {
 	r.targets = r.targets[:0]
-	members := im.members
-	for _, saved := range im.tables {
+	members := im.Members
+	for _, saved := range im.Tables {
 		r.members = r.members[:0]
-		for _, number := range members[:saved.members] {
+		for _, number := range members[:saved.Members] {
 			r.members = append(r.members, r.columns[number].target)
 		}
-		members = members[saved.members:]
+		members = members[saved.Members:]
 		if len(r.members) == 1 && r.members[0].set != nil {
 			r.targets = append(r.targets, r.members[0].set)
 		} else {
@@ -139,7 +138,7 @@ func (r *Restorer) findTables(s *Store, im *Image) {
 	r.fills = mem.Extended(r.fills[:0], len(s.tables))
 	for i, t := range r.targets {
 		if t.owner == nil {
-			r.fills[t.number].rows += im.tables[i].rows
+			r.fills[t.number].rows += im.Tables[i].Rows
 		}
 	}
 }
@@ -211,27 +210,27 @@ func (f *columnFeed) deliver(at Place, n int, now Tick) {
 	switch {
 	case f.own.Len() > 0:
 		c.values.Fill(c.values.at(at), f.own.Values().From(f.next), n)
-	case f.values.Len() > 0:
-		c.values.Fill(c.values.at(at), f.values.Values().From(f.next), n)
+	case f.Values.Len() > 0:
+		c.values.Fill(c.values.at(at), f.Values.Values().From(f.next), n)
 	default:
 		c.values.Clear(c.values.at(at), n)
 	}
 	if c.ticks != nil && at.row() == 0 {
 		c.lastChanged[at.chunk()].Store(0)
 	}
-	if c.ticks != nil && f.ticks.Len() == 0 || c.flags != nil && f.flags.Len() == 0 {
+	if c.ticks != nil && f.Ticks.Len() == 0 || c.flags != nil && f.Flags.Len() == 0 {
 		c.initMarks(at, n, now)
 	}
-	if c.ticks != nil && f.ticks.Len() > 0 {
-		c.ticks.Fill(c.ticks.at(at), f.ticks.Values().From(f.next), n)
+	if c.ticks != nil && f.Ticks.Len() > 0 {
+		c.ticks.Fill(c.ticks.at(at), f.Ticks.Values().From(f.next), n)
 		var latest Tick
-		for _, ticks := range unsafe.Slice(c.Ticks(at), n) { // SAFETY: the rows just filled.
+		for _, ticks := range unsafe.Slice(c.Ticks(at), n) { // SAFETY: These are the rows just filled.
 			latest = max(latest, ticks.Changed)
 		}
 		c.noteChanged(at, latest)
 	}
-	if c.flags != nil && f.flags.Len() > 0 {
-		c.flags.Fill(c.flags.at(at), f.flags.Values().From(f.next), n)
+	if c.flags != nil && f.Flags.Len() > 0 {
+		c.flags.Fill(c.flags.at(at), f.Flags.Values().From(f.next), n)
 		c.noteDisabled(at)
 	}
 	f.next += n

@@ -79,7 +79,7 @@ func (s *Store) NewSelector(terms []Term, conditions []Condition, includeDisable
 			sel.byChunks = false
 		}
 	}
-	slices.SortFunc(sel.drivers, compareComponents)
+	slices.SortFunc(sel.drivers, CompareComponents)
 	sel.plain = sel.byChunks && len(sel.toggled) == 0
 	return sel
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/links"
 )
 
 const (
@@ -190,7 +191,7 @@ func entitiesAt(w *ecs.World, everyone *ecs.Query0, out []ecs.Entity, start, end
 }
 
 // childOf is the name under which the world's memory lists the hierarchy.
-const childOf = "ecs.ChildOf"
+const childOf = links.HierarchyName
 
 func (s *search) consider(w *ecs.World, e ecs.Entity, with []string) {
 	named := w.Components(e)

@@ -1,0 +1,97 @@
+package core
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// idList holds the entities of one walk over a list.
+type idList struct {
+	ids []ID
+	// collect is a func(E) bool that appends to ids. A new closure for each walk would be garbage.
+	collect any
+}
+
+// list returns the empty list of the innermost walk.
+func (s *Scratch) list() *idList {
+	for len(s.lists) < s.walks.Depth {
+		s.lists = append(s.lists, new(idList))
+	}
+	l := s.lists[s.walks.Depth-1]
+	l.ids = l.ids[:0]
+	return l
+}
+
+// BeginOver starts a walk over the matches among some entities, in their order. E must have the layout of an ID.
+func BeginOver[E any](q *Query, scoped Scoped, entities iter.Seq[E]) *storage.Walk {
+	p := q.visit(ScopeOf(scoped))
+	if entities == nil {
+		panic(misuse.Mistake("EachOf was given no entities: pass a sequence, such as slices.Values(es)"))
+	}
+	if g := p.scope.grant; g != nil && g.split == q {
+		panic(misuse.Mistake("system %q calls EachOf on its Split query over %v, which could reach the rows of other jobs: "+
+			"use Each, or a second query that only reads", g.name, q))
+	}
+	walk := q.walk(&p)
+	list := p.scope.scratch.list()
+	collect, ok := list.collect.(func(E) bool)
+	if !ok {
+		collect = collector[E](list)
+		list.collect = collect
+	}
+	entities(collect)
+	walk.Over(slices.DeleteFunc(list.ids, func(id ID) bool { return !q.world.Store.Alive(id) }))
+	return walk
+}
+
+func collector[E any](list *idList) func(E) bool {
+	return func(e E) bool {
+		list.ids = append(list.ids, *mem.As[ID](mem.CellOf(&e)))
+		return true
+	}
+}
+
+// ranked is a match with its sort key and its position in the query's own order.
+type ranked struct {
+	key      mem.Cell
+	id       ID
+	position int
+}
+
+// BeginSorted starts a walk over the matches in the stable order of the first term, whose type is A.
+func BeginSorted[A any](q *Query, scoped Scoped, compare func(a, b *A) int) *storage.Walk {
+	p := q.visit(ScopeOf(scoped))
+	if compare == nil {
+		panic(misuse.Mistake("EachSorted was given a nil function to compare with: pass one that orders the first term's values"))
+	}
+	scratch := p.scope.scratch
+	matches := scratch.ranked.take()
+	for walk := q.look(&p); walk.Next(); {
+		for j, span := range walk.Spans {
+			keys := walk.Values(0, j)
+			for i, id := range storage.Rows[ID](walk, span) {
+				matches = append(matches, ranked{keys.At(i), id, len(matches)})
+			}
+		}
+	}
+
+	walk := q.walk(&p) // This freezes the structure before compare runs.
+	slices.SortFunc(matches, func(a, b ranked) int {
+		if order := compare(mem.As[A](a.key), mem.As[A](b.key)); order != 0 {
+			return order
+		}
+		return a.position - b.position
+	})
+	list := scratch.list()
+	for _, m := range matches {
+		list.ids = append(list.ids, m.id)
+	}
+	clear(matches)
+	scratch.ranked.give(matches)
+	walk.Over(list.ids)
+	return walk
+}

@@ -1,0 +1,186 @@
+package core
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+
+	"github.com/weft-ecs/weft/internal/links"
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// Options are what a user has chosen for a type in one world.
+type Options struct {
+	Settings
+	// Clone, if set, replaces the shallow copy in a cell by a deep one.
+	Clone func(mem.Cell)
+}
+
+// Settings are the options that can be compared. Package ecs documents them.
+type Settings struct {
+	storage.Traits
+	Name               string
+	CloneOf            reflect.Type // This is the type that Options.Clone takes.
+	Relation           bool
+	DespawnWithTarget  bool
+	EventLimit         int // Zero means the default.
+	Aliased, Transient bool
+}
+
+func (o *Options) check(t reflect.Type) {
+	switch {
+	case o.CloneOf != nil && o.CloneOf != t:
+		panic(misuse.Mistake("%v is registered with a function that clones a %v: pass CloneWith a func(%[1]v) %[1]v", t, o.CloneOf))
+	case o.Aliased && o.Transient, o.Clone != nil && (o.Aliased || o.Transient):
+		panic(misuse.Mistake("%v is registered with more than one of CloneWith, Aliased and Transient: keep one", t))
+	case o.Relation && o.Toggled:
+		panic(misuse.Mistake("relation %v cannot be Toggled: unrelate and relate instead, or keep a flag in its value", t))
+	}
+}
+
+// TypeRef finds or registers a type in a world.
+type TypeRef = func(*World) *Type
+
+// TypeFor returns T's entry, and registers T without options if it has none.
+func TypeFor[T any](w *World) *Type {
+	if t := w.Types.ByKey(mem.TypeKey[T]()); t != nil {
+		return t
+	}
+	return w.register(mem.TypeKey[T](), mem.KindOf[T](), Options{})
+}
+
+// RelationFor returns R's entry, and registers R as a relation without options if it has none.
+func RelationFor[R any](w *World) *Type {
+	t := w.Types.ByKey(mem.TypeKey[R]())
+	if t == nil {
+		t = w.register(mem.TypeKey[R](), mem.KindOf[R](), Options{Settings: Settings{Relation: true}})
+	}
+	t.checkRelation()
+	return t
+}
+
+// Register gives the Go type with a key its options. They must be the same if the type is already known.
+func (w *World) Register(key uintptr, kind *mem.Kind, options Options) (err error) {
+	w.CheckOutsideStage(callOf("Register", kind.Type))
+	defer misuse.Catch(&err)
+	options.check(kind.Type)
+	t := w.Types.ByKey(key)
+	if t == nil {
+		t = w.register(key, kind, options)
+	}
+	if t.Options.Settings != options.Settings {
+		return fmt.Errorf("weft: %v was first registered or used with other options: register it once, before any other call names it", t.Kind.Type)
+	}
+	return nil
+}
+
+// register makes the type that a Go type stands for.
+func (w *World) register(key uintptr, kind *mem.Kind, options Options) *Type {
+	w.CheckOutsideStage(fmt.Sprintf("a function that first uses %v", kind.Type))
+	if marksHierarchy(kind.Type) {
+		t := w.ChildOf()
+		w.Types.byKey.Put(key, t)
+		return t
+	}
+	t := w.Define(kind, options)
+	w.Types.bind(key, t)
+	return t
+}
+
+// Define makes a type that is found by its name alone. Any number of those may have values of one Go type.
+// The kind must be new, because it takes the options' copy policy.
+func (w *World) Define(kind *mem.Kind, options Options) *Type {
+	checkNotPointer(kind.Type)
+	options.check(kind.Type)
+	kind.Policy = mem.CopyPolicy{Clone: options.Clone, Aliased: options.Aliased, Transient: options.Transient}
+	name := cmp.Or(options.Name, qualifiedName(kind.Type))
+	if !options.Relation {
+		return w.Types.add(name, Plain, kind, options)
+	}
+	t := w.Types.add(name, Relation, kind, options)
+	t.Links = links.NewRelation(&w.Store, name, kind, options.Tracked)
+	w.setPresence(t, t.Links.Lists[links.Outgoing])
+	w.findDespawnWatched()
+	return t
+}
+
+// ChildOf returns the hierarchy's type, and makes the hierarchy if need be.
+func (w *World) ChildOf() *Type {
+	if w.Hierarchy == nil {
+		settings := Settings{Name: links.HierarchyName, Traits: storage.Traits{Sparse: true, Tracked: true}}
+		w.Types.childOf = w.Types.add(settings.Name, Hierarchy, mem.KindOf[links.Sibling](), Options{Settings: settings})
+		w.Hierarchy = links.NewHierarchy(&w.Store)
+		w.setPresence(w.Types.childOf, w.Hierarchy.Siblings)
+		w.findDespawnWatched()
+	}
+	return w.Types.childOf
+}
+
+// TypeLike returns the world's entry for a type that may be another world's, and makes it with the same options
+// if need be. It returns nil if the world knows that name or that Go type in another way.
+func (w *World) TypeLike(other *Type) *Type {
+	t := w.Types.ByName(other.Name)
+	switch {
+	case t == other:
+		return t
+	case t != nil:
+		if t.Role != other.Role || t.Kind.Type != other.Kind.Type || t.Options.Settings != other.Options.Settings {
+			return nil
+		}
+		return t
+	case other.Role == Hierarchy:
+		return w.ChildOf()
+	case other.key == 0:
+		return w.Define(new(*other.Kind), other.Options)
+	case w.Types.ByKey(other.key) == nil:
+		return w.register(other.key, new(*other.Kind), other.Options)
+	}
+	return nil
+}
+
+func marksHierarchy(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t.Implements(reflect.TypeFor[hierarchyMarked]())
+}
+
+func checkNotPointer(t reflect.Type) {
+	if t.Kind() == reflect.Pointer && t.Name() == "" {
+		panic(misuse.Mistake("%v is a pointer type, which cannot be a component, resource or event: "+
+			"pass the %v itself, without & or *, or keep the pointer in a struct", t, t.Elem()))
+	}
+}
+
+func qualifiedName(t reflect.Type) string {
+	if t.PkgPath() == "" {
+		return t.String()
+	}
+	return t.PkgPath() + "." + t.Name()
+}
+
+// ComponentOf returns t's storage as a component, and makes it if need be.
+func (w *World) ComponentOf(t *Type) *storage.Component {
+	if t.Component == nil {
+		t.checkPlain()
+		w.CheckOutsideStage(fmt.Sprintf("a function that first uses %v as a component", t.Kind.Type))
+		t.Component = w.Store.NewComponent(t.Name, t.Kind, t.Options.Traits)
+		w.setPresence(t, t.Component)
+	}
+	return t.Component
+}
+
+func (w *World) setPresence(t *Type, c *storage.Component) {
+	t.Presence = c
+	if t.Options.Tracked {
+		t.past = w.History.Track(&w.Store, c)
+	}
+	w.watchRemovals(t)
+}
+
+// presenceOf returns the component that filters on t test.
+func (w *World) presenceOf(t *Type) *storage.Component {
+	if t.Presence == nil {
+		return w.ComponentOf(t)
+	}
+	return t.Presence
+}

@@ -1,0 +1,120 @@
+package core
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/weft-ecs/weft/internal/events"
+	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// A Schedule is one scheduler's hold on a world.
+type Schedule struct {
+	// Name is unique among the world's open schedules.
+	Name  string
+	world *World
+	lease *events.Lease
+}
+
+// schedules is what a world knows of its schedules and their systems.
+type schedules struct {
+	mu    sync.Mutex // This guards names, because a schedule may be closed from any goroutine.
+	names []string
+
+	exclusive []*Grant
+	// removed are the systems, by key, that carry on if they are added again before their schedule's next frame.
+	removed map[string]*Grant
+}
+
+// NewSchedule opens a schedule under the name given or, for none, the first free number.
+func (w *World) NewSchedule(name string) *Schedule {
+	w.CheckOutsideStage("scheduler.New")
+	all := &w.schedules
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if slices.Contains(all.names, name) {
+		panic(misuse.Mistake("the world already has an open scheduler named %q: close that one, or choose another scheduler.Name", name))
+	}
+	for n := 1; name == "" || slices.Contains(all.names, name); n++ {
+		name = "#" + strconv.Itoa(n)
+	}
+	all.names = append(all.names, name)
+	return &Schedule{Name: name, world: w, lease: events.NewLease(nil)}
+}
+
+// Close frees the schedule's name, and events no longer wait for its systems. Their cursors stay in the world.
+// Any goroutine may call it at any time, so it touches nothing else of the world's.
+func (s *Schedule) Close() {
+	s.lease.End()
+	all := &s.world.schedules
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.names = slices.DeleteFunc(all.names, func(name string) bool { return name == s.Name })
+}
+
+// BeginFrame claims the world until EndFrame. A checked frame looks for writes through Read terms.
+func (s *Schedule) BeginFrame(checked bool) error {
+	w := s.world
+	if !w.inFrame.CompareAndSwap(false, true) {
+		return errors.New("weft: the world is already running a frame: " +
+			"call Run from one goroutine at a time, and not from inside a system of the same world")
+	}
+	if !w.mutable() {
+		w.inFrame.Store(false)
+		return errors.New("weft: a frame cannot start inside a hook or while a query is being iterated: " +
+			"call Run after Each has returned; if you recovered a panic from Each, call w.Recover() first")
+	}
+	w.checked = checked
+	if w.schedules.removed != nil || w.Counters.revived != nil {
+		s.forgetRemoved()
+	}
+	return nil
+}
+
+// forgetRemoved deletes what the world has kept for systems that were removed and have not come back.
+func (s *Schedule) forgetRemoved() {
+	all := &s.world.schedules
+	for key, g := range all.removed {
+		if g.schedule == s || g.lease.Ended() {
+			g.forget()
+			delete(all.removed, key)
+		}
+	}
+	if len(all.removed) == 0 {
+		all.removed = nil
+	}
+	all.dropEnded()
+	s.world.Counters.dropRevived()
+}
+
+func (all *schedules) dropEnded() {
+	all.exclusive = slices.DeleteFunc(all.exclusive, func(g *Grant) bool { return g.lease.Ended() })
+}
+
+// EndFrame undoes BeginFrame.
+func (s *Schedule) EndFrame() {
+	w := s.world
+	for _, c := range w.channels {
+		c.EndFrame()
+	}
+	w.checked = false
+	w.inFrame.Store(false)
+}
+
+// BeginStage freezes the structure and refuses the world as a scope.
+func (s *Schedule) BeginStage() { s.world.Scope.free = 0 }
+
+// EndStage undoes BeginStage, and publishes the events that systems have sent.
+func (s *Schedule) EndStage() {
+	w := s.world
+	w.Scope.free = allRights
+	w.Store.Clock = max(w.Store.Clock, storage.Tick(w.stageEnd.Load()))
+	for _, c := range w.channels {
+		if len(c.senders) > 0 {
+			c.publish()
+		}
+	}
+}

@@ -1,0 +1,11 @@
+// Package persist works on the whole state of a world: it copies, hashes, stores and compares it.
+// The state is the store, the sections of each type, and the counters, in that order.
+//
+//   - state.go: what a world keeps for this package, and the commit that ends a restore or a load.
+//   - section.go and section_*.go: each kind of state that a type has outside the store.
+//   - snapshot.go: copies in memory.
+//   - save.go, store_write.go, column_write.go: saves and checksums.
+//   - load.go, store_read.go, column_read.go: reading and checking a save.
+//   - target.go: which type takes what was saved under a name, migrations included.
+//   - diff.go, store_diff.go: the first difference between two worlds.
+package persist

@@ -1,0 +1,91 @@
+package persist
+
+import (
+	"io"
+
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/links"
+	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/stream"
+	"github.com/weft-ecs/weft/internal/value"
+)
+
+// Load replaces a world's state by a save's. All of it is read and checked
+// first, so that after an error the state is as it was.
+func (p *State) Load(w *core.World, src io.Reader) error {
+	if err := checkIdle(w, "Load"); err != nil {
+		return err
+	}
+	in := input{value.NewDecoder(stream.NewReader(src))}
+	image := in.image(func(name string) target {
+		to, err := componentTarget(w, name, p.savedTarget)
+		in.Fail(err)
+		return to
+	})
+	types := p.readTypes(w, in)
+	counters := readCounters(in)
+	if in.Close() == nil {
+		checkLinks(w, in, image, types)
+	}
+	if err := in.Err(); err != nil {
+		return err
+	}
+	work := p.workspace()
+	if err := work.restorer.Prepare(image, false, func(c *storage.Component) *storage.Component { return c }); err != nil {
+		return err
+	}
+	work.commit(w, image, types, counters, 0)
+	return nil
+}
+
+// readTypes reads the sections of all types, and returns those that are not discarded.
+func (p *State) readTypes(w *core.World, in input) (types []typeState) {
+	takenFrom := map[*core.Type]string{}
+	previous := ""
+	for present := in.Uint(); present != 0; present = in.Uint() {
+		name := in.Text()
+		if present >= 1<<len(sections) || name <= previous {
+			in.Corrupt("%q is out of order or has an unknown role", name)
+		}
+		previous = name
+		if name == links.HierarchyName {
+			w.ChildOf()
+		}
+		to, err := p.savedTarget(w, name)
+		in.Fail(err)
+		if other, repeated := takenFrom[to.t]; repeated {
+			in.mismatch("it holds both %q and %q, which would both become %v", other, name, to.kind.Type)
+		}
+		if state := readType(in, to, present); to.t != nil {
+			takenFrom[to.t] = name
+			types = append(types, state)
+		}
+	}
+	return types
+}
+
+// readType reads the sections that have a bit in present.
+func readType(in input, to target, present uint64) typeState {
+	state := typeState{t: to.t}
+	for n, s := range sections {
+		if present&(1<<n) == 0 {
+			continue
+		}
+		if to.name == links.HierarchyName && s != (removalSection{}) {
+			in.Corrupt("the hierarchy has values")
+		}
+		state.parts[n] = s.read(in, to)
+	}
+	return state
+}
+
+func readCounters(in input) (counters []core.Counter) {
+	for count := in.Uint(); count != 0; count = in.Uint() {
+		name, checksummed := in.Text(), in.Uint()
+		if last := len(counters) - 1; checksummed > 1 || last >= 0 && name <= counters[last].Name {
+			in.Corrupt("counter %q is out of order or has unknown flags", name)
+		}
+		counters = append(counters, core.Counter{Name: name, Value: count, Checksummed: checksummed == 1})
+	}
+	return counters
+}

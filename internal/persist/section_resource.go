@@ -1,0 +1,45 @@
+package persist
+
+import (
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/mem"
+)
+
+// resourceSection is a type's resource. A transient one is no part of the state.
+type resourceSection struct{}
+
+func (resourceSection) present(t *core.Type, _ bool) bool {
+	return t.Resource.Len() > 0 && !t.Transient()
+}
+
+func (resourceSection) kind(t *core.Type) *mem.Kind { return t.Kind }
+
+func (s resourceSection) view(t *core.Type) part {
+	if !s.present(t, true) {
+		return part{}
+	}
+	return part{values: t.Resource}
+}
+
+func (resourceSection) retain(*core.Type, *part) {}
+
+func (resourceSection) commit(_ *core.World, t *core.Type, p *part) {
+	if !t.Transient() {
+		t.Resource.Truncate(0)
+		t.Resource.Take(&p.values)
+	}
+}
+
+func (resourceSection) write(o *output, p *part) { o.column(&p.values) }
+
+func (resourceSection) read(in input, to target) part { return part{values: in.column(to, 1)} }
+
+func (s resourceSection) diff(name string, a, b *core.Type) (*Difference, error) {
+	resource := func(t *core.Type) (cell mem.Cell) {
+		if s.present(t, false) {
+			cell = t.Resource.At(0)
+		}
+		return cell
+	}
+	return diffValues(0, name, a.Kind, b.Kind, resource(a), resource(b))
+}

@@ -1,0 +1,84 @@
+package persist
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/value"
+)
+
+// State is what one world keeps for this package. The zero value is ready.
+type State struct {
+	migrations []migration
+	work       *workspace
+}
+
+// workspace is the working memory of snapshots and checksums.
+type workspace struct {
+	restorer storage.Restorer
+	staged   []typeState  // These are copies on their way into the world.
+	byNumber []*typeState // These are the states that a commit has for each of the world's types.
+	empty    part
+	output   output
+	hasher   value.Hasher
+}
+
+func (p *State) workspace() *workspace {
+	if p.work == nil {
+		p.work = new(workspace)
+	}
+	return p.work
+}
+
+// Shrink frees the working memory.
+func (p *State) Shrink() { p.work = nil }
+
+// failed names the call in an error, and leaves nil as it is.
+func failed(call string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("weft: %s: %w", call, err)
+}
+
+// checkIdle fails unless the world is between frames.
+func checkIdle(w *core.World, call string) error {
+	if !w.Idle() {
+		return fmt.Errorf("weft: %s works only between frames: call it after Run has returned, and outside Each and hooks; "+
+			"if you recovered a panic from Each, call w.Recover() first", call)
+	}
+	return nil
+}
+
+// checkReadable fails unless the world's values hold still.
+func checkReadable(w *core.World, call string) error {
+	if w.InStage() {
+		return errors.New("weft: " + call + " cannot be called while systems run: call it between frames, or from an exclusive system")
+	}
+	return nil
+}
+
+// commit puts a state in place whose image the restorer has prepared. It cannot fail, and takes the values out of types.
+// The serial number is that of one of the world's own snapshots, or zero for a state from elsewhere.
+func (work *workspace) commit(w *core.World, image *storage.Image, types []typeState, counters []core.Counter, serial uint64) {
+	w.ReplaceState(image, counters, serial, func() {
+		work.restorer.Commit(&w.Store, image)
+		work.byNumber = mem.Resized(work.byNumber, len(w.Types.All()))
+		for i := range types {
+			work.byNumber[types[i].t.Number()] = &types[i]
+		}
+		for i, t := range w.Types.All() {
+			for n, s := range sections {
+				if state := work.byNumber[i]; state != nil {
+					s.commit(w, t, &state.parts[n])
+				} else {
+					s.commit(w, t, &work.empty)
+				}
+			}
+		}
+		clear(work.byNumber)
+	})
+}

@@ -1,0 +1,138 @@
+package persist
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/links"
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/value"
+)
+
+// A target says what becomes of the values saved under one name.
+type target struct {
+	name       string
+	t          *core.Type
+	kind       *mem.Kind          // If this is nil, the values are discarded.
+	component  *storage.Component // This is set if the values are components.
+	renamed    bool               // Only a migration may read the values.
+	migrations []migration
+}
+
+// A migration is the user's word on what becomes of the values saved under a name.
+type migration struct {
+	name    string       // If this is empty, it is the name of the new type.
+	to      core.TypeRef // If this is nil, the values are discarded.
+	from    *mem.Kind
+	convert func(dst, src mem.Cell) error
+}
+
+// Migrate has Load read what was saved under a name as an Old, and convert it.
+func Migrate[Old, New any](p *State, w *core.World, name string, convert func(Old) (New, error)) {
+	w.CheckOutsideStage("Migrate")
+	from := mem.KindOf[Old]()
+	if convert == nil {
+		panic(misuse.Mistake("Migrate was given a nil function: pass one that converts a %v", from.Type))
+	}
+	if err := from.Plan.Opaque(); err != nil {
+		panic(misuse.Mistake("Migrate cannot read a %v from a save: %w: declare it with the fields that were saved", from.Type, err))
+	}
+	p.migrations = append(p.migrations, migration{name, core.TypeFor[New], from, func(dst, src mem.Cell) (err error) {
+		*mem.As[New](dst), err = convert(*mem.As[Old](src))
+		return err
+	}})
+}
+
+// DiscardOnLoad has Load pass over what was saved under a name.
+func (p *State) DiscardOnLoad(w *core.World, name string) {
+	w.CheckOutsideStage("DiscardOnLoad")
+	if name == "" || strings.HasPrefix(name, links.HierarchyName) {
+		panic(misuse.Mistake("DiscardOnLoad was given %q: pass the name under which one of your types was saved", name))
+	}
+	p.migrations = append(p.migrations, migration{name: name})
+}
+
+// A finder returns the target of a type's name.
+type finder func(w *core.World, name string) (target, error)
+
+// ownTarget is the finder that knows no migrations.
+func ownTarget(w *core.World, name string) (target, error) {
+	t := w.Types.ByName(name)
+	if t == nil {
+		return target{}, fmt.Errorf("%w: it holds %q, which this world does not know: "+
+			"before Load, register the type (with ecs.Name if it was renamed), or call ecs.Migrate or ecs.DiscardOnLoad", value.ErrMismatch, name)
+	}
+	return target{name: name, t: t, kind: t.Kind}, nil
+}
+
+// savedTarget is the finder for a save.
+func (p *State) savedTarget(w *core.World, name string) (target, error) {
+	var to target
+	for _, m := range p.migrations {
+		if m.to == nil {
+			if m.name == name {
+				return target{name: name}, nil
+			}
+			continue
+		}
+		t := m.to(w)
+		if cmp.Or(m.name, t.Name) != name {
+			continue
+		}
+		if to.t != nil && t != to.t {
+			panic(misuse.Mistake("%q has migrations to both %v and %v: keep those to one type", name, to.kind.Type, t.Kind.Type))
+		}
+		to = target{name: name, t: t, kind: t.Kind, renamed: t.Name != name, migrations: append(to.migrations, m)}
+	}
+	if to.t == nil {
+		return ownTarget(w, name)
+	}
+	return to, nil
+}
+
+// componentTarget returns where the rows of a store's component go, be it a user's or one that holds links.
+func componentTarget(w *core.World, name string, find finder) (target, error) {
+	if name == links.HierarchyName || name == links.FamiliesName {
+		w.ChildOf()
+		if name == links.HierarchyName {
+			return listTarget(name, w.Hierarchy.Siblings), nil
+		}
+		return listTarget(name, w.Hierarchy.Families), nil
+	}
+	to, err := find(w, name)
+	if err != nil {
+		for _, side := range links.Sides {
+			if relation, ok := strings.CutSuffix(name, side.Suffix()); ok {
+				return linkListTarget(w, relation, side, find)
+			}
+		}
+	}
+	switch {
+	case to.t == nil:
+	case to.t.Role != core.Plain:
+		err = fmt.Errorf("%w: %q was saved as a component, and is now a relation", value.ErrMismatch, name)
+	default:
+		to.component = w.ComponentOf(to.t)
+	}
+	return to, err
+}
+
+// linkListTarget returns where a relation's lists on one side go.
+func linkListTarget(w *core.World, relation string, side links.Side, find finder) (target, error) {
+	to, err := find(w, relation)
+	switch {
+	case to.t == nil:
+		return to, err
+	case to.t.Role != core.Relation:
+		return to, notRelation(to.t)
+	}
+	return listTarget(relation+side.Suffix(), to.t.Links.Lists[side]), nil
+}
+
+func listTarget(name string, c *storage.Component) target {
+	return target{name: name, kind: c.Kind(), component: c}
+}

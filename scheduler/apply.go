@@ -1,0 +1,120 @@
+package scheduler
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/weft-ecs/weft/commands"
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/executor"
+	"github.com/weft-ecs/weft/internal/storage"
+)
+
+// An outcome is what has gone wrong in a frame.
+type outcome struct {
+	errs    []error
+	skipped []commands.Skip
+	halted  bool // the remaining stages do not run
+	exiting bool // a system has called runtime.Goexit
+}
+
+func (o *outcome) reset() {
+	o.errs, o.skipped, o.halted, o.exiting = nil, o.skipped[:0], false, false
+}
+
+func (o *outcome) err() error {
+	if o.errs == nil {
+		return nil
+	}
+	return errors.Join(o.errs...)
+}
+
+func (o *outcome) report(sys *system, err error) {
+	o.errs = append(o.errs, &SystemError{System: sys.Name, Err: err})
+}
+
+// fail reports the first of a system's errors, and halts the frame.
+func (o *outcome) fail(sys *system, errs ...error) {
+	o.report(sys, errs[0])
+	o.halted, o.exiting = true, o.exiting || slices.Contains(errs, errGoexit)
+}
+
+// applyCommands takes a stage's systems in canonical order, and reports the failure or applies
+// the commands of each. If a hook calls runtime.Goexit, the next call does the rest.
+func (s *Scheduler) applyCommands(st *stage) {
+	if len(s.spaces) > 1 {
+		s.world.Store.Parallel = &s.copier
+		defer func() { s.world.Store.Parallel = nil }()
+	}
+	for _, sys := range st.order {
+		failed := sys.failed.Load()
+		if failed {
+			s.outcome.fail(sys, sys.takeErrors()...)
+			sys.failed.Store(false)
+		}
+		if !sys.recording.Load() {
+			continue
+		}
+		for _, job := range sys.jobs[:sys.count] {
+			if !job.recording {
+				continue
+			}
+			job.recording = false
+			if failed {
+				core.BufferOf(job.list).Discard()
+			} else {
+				s.apply(sys, job.list)
+			}
+		}
+		sys.recording.Store(false)
+	}
+	st.needsApply.Store(false)
+}
+
+// A copier lends the workers to the large copies that applying commands makes.
+type copier struct {
+	sched *Scheduler
+	cost  executor.Cost
+}
+
+func (c *copier) RunParallel(pieces int, body storage.Body) {
+	c.sched.runOwnLoop(nil, 0, pieces, body, &c.cost)
+}
+
+// takeErrors returns the errors of the system's run, in job order, and forgets them.
+func (sys *system) takeErrors() (errs []error) {
+	take := func(err *error) {
+		if *err != nil {
+			errs, *err = append(errs, *err), nil
+		}
+	}
+	if sys.ifJob != nil {
+		take(&sys.ifJob.err)
+	}
+	for _, job := range sys.jobs[:sys.count] {
+		take(&job.err)
+	}
+	take(&sys.err)
+	return errs
+}
+
+func (s *Scheduler) apply(sys *system, list *commands.List) {
+	buffer := core.BufferOf(list)
+	contain(func() {
+		if err := buffer.Apply(s.world); err != nil {
+			s.outcome.report(sys, err)
+		}
+		for _, skip := range list.Skipped() {
+			skip.System = sys.Name
+			s.outcome.skipped = append(s.outcome.skipped, skip)
+		}
+	}, func(inHook error) {
+		s.world.Recover()
+		buffer.Discard()
+		s.outcome.fail(sys, inHook)
+	})
+}
+
+// Skipped returns the commands that the last Run or RunStage skipped, in canonical order.
+// The slice is valid until the next.
+func (s *Scheduler) Skipped() []commands.Skip { return s.outcome.skipped }
