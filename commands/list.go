@@ -6,6 +6,7 @@ import (
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // List is a sequence of commands. The zero value is ready. One goroutine at a time may use it, and it must not be copied.
@@ -16,9 +17,9 @@ type List struct {
 	skips []Skip
 }
 
-type holder = core.Holder
+type holder = structure.Holder
 
-func (list *List) buffer() *core.Buffer { return core.BufferIn(&list.holder) }
+func (list *List) buffer() *structure.Buffer { return structure.BufferIn(&list.holder) }
 
 func idOf(e ecs.Entity) core.ID      { return core.ID(e.Bits()) }
 func entityOf(id core.ID) ecs.Entity { return ecs.EntityFromBits(uint64(id)) }
@@ -32,14 +33,14 @@ func (list *List) Len() int { return list.buffer().Len() }
 // A command on an entity that has died is skipped, and is no error. A command that is refused, such as a parent cycle,
 // is skipped too; the others are applied, and Apply returns the refusals, joined. [List.Skipped] reports both kinds.
 func (list *List) Apply(w *ecs.World) error {
-	return list.own("Apply").Apply(core.ScopeOf(w).World())
+	return list.own("Apply").Apply(&core.ScopeOf(w).World().World)
 }
 
 // Reset empties the list without applying it.
 func (list *List) Reset() { list.own("Reset").Discard() }
 
 // own returns the buffer of a list that is the caller's to empty.
-func (list *List) own(call string) *core.Buffer {
+func (list *List) own(call string) *structure.Buffer {
 	b := list.buffer()
 	if b.Owned() {
 		panic(misuse.Mistake("%s was called on a job's command list: leave it to the scheduler, which applies it after the stage", call))

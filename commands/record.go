@@ -2,12 +2,12 @@ package commands
 
 import (
 	"github.com/weft-ecs/weft/ecs"
-	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // Spawn records [ecs.World.Spawn], and returns a placeholder for the entity.
 func (list *List) Spawn() ecs.Entity {
-	id, _ := core.RecordSpawn[core.Values0](list.buffer())
+	id, _ := structure.RecordSpawn[structure.Values0](list.buffer())
 	return entityOf(id)
 }
 
@@ -27,7 +27,7 @@ func (list *List) SetEntityEnabled(e ecs.Entity, on bool) {
 }
 
 // Add records [ecs.Add].
-func Add[T any](list *List, e ecs.Entity, v T) { *core.RecordAdd[T](list.buffer(), idOf(e)) = v }
+func Add[T any](list *List, e ecs.Entity, v T) { *structure.RecordAdd[T](list.buffer(), idOf(e)) = v }
 
 // AddBatch records an [Add] for each of es. Unlike [ecs.AddBatch], it skips the dead and does the rest.
 func AddBatch[T any](list *List, es []ecs.Entity, v T) {
@@ -37,7 +37,7 @@ func AddBatch[T any](list *List, es []ecs.Entity, v T) {
 }
 
 // Remove records [ecs.Remove].
-func Remove[T any](list *List, e ecs.Entity) { core.RecordRemove[T](list.buffer(), idOf(e)) }
+func Remove[T any](list *List, e ecs.Entity) { structure.RecordRemove[T](list.buffer(), idOf(e)) }
 
 // RemoveBatch records a [Remove] for each of es. Unlike [ecs.RemoveBatch], it skips the dead and does the rest.
 func RemoveBatch[T any](list *List, es []ecs.Entity) {
@@ -48,7 +48,7 @@ func RemoveBatch[T any](list *List, es []ecs.Entity) {
 
 // SetEnabled records [ecs.SetEnabled]. It is refused if e lacks T by then.
 func SetEnabled[T any](list *List, e ecs.Entity, on bool) {
-	core.RecordSetEnabled[T](list.buffer(), idOf(e), on)
+	structure.RecordSetEnabled[T](list.buffer(), idOf(e), on)
 }
 
 // SetParent records [ecs.SetParent]. It is refused if it makes a cycle by then.
@@ -58,24 +58,24 @@ func SetParent(list *List, child, parent ecs.Entity) {
 
 // Relate records [ecs.Relate].
 func Relate[R any](list *List, source, target ecs.Entity, v R) {
-	core.RecordRelate(list.buffer(), idOf(source), idOf(target), v)
+	structure.RecordRelate(list.buffer(), idOf(source), idOf(target), v)
 }
 
 // Unrelate records [ecs.Unrelate].
 func Unrelate[R any](list *List, source, target ecs.Entity) {
-	core.RecordUnrelate[R](list.buffer(), idOf(source), idOf(target))
+	structure.RecordUnrelate[R](list.buffer(), idOf(source), idOf(target))
 }
 
 // Instantiate records [ecs.Instantiate], and returns a placeholder for the root.
 func Instantiate(list *List, p *ecs.Prefab) ecs.Entity {
-	return entityOf(list.buffer().Instantiate(core.PrefabOf(p)))
+	return entityOf(list.buffer().Instantiate(structure.PrefabOf(p)))
 }
 
 // Clone records [ecs.Clone] of e as it is by then, and returns a placeholder for the copy.
 func Clone(list *List, e ecs.Entity) ecs.Entity { return entityOf(list.buffer().Clone(idOf(e))) }
 
 // SetResource records [ecs.SetResource].
-func SetResource[T any](list *List, v T) { core.RecordSetResource(list.buffer(), v) }
+func SetResource[T any](list *List, v T) { structure.RecordSetResource(list.buffer(), v) }
 
 // RemoveResource records [ecs.RemoveResource].
-func RemoveResource[T any](list *List) { core.RecordRemoveResource[T](list.buffer()) }
+func RemoveResource[T any](list *List) { structure.RecordRemoveResource[T](list.buffer()) }

@@ -4,12 +4,12 @@ package commands
 
 import (
 	"github.com/weft-ecs/weft/ecs"
-	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // Spawn1 records [ecs.Spawn1], and returns a placeholder for the entity.
 func Spawn1[A any](list *List, a A) ecs.Entity {
-	id, values := core.RecordSpawn[core.Values1[A]](list.buffer())
+	id, values := structure.RecordSpawn[structure.Values1[A]](list.buffer())
 	values.A = a
 	return entityOf(id)
 }
@@ -24,7 +24,7 @@ func SpawnBatch1[A any](list *List, out []ecs.Entity, a A) {
 
 // Spawn2 records [ecs.Spawn2], and returns a placeholder for the entity.
 func Spawn2[A, B any](list *List, a A, b B) ecs.Entity {
-	id, values := core.RecordSpawn[core.Values2[A, B]](list.buffer())
+	id, values := structure.RecordSpawn[structure.Values2[A, B]](list.buffer())
 	values.A, values.B = a, b
 	return entityOf(id)
 }
@@ -39,7 +39,7 @@ func SpawnBatch2[A, B any](list *List, out []ecs.Entity, a A, b B) {
 
 // Spawn3 records [ecs.Spawn3], and returns a placeholder for the entity.
 func Spawn3[A, B, C any](list *List, a A, b B, c C) ecs.Entity {
-	id, values := core.RecordSpawn[core.Values3[A, B, C]](list.buffer())
+	id, values := structure.RecordSpawn[structure.Values3[A, B, C]](list.buffer())
 	values.A, values.B, values.C = a, b, c
 	return entityOf(id)
 }
@@ -54,7 +54,7 @@ func SpawnBatch3[A, B, C any](list *List, out []ecs.Entity, a A, b B, c C) {
 
 // Spawn4 records [ecs.Spawn4], and returns a placeholder for the entity.
 func Spawn4[A, B, C, D any](list *List, a A, b B, c C, d D) ecs.Entity {
-	id, values := core.RecordSpawn[core.Values4[A, B, C, D]](list.buffer())
+	id, values := structure.RecordSpawn[structure.Values4[A, B, C, D]](list.buffer())
 	values.A, values.B, values.C, values.D = a, b, c, d
 	return entityOf(id)
 }
@@ -69,7 +69,7 @@ func SpawnBatch4[A, B, C, D any](list *List, out []ecs.Entity, a A, b B, c C, d 
 
 // Spawn5 records [ecs.Spawn5], and returns a placeholder for the entity.
 func Spawn5[A, B, C, D, E any](list *List, a A, b B, c C, d D, e E) ecs.Entity {
-	id, values := core.RecordSpawn[core.Values5[A, B, C, D, E]](list.buffer())
+	id, values := structure.RecordSpawn[structure.Values5[A, B, C, D, E]](list.buffer())
 	values.A, values.B, values.C, values.D, values.E = a, b, c, d, e
 	return entityOf(id)
 }
@@ -84,7 +84,7 @@ func SpawnBatch5[A, B, C, D, E any](list *List, out []ecs.Entity, a A, b B, c C,
 
 // Spawn6 records [ecs.Spawn6], and returns a placeholder for the entity.
 func Spawn6[A, B, C, D, E, F any](list *List, a A, b B, c C, d D, e E, f F) ecs.Entity {
-	id, values := core.RecordSpawn[core.Values6[A, B, C, D, E, F]](list.buffer())
+	id, values := structure.RecordSpawn[structure.Values6[A, B, C, D, E, F]](list.buffer())
 	values.A, values.B, values.C, values.D, values.E, values.F = a, b, c, d, e, f
 	return entityOf(id)
 }
@@ -99,7 +99,7 @@ func SpawnBatch6[A, B, C, D, E, F any](list *List, out []ecs.Entity, a A, b B, c
 
 // Spawn7 records [ecs.Spawn7], and returns a placeholder for the entity.
 func Spawn7[A, B, C, D, E, F, G any](list *List, a A, b B, c C, d D, e E, f F, g G) ecs.Entity {
-	id, values := core.RecordSpawn[core.Values7[A, B, C, D, E, F, G]](list.buffer())
+	id, values := structure.RecordSpawn[structure.Values7[A, B, C, D, E, F, G]](list.buffer())
 	values.A, values.B, values.C, values.D, values.E, values.F, values.G = a, b, c, d, e, f, g
 	return entityOf(id)
 }
@@ -114,7 +114,7 @@ func SpawnBatch7[A, B, C, D, E, F, G any](list *List, out []ecs.Entity, a A, b B
 
 // Spawn8 records [ecs.Spawn8], and returns a placeholder for the entity.
 func Spawn8[A, B, C, D, E, F, G, H any](list *List, a A, b B, c C, d D, e E, f F, g G, h H) ecs.Entity {
-	id, values := core.RecordSpawn[core.Values8[A, B, C, D, E, F, G, H]](list.buffer())
+	id, values := structure.RecordSpawn[structure.Values8[A, B, C, D, E, F, G, H]](list.buffer())
 	values.A, values.B, values.C, values.D, values.E, values.F, values.G, values.H = a, b, c, d, e, f, g, h
 	return entityOf(id)
 }

@@ -1,11 +1,15 @@
 package ecs
 
-import "github.com/weft-ecs/weft/internal/core"
+import (
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/structure"
+)
 
 // Access is something that a system declares: a query, a [Term], a [Filter], a resource, or an event reader or writer.
-type Access interface{ core.Access }
+type Access interface{ access }
 
 type (
+	access      = core.Access
 	declaration = core.Declaration
 	term        = core.Term
 	filter      = core.Filter
@@ -16,10 +20,10 @@ type Term[T any] struct{ term }
 
 // Read is the term for reading T. Go cannot stop a write through its pointer, and such a write may race;
 // the scheduler's checked mode finds it.
-func Read[T any]() Term[T] { return Term[T]{core.NewTerm(core.TypeFor[T], false)} }
+func Read[T any]() Term[T] { return Term[T]{core.NewTerm(structure.TypeFor[T], false)} }
 
 // Write is the term for reading and writing T.
-func Write[T any]() Term[T] { return Term[T]{core.NewTerm(core.TypeFor[T], true)} }
+func Write[T any]() Term[T] { return Term[T]{core.NewTerm(structure.TypeFor[T], true)} }
 
 // Optional makes a term match entities without T too, or with T disabled. Their pointer is nil.
 func Optional[T any](t Term[T]) Term[T] { return Term[T]{core.OptionalTerm(t.term)} }
@@ -29,23 +33,25 @@ func Optional[T any](t Term[T]) Term[T] { return Term[T]{core.OptionalTerm(t.ter
 type Filter struct{ filter }
 
 // With matches the entities that have a T.
-func With[T any]() Filter { return Filter{core.NewFilter(core.With, core.TypeFor[T])} }
+func With[T any]() Filter { return Filter{core.NewFilter(core.With, structure.TypeFor[T])} }
 
 // Without matches the entities that have no T, or a disabled one.
-func Without[T any]() Filter { return Filter{core.NewFilter(core.Without, core.TypeFor[T])} }
+func Without[T any]() Filter { return Filter{core.NewFilter(core.Without, structure.TypeFor[T])} }
 
 // Added matches the entities that have gained their [Tracked] T since the query last ran.
 // [Query] says whose last run that is.
-func Added[T any]() Filter { return Filter{core.NewFilter(core.Added, core.TypeFor[T])} }
+func Added[T any]() Filter { return Filter{core.NewFilter(core.Added, structure.TypeFor[T])} }
 
 // Changed matches the entities whose [Tracked] T has been added or changed since the query last ran.
 //
 // [Add], [Mut] and a flip of an enable flag always count as a change. A [Write] term counts if it leaves another
 // value, or, if T holds slices, maps or pointers, whenever it visits. A query does not see what it wrote itself.
-func Changed[T any]() Filter { return Filter{core.NewFilter(core.Changed, core.TypeFor[T])} }
+func Changed[T any]() Filter { return Filter{core.NewFilter(core.Changed, structure.TypeFor[T])} }
 
 // WithDisabled matches the entities whose [Toggled] T is switched off. A term of T in the same query hands it out.
-func WithDisabled[T any]() Filter { return Filter{core.NewFilter(core.WithDisabled, core.TypeFor[T])} }
+func WithDisabled[T any]() Filter {
+	return Filter{core.NewFilter(core.WithDisabled, structure.TypeFor[T])}
+}
 
 // IncludeDisabled makes a query visit the entities that [World.SetEntityEnabled] has switched off, too.
 func IncludeDisabled() Filter { return Filter{core.NewFilter(core.IncludeDisabled, nil)} }

@@ -4,23 +4,24 @@ import (
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // Add gives e the component v, or replaces the value that it has. It returns [ErrDead] if e is dead.
-func Add[T any](w *World, e Entity, v T) error { return core.Add(&w.core, e.id, v) }
+func Add[T any](w *World, e Entity, v T) error { return structure.Add(&w.core.World, e.id, v) }
 
 // Remove takes e's T, if it has one. It returns [ErrDead] if e is dead.
-func Remove[T any](w *World, e Entity) error { return core.Remove[T](&w.core, e.id) }
+func Remove[T any](w *World, e Entity) error { return structure.Remove[T](&w.core.World, e.id) }
 
 // AddBatch is [Add] for each of es, only faster. If one is dead, it returns [ErrDead] and changes nothing.
 // All are assigned v, and so share any slice or map in it.
 func AddBatch[T any](w *World, es []Entity, v T) error {
-	return core.AddBatch(&w.core, "AddBatch", mem.IDs(es), v)
+	return structure.AddBatch(&w.core.World, "AddBatch", mem.IDs(es), v)
 }
 
 // RemoveBatch is [Remove] for each of es, only faster. If one is dead, it returns [ErrDead] and changes nothing.
 func RemoveBatch[T any](w *World, es []Entity) error {
-	return core.RemoveBatch[T](&w.core, "RemoveBatch", mem.IDs(es))
+	return structure.RemoveBatch[T](&w.core.World, "RemoveBatch", mem.IDs(es))
 }
 
 // Get returns a copy of e's T, enabled or not, or false if e is dead or has none.

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // CloneWith has snapshots, prefabs and [Clone] copy a T by calling clone, whose result must
 // share no changing memory with its argument. The checksum does not look behind T's pointers.
 func CloneWith[T any](clone func(T) T) ComponentOption {
-	return ComponentOption{func(o *core.Options) error {
+	return ComponentOption{func(o *structure.Options) error {
 		if clone == nil {
 			return fmt.Errorf("weft: CloneWith was given a nil function: pass one that copies a %v", reflect.TypeFor[T]())
 		}
@@ -27,7 +27,7 @@ func CloneWith[T any](clone func(T) T) ComponentOption {
 // Aliased lets copies of a value share what its pointers, functions, channels and interfaces
 // refer to, which suits things that never change, such as a mesh. Slices and maps are still copied.
 // What is shared is neither rolled back nor part of the checksum.
-func Aliased() ComponentOption { return setting(func(o *core.Options) { o.Aliased = true }) }
+func Aliased() ComponentOption { return setting(func(o *structure.Options) { o.Aliased = true }) }
 
 // Transient keeps a type's values out of snapshots, checksums and saves, which suits
 // handles to windows, connections and caches. Prefabs and [Clone] skip the type.
@@ -36,4 +36,4 @@ func Aliased() ComponentOption { return setting(func(o *core.Options) { o.Aliase
 // transient component or link is still part of the state, because it decides the order of rows:
 // Restore leaves an entity the value that it has now, or zero if it has none, and Load gives zero.
 // Unread transient events are dropped, and count as missed.
-func Transient() ComponentOption { return setting(func(o *core.Options) { o.Transient = true }) }
+func Transient() ComponentOption { return setting(func(o *structure.Options) { o.Transient = true }) }

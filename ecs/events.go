@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // EventWriter sends events of type T. It is an [Access]; systems that send do not conflict with each other.
@@ -14,7 +15,7 @@ type EventWriter[T any] struct {
 
 // NewEventWriter returns a writer, which systems may share.
 func NewEventWriter[T any](w *World) *EventWriter[T] {
-	writer := core.NewWriter(&w.core, core.TypeFor[T])
+	writer := core.NewWriter(&w.core, structure.TypeFor[T])
 	return &EventWriter[T]{writer.Declaration(), writer}
 }
 
@@ -34,14 +35,14 @@ type EventReader[T any] struct {
 
 // NewEventReader returns a reader, which systems may share.
 func NewEventReader[T any](w *World) *EventReader[T] {
-	reader := core.NewReader(&w.core, core.TypeFor[T], false)
+	reader := core.NewReader(&w.core, structure.TypeFor[T], false)
 	return &EventReader[T]{reader.Declaration(), reader}
 }
 
 // NewRemovalReader returns a reader of the entities that lose their T, by removal or by being despawned.
 // T need not be tracked. A system that declares the reader conflicts with none for it.
 func NewRemovalReader[T any](w *World) *EventReader[Entity] {
-	reader := core.NewReader(&w.core, core.TypeFor[T], true)
+	reader := core.NewReader(&w.core, structure.TypeFor[T], true)
 	return &EventReader[Entity]{reader.Declaration(), reader}
 }
 

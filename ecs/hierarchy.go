@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // ChildOf stands for having a parent, in filters, [Has], [NewRemovalReader] and [ChangesSince].
@@ -13,7 +14,7 @@ type ChildOf struct {
 	hierarchyMarker //nolint:unused // the registry looks for its method
 }
 
-type hierarchyMarker = core.HierarchyMarker //nolint:unused // see ChildOf
+type hierarchyMarker = structure.HierarchyMarker //nolint:unused // see ChildOf
 
 // SetParent makes child the last child of parent, or a root if parent is the zero Entity.
 // If that is its parent already, it keeps its place. The errors are [ErrDead] and [ErrCycle].

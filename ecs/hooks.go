@@ -4,6 +4,7 @@ import (
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // OnAdd has fn called for each entity that gains a T, once the value is in place, until cancel is called.
@@ -39,7 +40,7 @@ func hook[T any](w *World, onAdd bool, fn func(Entity, *T)) func() {
 	if fn == nil {
 		panic(nilHookMistake())
 	}
-	return w.core.AddHook(core.TypeFor[T], false, onAdd, func(id, _ core.ID, value mem.Cell) {
+	return w.core.AddHook(structure.TypeFor[T], false, onAdd, func(id, _ core.ID, value mem.Cell) {
 		fn(Entity{id}, mem.As[T](value))
 	})
 }
@@ -48,7 +49,7 @@ func linkHook[R any](w *World, onAdd bool, fn func(source, target Entity, v *R))
 	if fn == nil {
 		panic(nilHookMistake())
 	}
-	return w.core.AddHook(core.RelationFor[R], true, onAdd, func(source, target core.ID, value mem.Cell) {
+	return w.core.AddHook(structure.RelationFor[R], true, onAdd, func(source, target core.ID, value mem.Cell) {
 		fn(Entity{source}, Entity{target}, mem.As[R](value))
 	})
 }

@@ -1,6 +1,6 @@
 package ecs
 
-import "github.com/weft-ecs/weft/internal/core"
+import "github.com/weft-ecs/weft/internal/structure"
 
 // NamedValue is a component, a link or a resource, for tools that do not know its type.
 type NamedValue struct {
@@ -19,7 +19,7 @@ func (w *World) Components(e Entity) []NamedValue { return namedValues(w.core.In
 // Resources returns the resources, sorted by name.
 func (w *World) Resources() []NamedValue { return namedValues(w.core.Resources()) }
 
-func namedValues(all []core.Named) (values []NamedValue) {
+func namedValues(all []structure.Named) (values []NamedValue) {
 	for _, v := range all {
 		values = append(values, NamedValue{v.Name, v.Value, v.Disabled, Entity{v.Target}})
 	}

@@ -1,12 +1,12 @@
 package ecs
 
-import "github.com/weft-ecs/weft/internal/core"
+import "github.com/weft-ecs/weft/internal/structure"
 
 // Prefab is a template: a copy of an entity and its descendants that no query sees and nothing changes.
 // It belongs to one world, but not to its state, so it outlives a restore and is not saved.
 type Prefab struct{ template }
 
-type template = core.Template
+type template = structure.Template
 
 // NewPrefab makes a template of e and its descendants as they are now: components, enable flags and outgoing links.
 // The originals can be despawned afterwards. It returns [ErrDead], or an error if a type does not say how to be copied.
@@ -18,13 +18,15 @@ func NewPrefab(w *World, e Entity) (*Prefab, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Prefab{core.TemplateOf(p)}, nil
+	return &Prefab{structure.TemplateOf(p)}, nil
 }
 
 // Instantiate spawns a copy of a prefab, and returns its root, which has no parent. Entities in its values and links that
 // referred to the prefab's family refer to the copies; links to others that have died are left out.
 // Hooks fire when the whole family stands.
-func Instantiate(w *World, p *Prefab) Entity { return Entity{w.core.Instantiate(core.PrefabOf(p))} }
+func Instantiate(w *World, p *Prefab) Entity {
+	return Entity{w.core.Instantiate(structure.PrefabOf(p))}
+}
 
 // Clone is [NewPrefab] and [Instantiate] in one, except that the copy gets e's parent. For many copies a prefab is faster.
 func Clone(w *World, e Entity) (Entity, error) {

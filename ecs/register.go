@@ -4,19 +4,21 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // ComponentOption is a choice that [Register] makes for a type.
-type ComponentOption struct{ apply func(*core.Options) error }
+type ComponentOption struct {
+	apply func(*structure.Options) error
+}
 
 // Register sets the options of T, as a component, relation, resource or event, in one world.
 // A type that needs none is registered by its first use.
 //
 // It returns an error if T is already in use with other options, or if another type has its name.
 func Register[T any](w *World, options ...ComponentOption) error {
-	var chosen core.Options
+	var chosen structure.Options
 	for _, option := range options {
 		if option.apply == nil {
 			return errors.New("weft: an option is a zero value: make it with ecs.Sparse or its kin")
@@ -28,33 +30,33 @@ func Register[T any](w *World, options ...ComponentOption) error {
 	return w.core.Register(mem.TypeKey[T](), mem.KindOf[T](), chosen)
 }
 
-func setting(set func(*core.Options)) ComponentOption {
-	return ComponentOption{func(o *core.Options) error { set(o); return nil }}
+func setting(set func(*structure.Options)) ComponentOption {
+	return ComponentOption{func(o *structure.Options) error { set(o); return nil }}
 }
 
 // Sparse keeps a component in a set of its own instead of in archetypes. Adding and removing it
 // is several times faster and moves no other component; queries that join it with others are slower.
-func Sparse() ComponentOption { return setting(func(o *core.Options) { o.Sparse = true }) }
+func Sparse() ComponentOption { return setting(func(o *structure.Options) { o.Sparse = true }) }
 
 // Tracked records when each entity's value was added and changed, for [Added], [Changed] and [ChangesSince].
 // It costs 16 bytes for each value, and a comparison for each row that a [Write] term visits.
-func Tracked() ComponentOption { return setting(func(o *core.Options) { o.Tracked = true }) }
+func Tracked() ComponentOption { return setting(func(o *structure.Options) { o.Tracked = true }) }
 
 // Toggled gives each value a flag for [SetEnabled]. It costs a byte for each value.
-func Toggled() ComponentOption { return setting(func(o *core.Options) { o.Toggled = true }) }
+func Toggled() ComponentOption { return setting(func(o *structure.Options) { o.Toggled = true }) }
 
 // Relation makes a type a relation, for [Relate]. A link is removed when either of its entities dies.
-func Relation() ComponentOption { return setting(func(o *core.Options) { o.Relation = true }) }
+func Relation() ComponentOption { return setting(func(o *structure.Options) { o.Relation = true }) }
 
 // DespawnWithTarget makes a type a [Relation] whose sources are despawned when one of their targets is.
 func DespawnWithTarget() ComponentOption {
-	return setting(func(o *core.Options) { o.Relation, o.DespawnWithTarget = true, true })
+	return setting(func(o *structure.Options) { o.Relation, o.DespawnWithTarget = true, true })
 }
 
 // Name replaces a type's name, which is otherwise its package's path and its own name.
 // Names order archetypes and find types in a save, so this keeps both the same across a rename.
 func Name(name string) ComponentOption {
-	return ComponentOption{func(o *core.Options) error {
+	return ComponentOption{func(o *structure.Options) error {
 		o.Name = name
 		if name == "" {
 			return errors.New("weft: Name was given an empty name: pass one, or leave the option out")
@@ -66,7 +68,7 @@ func Name(name string) ComponentOption {
 // EventLimit sets how many events of a type, or removals of a component, wait for slow readers.
 // Older ones are dropped, and the reader is told how many. The default is 1,048,576.
 func EventLimit(n int) ComponentOption {
-	return ComponentOption{func(o *core.Options) error {
+	return ComponentOption{func(o *structure.Options) error {
 		o.EventLimit = n
 		if n < 1 {
 			return fmt.Errorf("weft: EventLimit was given %d: pass 1 or more", n)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/links"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // Relate links source to target with the value v, or replaces the value of that link. It returns [ErrDead] if either is dead.
@@ -12,12 +13,12 @@ import (
 //
 // A first use here makes R a [Relation]. Register it yourself if a query or a system names it earlier.
 func Relate[R any](w *World, source, target Entity, v R) error {
-	return core.Relate(&w.core, source.id, target.id, v)
+	return structure.Relate(&w.core.World, source.id, target.id, v)
 }
 
 // Unrelate removes the link from source to target, if there is one. It returns [ErrDead] if either is dead.
 func Unrelate[R any](w *World, source, target Entity) error {
-	return core.Unrelate[R](&w.core, source.id, target.id)
+	return structure.Unrelate[R](&w.core.World, source.id, target.id)
 }
 
 // GetRelation returns a copy of the value of the link from source to target, or false if there is none.

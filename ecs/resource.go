@@ -1,6 +1,9 @@
 package ecs
 
-import "github.com/weft-ecs/weft/internal/core"
+import (
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/structure"
+)
 
 // SetResource makes v the world's one value of type T, which belongs to no entity.
 // A system declares [WriteResource] for it.
@@ -23,7 +26,7 @@ func GetResource[T any](scope Scope) (v T, ok bool) {
 func MutResource[T any](scope Scope) *T { return core.FindResource[T](scope, true) }
 
 // ReadResource declares that a system reads the resource T.
-func ReadResource[T any]() Access { return core.DeclareResource(core.TypeFor[T], false) }
+func ReadResource[T any]() Access { return core.DeclareResource(structure.TypeFor[T], false) }
 
 // WriteResource declares that a system reads and writes the resource T.
-func WriteResource[T any]() Access { return core.DeclareResource(core.TypeFor[T], true) }
+func WriteResource[T any]() Access { return core.DeclareResource(structure.TypeFor[T], true) }

@@ -4,6 +4,7 @@ import (
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/persist"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // World holds entities, their components, resources and events. Make one with [NewWorld].
@@ -20,7 +21,9 @@ type handle = core.Handle
 
 // Scope is where a call is made from: a *[World], or the *scheduler.Job of a running system.
 // A job can reach only what its system has declared, and while systems run the world itself is refused.
-type Scope interface{ core.Scoped }
+type Scope interface{ scoped }
+
+type scoped = core.Scoped
 
 // scopeOf spares a world the conversion of an interface and the call through it.
 func scopeOf(scope Scope) *core.Scope {
@@ -48,7 +51,7 @@ func (w *World) Alive(e Entity) bool { return w.core.Store.Alive(e.id) }
 func (w *World) Len() int { return w.core.Store.Len() }
 
 // Spawn makes an entity without components, and returns it.
-func (w *World) Spawn() Entity { return Entity{core.Spawn0(&w.core)} }
+func (w *World) Spawn() Entity { return Entity{structure.Spawn0(&w.core.World)} }
 
 // Despawn ends e, and reports whether it was alive. Its descendants die first, children before
 // their parents; the sources of [DespawnWithTarget] relations to any of them die afterwards.
@@ -69,7 +72,7 @@ func (w *World) Recover() { w.core.Recover() }
 func (w *World) ReserveEntities(n int) { w.core.ReserveEntities(n) }
 
 // Reserve makes room for n more values of T. For a [Sparse] component, call [World.ReserveEntities] first.
-func Reserve[T any](w *World, n int) { w.core.Reserve(core.TypeFor[T], n) }
+func Reserve[T any](w *World, n int) { w.core.Reserve(structure.TypeFor[T], n) }
 
 // Shrink gives back the memory that a peak or a reserve has left unused, and drops empty archetypes.
 // It changes no id, value or order. 12 bytes remain for each entity of the peak, so that its id stays dead.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/weft-ecs/weft/commands"
-	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/executor"
 	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // An outcome is what has gone wrong in a frame.
@@ -61,7 +61,7 @@ func (s *Scheduler) applyCommands(st *stage) {
 			}
 			job.recording = false
 			if failed {
-				core.BufferOf(job.list).Discard()
+				structure.BufferOf(job.list).Discard()
 			} else {
 				s.apply(sys, job.list)
 			}
@@ -99,9 +99,9 @@ func (sys *system) takeErrors() (errs []error) {
 }
 
 func (s *Scheduler) apply(sys *system, list *commands.List) {
-	buffer := core.BufferOf(list)
+	buffer := structure.BufferOf(list)
 	contain(func() {
-		if err := buffer.Apply(s.world); err != nil {
+		if err := buffer.Apply(&s.world.World); err != nil {
 			s.outcome.report(sys, err)
 		}
 		for _, skip := range list.Skipped() {

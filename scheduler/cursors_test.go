@@ -12,6 +12,7 @@ import (
 	"github.com/weft-ecs/weft/commands"
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/structure"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -93,7 +94,7 @@ func TestEventsWaitOnlyForReadersAndOnlyUpToTheLimit(t *testing.T) {
 		}
 		for range 50 {
 			run(t, s, 1)
-			equal(t, "few events are held", core.TypeFor[total](core.ScopeOf(w).World()).Events.Len() <= 2*perFrame, true)
+			equal(t, "few events are held", structure.TypeFor[total](&core.ScopeOf(w).World().World).Events.Len() <= 2*perFrame, true)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/weft-ecs/weft/commands"
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 type handle = core.Handle
@@ -157,7 +158,7 @@ func (j *Job) startRecording() {
 	if j.sys.plain {
 		j.sys.prepare() // gives this run placeholders of its own
 	}
-	core.BufferOf(j.list).Own(j.sys.grant, j.index)
+	structure.BufferOf(j.list).Own(j.sys.grant.RunTag(), j.index)
 	j.recording = true
 	j.sys.raise(&j.sys.recording)
 }

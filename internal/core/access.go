@@ -5,18 +5,19 @@ import (
 
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // component returns T's storage, or nil if it has none. It panics unless the scope has a right to T.
 func component[T any](s *Scope, need rights) *storage.Component {
 	t := known[T](s, need)
 	if t == nil {
-		if marksHierarchy(reflect.TypeFor[T]()) {
-			panic(childOfMistake())
+		if structure.MarksHierarchy(reflect.TypeFor[T]()) {
+			panic(structure.ChildOfMistake())
 		}
 		return nil
 	}
-	t.checkPlain()
+	t.CheckPlain()
 	return t.Component
 }
 
@@ -52,7 +53,7 @@ func Mut[T any](s *Scope, id ID) *T {
 func Has[T any](scoped Scoped, id ID) bool {
 	s := ScopeOf(scoped)
 	t := known[T](s, mayAsk)
-	if t == nil && marksHierarchy(reflect.TypeFor[T]()) {
+	if t == nil && structure.MarksHierarchy(reflect.TypeFor[T]()) {
 		return s.Parent(id) != 0
 	}
 	return t != nil && t.Presence != nil && s.world.Store.PlaceOf(t.Presence, id) != 0
@@ -66,5 +67,5 @@ func Readable[T any](s *Scope) *storage.Component {
 	case s.forked():
 		return new(storage.Component) // Nothing can gain a T while the loop runs.
 	}
-	return s.world.ComponentOf(TypeFor[T](s.world))
+	return s.world.ComponentOf(structure.TypeFor[T](&s.world.World))
 }

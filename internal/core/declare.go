@@ -1,5 +1,7 @@
 package core
 
+import "github.com/weft-ecs/weft/internal/structure"
+
 // Access is something that a system can declare. Only types that embed a Declaration, a Term or a Filter are one.
 type Access interface{ declaration() Declaration }
 
@@ -15,9 +17,9 @@ func Declare(declare func(*Grant) error) Declaration { return Declaration{declar
 func (d Declaration) declaration() Declaration { return d }
 
 // DeclareResource returns the declaration of reading or writing a resource.
-func DeclareResource(ref TypeRef, write bool) Declaration {
+func DeclareResource(ref structure.TypeRef, write bool) Declaration {
 	return Declare(func(g *Grant) error {
-		t := ref(g.world)
+		t := ref(&g.world.World)
 		g.allow(t, mayReadResource)
 		if write {
 			g.allow(t, mayWriteResource)
@@ -29,12 +31,12 @@ func DeclareResource(ref TypeRef, write bool) Declaration {
 
 // Term is a component that a query hands out, or that a system reaches by entity.
 type Term struct {
-	ref             TypeRef
+	ref             structure.TypeRef
 	write, optional bool
 }
 
 // NewTerm returns a required term.
-func NewTerm(ref TypeRef, write bool) Term { return Term{ref: ref, write: write} }
+func NewTerm(ref structure.TypeRef, write bool) Term { return Term{ref: ref, write: write} }
 
 // OptionalTerm returns t as an optional term.
 func OptionalTerm(t Term) Term {
@@ -47,8 +49,8 @@ func (term Term) declaration() Declaration {
 		return Declaration{}
 	}
 	return Declare(func(g *Grant) error {
-		t := term.ref(g.world)
-		g.world.presenceOf(t)
+		t := term.ref(&g.world.World)
+		g.world.PresenceOf(t)
 		g.allow(t, mayAsk|mayRead)
 		if term.write {
 			g.allow(t, mayWrite)

@@ -8,6 +8,7 @@ import (
 	"github.com/weft-ecs/weft/internal/events"
 	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // Request is what a system declares.
@@ -32,7 +33,7 @@ type Grant struct {
 	split   *Query
 	byType  []rights // The index is a type's number.
 	claims  []claim
-	sends   []*Channel
+	sends   []*outlet
 	cursors []cursor
 
 	schedule *Schedule
@@ -114,11 +115,11 @@ func (g *Grant) checkWorld(owner *World, what string) error {
 	return nil
 }
 
-func (g *Grant) allow(t *Type, r rights) {
-	for len(g.byType) <= t.number {
+func (g *Grant) allow(t *structure.Type, r rights) {
+	for len(g.byType) <= t.Number {
 		g.byType = append(g.byType, 0)
 	}
-	g.byType[t.number] |= r
+	g.byType[t.Number] |= r
 }
 
 // mention declares the types that a query or a bare filter names.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // A use is the way in which a claim uses its type.
@@ -18,7 +20,7 @@ const (
 
 // claim is data that a system reads or writes. Sending events counts as writing them.
 type claim struct {
-	t       *Type
+	t       *structure.Type
 	use     use
 	write   bool
 	reduced bool   // It is written once, after all jobs.
@@ -89,7 +91,7 @@ func (g *Grant) worldVerb() string {
 func (g *Grant) Touches() iter.Seq2[int, bool] {
 	return func(yield func(int, bool) bool) {
 		for _, c := range g.claims {
-			if !yield(c.t.number*int(useCount)+int(c.use), c.write) {
+			if !yield(c.t.Number*int(useCount)+int(c.use), c.write) {
 				return
 			}
 		}
@@ -125,7 +127,7 @@ func (g *Grant) checkSplit() error {
 	return nil
 }
 
-func (g *Grant) splitWrites(t *Type) bool {
+func (g *Grant) splitWrites(t *structure.Type) bool {
 	return g.split != nil && slices.ContainsFunc(g.claims, func(c claim) bool { return c.t == t && c.write && c.query == g.split })
 }
 

@@ -26,12 +26,12 @@ func (g *Grant) adoptQuery(q *Query) *queryUse {
 // a save holds for that query under another name, if it is clear which one that is.
 func (g *Grant) findSavedCursor(c *cursor) {
 	counters, site := &g.world.Counters, &c.query.site
-	if name := g.counterName(site.subjectInVersion1()); counters.isUnclaimed(name) {
+	if name := g.counterName(site.subjectInVersion1()); counters.IsUnclaimed(name) {
 		*c.at = counters.Delete(name)
 		return
 	}
 	prefix := g.counterName(site.family())
-	moved := slices.DeleteFunc(counters.unclaimedUnder(prefix), func(name string) bool {
+	moved := slices.DeleteFunc(counters.UnclaimedUnder(prefix), func(name string) bool {
 		return g.world.queries.has(site.family(), strings.TrimPrefix(name, prefix))
 	})
 	if len(moved) == 1 {
@@ -68,7 +68,7 @@ func (all *schedules) adoptSavedReaders(readers *readerRosters) {
 }
 
 func (g *Grant) adoptSavedReaders(readers *readerRosters) {
-	if g.world.Counters.unclaimed == 0 {
+	if g.world.Counters.Unclaimed() == 0 {
 		return
 	}
 	for _, roster := range readers.byChannel {
@@ -79,7 +79,7 @@ func (g *Grant) adoptSavedReaders(readers *readerRosters) {
 }
 
 func (g *Grant) adoptSavedReader(r *Reader) {
-	if g.cursorOf(r) < 0 && !g.lease.Ended() && g.world.Counters.isUnclaimed(g.counterName(r.name())) {
+	if g.cursorOf(r) < 0 && !g.lease.Ended() && g.world.Counters.IsUnclaimed(g.counterName(r.name())) {
 		g.adoptReader(r)
 		r.note(readByExclusive)
 	}
@@ -100,7 +100,7 @@ func (g *Grant) adoptCursor(c cursor) int {
 }
 
 // adoptChannel gives an exclusive system an outbox, and returns it.
-func (s *Scope) adoptChannel(c *Channel) *mem.Vector {
+func (s *Scope) adoptChannel(c *outlet) *mem.Vector {
 	s.grant.sends = append(s.grant.sends, c)
 	s.outboxes = append(s.outboxes, mem.Vector{Kind: c.Kind()})
 	return &s.outboxes[len(s.outboxes)-1]

@@ -66,11 +66,14 @@ func (g *Grant) newScope() *Scope {
 	return s
 }
 
+// RunTag returns a number that stands for the current run of the system, the same in every process.
+func (g *Grant) RunTag() uint64 { return g.keyHash ^ *g.runs }
+
 // Scope returns the scope of a job, which is the same in every run. Prepare must have made it.
 func (g *Grant) Scope(job int) *Scope { return g.scopes[job] }
 
 // PlainScope returns the only scope of a grant whose runs need neither Prepare nor Finish, having
-// no split, ticks, cursors or events. For any other it returns nil. Prepare must still precede Buffer.Own.
+// no split, ticks, cursors or events. For any other it returns nil. Prepare must still precede RunTag.
 func (g *Grant) PlainScope() *Scope {
 	if g.split != nil || g.exclusive || g.timed || len(g.cursors) > 0 || len(g.sends) > 0 {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // Query is a selector with what scopes need to check and time its walks.
@@ -45,7 +46,7 @@ func NewQuery(w *World, terms []Term, filters []Filter) *Query {
 	}
 	for i, term := range terms {
 		// A WithDisabled filter on a term's own component asks for the rows that the term would leave out.
-		wantsDisabled := func(f Filter) bool { return f.kind == WithDisabled && f.ref(w) == q.mentions[i].t }
+		wantsDisabled := func(f Filter) bool { return f.kind == WithDisabled && f.ref(&w.World) == q.mentions[i].t }
 		if slices.ContainsFunc(filters, wantsDisabled) {
 			compiled[i].Optional = false
 		} else if !term.optional {
@@ -57,7 +58,7 @@ func NewQuery(w *World, terms []Term, filters []Filter) *Query {
 		q.timed = q.timed || m.ticked || m.write && m.t.Options.Tracked
 		q.writes = q.writes || m.write
 	}
-	if q.hasCursor && !w.inFrame.Load() {
+	if q.hasCursor && !w.InFrame.Load() {
 		q.site = w.queries.next(q.changes())
 	}
 	q.selector = w.Store.NewSelector(compiled, conditions, includeDisabled)
@@ -68,7 +69,7 @@ func (q *Query) addTerm(term Term) storage.Term {
 	if term.ref == nil {
 		panic(misuse.Mistake("a query's term is a zero value: make it with ecs.Read or ecs.Write"))
 	}
-	t := term.ref(q.world)
+	t := term.ref(&q.world.World)
 	if slices.ContainsFunc(q.mentions, func(m mention) bool { return m.t == t }) {
 		panic(misuse.Mistake("a query has two terms of type %v: keep one; a Write term can be read too", t.Kind.Type))
 	}
@@ -193,7 +194,7 @@ func (q *Query) visit(s *Scope) pass {
 
 // look starts a walk whose values nobody writes.
 func (q *Query) look(p *pass) *storage.Walk {
-	return p.scope.scratch.walks.Begin(q.selector, p.rows, p.since)
+	return p.scope.walks.Begin(q.selector, p.rows, p.since)
 }
 
 // walk starts a walk for a user's callback.
@@ -213,7 +214,7 @@ func (q *Query) Begin(s *Scope) *storage.Walk {
 		return q.walk(&p)
 	}
 	_, rows := q.checkDeclared(s)
-	return s.scratch.walks.Begin(q.selector, rows, 0)
+	return s.walks.Begin(q.selector, rows, 0)
 }
 
 // Count returns the number of matches that a scope may visit.
@@ -236,7 +237,7 @@ func (q *Query) Single(scoped Scoped) (Match, error) {
 		span := walk.Spans[0]
 		if m.ID != 0 || len(walk.Spans) > 1 || span.Hi-span.Lo > 1 {
 			walk.Stop(0)
-			return Match{}, ErrManyMatches
+			return Match{}, structure.ErrManyMatches
 		}
 		m.ID = storage.Rows[ID](walk, span)[0]
 		for i := range terms {
@@ -244,7 +245,7 @@ func (q *Query) Single(scoped Scoped) (Match, error) {
 		}
 	}
 	if m.ID == 0 {
-		return m, ErrNoMatch
+		return m, structure.ErrNoMatch
 	}
 	for i, term := range terms {
 		if term.Write && !m.Cells[i].IsZero() {

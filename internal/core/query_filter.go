@@ -3,6 +3,7 @@ package core
 import (
 	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // FilterKind says what a Filter asks.
@@ -22,12 +23,14 @@ const (
 // Filter narrows a query down, or widens it to disabled entities.
 type Filter struct {
 	kind  FilterKind
-	ref   TypeRef
+	ref   structure.TypeRef
 	parts []Filter
 }
 
 // NewFilter returns a filter on a type, on other filters or, for IncludeDisabled, on neither.
-func NewFilter(kind FilterKind, ref TypeRef, parts ...Filter) Filter { return Filter{kind, ref, parts} }
+func NewFilter(kind FilterKind, ref structure.TypeRef, parts ...Filter) Filter {
+	return Filter{kind, ref, parts}
+}
 
 func (f Filter) declaration() Declaration {
 	if f.kind == 0 {
@@ -45,7 +48,7 @@ func (f Filter) declaration() Declaration {
 
 // mention is a type that a query names, and what it does with its rows.
 type mention struct {
-	t                   *Type
+	t                   *structure.Type
 	read, write, ticked bool
 }
 
@@ -61,8 +64,8 @@ func (f Filter) conditions(w *World, named *mentions) (all []storage.Condition) 
 	case 0:
 		panic(misuse.Mistake("a filter is a zero value: make it with ecs.With, ecs.Without or their kin"))
 	}
-	t := f.ref(w)
-	c := w.presenceOf(t)
+	t := f.ref(&w.World)
+	c := w.PresenceOf(t)
 	ticked := f.kind == Added || f.kind == Changed
 	*named = append(*named, mention{t: t, read: t.Options.Toggled || ticked, ticked: ticked})
 	for _, test := range f.tests(t) {
@@ -72,7 +75,7 @@ func (f Filter) conditions(w *World, named *mentions) (all []storage.Condition) 
 }
 
 // tests returns what a filter on one type asks of that type's storage.
-func (f Filter) tests(t *Type) []storage.Test {
+func (f Filter) tests(t *structure.Type) []storage.Test {
 	present, absent := []storage.Test{storage.Has}, []storage.Test{storage.Lacks}
 	if t.Options.Toggled {
 		present, absent = []storage.Test{storage.Has, storage.On}, []storage.Test{storage.NotOn}
@@ -81,13 +84,13 @@ func (f Filter) tests(t *Type) []storage.Test {
 	case Without:
 		return absent
 	case WithDisabled:
-		t.checkToggled("WithDisabled")
+		t.CheckToggled("WithDisabled")
 		return []storage.Test{storage.Has, storage.NotOn}
 	case Added:
-		t.checkTracked("Added")
+		t.CheckTracked("Added")
 		return append(present, storage.Added)
 	case Changed:
-		t.checkTracked("Changed")
+		t.CheckTracked("Changed")
 		return append(present, storage.Changed)
 	}
 	return present

@@ -17,11 +17,12 @@ type idList struct {
 }
 
 // list returns the empty list of the innermost walk.
-func (s *Scratch) list() *idList {
-	for len(s.lists) < s.walks.Depth {
-		s.lists = append(s.lists, new(idList))
+func (s *Scope) list() *idList {
+	lists := &s.scratch.lists
+	for len(*lists) < s.walks.Depth {
+		*lists = append(*lists, new(idList))
 	}
-	l := s.lists[s.walks.Depth-1]
+	l := (*lists)[s.walks.Depth-1]
 	l.ids = l.ids[:0]
 	return l
 }
@@ -37,7 +38,7 @@ func BeginOver[E any](q *Query, scoped Scoped, entities iter.Seq[E]) *storage.Wa
 			"use Each, or a second query that only reads", g.name, q))
 	}
 	walk := q.walk(&p)
-	list := p.scope.scratch.list()
+	list := p.scope.list()
 	collect, ok := list.collect.(func(E) bool)
 	if !ok {
 		collect = collector[E](list)
@@ -69,7 +70,7 @@ func BeginSorted[A any](q *Query, scoped Scoped, compare func(a, b *A) int) *sto
 		panic(misuse.Mistake("EachSorted was given a nil function to compare with: pass one that orders the first term's values"))
 	}
 	scratch := p.scope.scratch
-	matches := scratch.ranked.take()
+	matches := scratch.ranked.Take()
 	for walk := q.look(&p); walk.Next(); {
 		for j, span := range walk.Spans {
 			keys := walk.Values(0, j)
@@ -86,12 +87,12 @@ func BeginSorted[A any](q *Query, scoped Scoped, compare func(a, b *A) int) *sto
 		}
 		return a.position - b.position
 	})
-	list := scratch.list()
+	list := p.scope.list()
 	for _, m := range matches {
 		list.ids = append(list.ids, m.id)
 	}
 	clear(matches)
-	scratch.ranked.give(matches)
+	scratch.ranked.Give(matches)
 	walk.Over(list.ids)
 	return walk
 }

@@ -5,18 +5,19 @@ import (
 
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // walkHolders starts a walk over all entities that have a component, disabled or not.
 // Systems may call it at the same time, because each would build the same selector.
-func (s *Scope) walkHolders(t *Type) *storage.Walk {
-	selector := t.holders.Load()
+func (s *Scope) walkHolders(t *structure.Type) *storage.Walk {
+	selector := t.Holders.Load()
 	if selector == nil {
 		conditions := []storage.Condition{{Test: storage.Has, Component: t.Component}}
 		selector = s.world.Store.NewSelector([]storage.Term{{Component: t.Component}}, conditions, true)
-		t.holders.Store(selector)
+		t.Holders.Store(selector)
 	}
-	return s.scratch.walks.Begin(selector, nil, 0)
+	return s.walks.Begin(selector, nil, 0)
 }
 
 // eachHolder calls f with all entities that have an H, and their values, run by run.
@@ -37,7 +38,7 @@ func eachHolder[H any](s *Scope, f func([]ID, []H)) {
 func Holders[E any, H comparable](scoped Scoped, want H, yield func(E) bool) {
 	s := ScopeOf(scoped)
 	s.checkOpen()
-	found := s.scratch.ids.take()
+	found := s.scratch.ids.Take()
 	eachHolder(s, func(ids []ID, held []H) {
 		for i := range held {
 			if held[i] == want {
@@ -109,7 +110,7 @@ func Groups[E, H any](scoped Scoped, yield func(H, []E) bool) {
 	s.scratch.groups = append(s.scratch.groups, g)
 }
 
-func (s *Scratch) takeGrouping(t *Type) *grouping {
+func (s *Scratch) takeGrouping(t *structure.Type) *grouping {
 	for i, g := range s.groups {
 		if g.values.Kind.Type == t.Kind.Type {
 			s.groups = slices.Delete(s.groups, i, i+1)

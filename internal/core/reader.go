@@ -7,13 +7,14 @@ import (
 	"github.com/weft-ecs/weft/internal/events"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // Reader reads a channel. It has a cursor for each system that uses it, and one for the world.
 type Reader struct {
 	world   *World
-	t       *Type
-	channel *Channel
+	t       *structure.Type
+	channel *outlet
 	readerIdentity
 
 	cursor *uint64       // This is the world's.
@@ -34,13 +35,13 @@ type adopter struct {
 }
 
 // NewReader returns a reader of a type's events or, if removals is set, of the entities that lose it.
-func NewReader(w *World, ref TypeRef, removals bool) *Reader {
+func NewReader(w *World, ref structure.TypeRef, removals bool) *Reader {
 	w.CheckOutsideStage("making a reader")
-	r := &Reader{world: w, t: ref(w), madeInFrame: w.inFrame.Load()}
+	r := &Reader{world: w, t: ref(&w.World), madeInFrame: w.InFrame.Load()}
 	if removals {
-		r.channel = w.RemovalsOf(r.t)
+		r.channel = w.outletOf(w.RemovalsOf(r.t))
 	} else {
-		r.channel = w.EventsOf(r.t)
+		r.channel = w.outletOf(w.EventsOf(r.t))
 	}
 	w.readers.join(r, siteOfCaller())
 	return r
@@ -53,7 +54,7 @@ func (r *Reader) open() {
 	if *r.cursor == 0 {
 		*r.cursor = events.CursorAt(r.channel.End())
 	}
-	if w.Counters.unclaimed > 0 {
+	if w.Counters.Unclaimed() > 0 {
 		for _, g := range w.schedules.exclusive {
 			g.adoptSavedReader(r)
 		}
@@ -112,8 +113,8 @@ func (r *Reader) Declaration() Declaration {
 		if r.closed {
 			return fmt.Errorf("weft: system %q declares a reader of %s that is closed: make a new one", g.name, r.t.Label())
 		}
-		g.declareCursor(cursor{subject: r.channel.name, reader: r})
-		if r.channel == r.t.Events { // Removals happen between stages, and so conflict with nothing.
+		g.declareCursor(cursor{subject: r.channel.Name, reader: r})
+		if r.channel.Channel == r.t.Events { // Removals happen between stages, and so conflict with nothing.
 			g.claim(claim{t: r.t, use: asEvent})
 		}
 		return nil

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/weft-ecs/weft/internal/counters"
 	"github.com/weft-ecs/weft/internal/misuse"
 )
 
@@ -62,7 +63,7 @@ func readerName(number int, channel string) string {
 var readerCounter = regexp.MustCompile(`(?s)^(mark/|system/.*"/|)reader/([1-9]\d{0,8})/((?:events|removals)/.*)$`)
 
 // name returns the name of the world's cursor, which is also the subject of exclusive systems' cursors.
-func (r *Reader) name() string { return readerName(r.number, r.channel.name) }
+func (r *Reader) name() string { return readerName(r.number, r.channel.Name) }
 
 func (r *Reader) noted(flag uint64) bool { return *r.mark&flag != 0 }
 
@@ -80,7 +81,7 @@ func (r *Reader) stamp() { *r.mark = uint64(r.site)<<markFlagBits | *r.mark&(1<<
 // SetName has the reader's cursors found by a name in states that come from elsewhere.
 func (r *Reader) SetName(name string) {
 	r.world.CheckOutsideStage("naming a reader")
-	roster, site := r.world.readers.of(r.channel.name), siteOfName(name)
+	roster, site := r.world.readers.of(r.channel.Name), siteOfName(name)
 	switch {
 	case name == "":
 		panic(misuse.Mistake("a reader of %v is given an empty name: pass one", r.t.Kind.Type))
@@ -120,7 +121,7 @@ func (all *readerRosters) of(channel string) *readerRoster {
 
 // join gives a reader the number of the first saved one that it can be, or else a new one.
 func (all *readerRosters) join(r *Reader, site readerSite) {
-	roster := all.of(r.channel.name)
+	roster := all.of(r.channel.Name)
 	r.site = site
 	if i := slices.IndexFunc(roster.saved, func(saved numberedSite) bool { return saved.site == site || saved.site == 0 }); i >= 0 {
 		r.number = roster.saved[i].number
@@ -136,7 +137,7 @@ func (all *readerRosters) join(r *Reader, site readerSite) {
 }
 
 func (all *readerRosters) leave(r *Reader) {
-	roster := all.of(r.channel.name)
+	roster := all.of(r.channel.Name)
 	roster.open = slices.DeleteFunc(roster.open, func(other *Reader) bool { return other == r })
 	r.world.Counters.Delete(markPrefix + r.name())
 }
@@ -152,7 +153,7 @@ func (all *readerRosters) resubscribe() {
 }
 
 // renumber returns the counters of a state from elsewhere, with each reader's under the number that it has here.
-func (all *readerRosters) renumber(own *Counters, state []Counter) []Counter {
+func (all *readerRosters) renumber(own *counters.Set, state []counters.Counter) []counters.Counter {
 	if all.numberedAlike(own, state) {
 		return state
 	}
@@ -174,7 +175,7 @@ func (all *readerRosters) renumber(own *Counters, state []Counter) []Counter {
 }
 
 // numberedAlike reports whether a state has exactly the world's readers, under the same numbers. It allocates nothing.
-func (all *readerRosters) numberedAlike(own *Counters, state []Counter) bool {
+func (all *readerRosters) numberedAlike(own *counters.Set, state []counters.Counter) bool {
 	unmatched := 0
 	for _, roster := range all.byChannel {
 		unmatched += len(roster.open) + len(roster.saved)
@@ -184,8 +185,8 @@ func (all *readerRosters) numberedAlike(own *Counters, state []Counter) bool {
 		if !isMark && !strings.HasPrefix(saved.Name, "reader/") {
 			continue
 		}
-		c := own.byName[saved.Name]
-		if c == nil || !c.claimed || isMark && c.Value>>markFlagBits != saved.Value>>markFlagBits {
+		value, claimed := own.Claimed(saved.Name)
+		if !claimed || isMark && value>>markFlagBits != saved.Value>>markFlagBits {
 			return false
 		}
 		if isMark {
@@ -205,7 +206,7 @@ func parseReaderCounter(name string) (prefix string, number int, channel string,
 }
 
 // savedReaders returns the readers that have counters in a state, by channel and in the order of their numbers.
-func savedReaders(state []Counter) map[string][]numberedSite {
+func savedReaders(state []counters.Counter) map[string][]numberedSite {
 	sites := map[string]map[int]readerSite{}
 	for _, c := range state {
 		prefix, number, channel, ok := parseReaderCounter(c.Name)

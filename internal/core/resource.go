@@ -1,22 +1,25 @@
 package core
 
-import "github.com/weft-ecs/weft/internal/mem"
+import (
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/structure"
+)
 
 // SetResource adds or replaces a resource, for a scope that may write it.
 func SetResource[T any](scoped Scoped, v T) {
 	s := ScopeOf(scoped)
 	t := known[T](s, mayWriteResource)
 	if t == nil {
-		t = TypeFor[T](s.world)
+		t = structure.TypeFor[T](&s.world.World)
 	}
 	*resourceSlot[T](t) = v
 }
 
 // resourceSlot returns the resource of a type, which is first added as a zero value if it is missing.
 // The caller answers for its right to write it.
-func resourceSlot[T any](t *Type) *T {
+func resourceSlot[T any](t *structure.Type) *T {
 	if t.Resource.Len() == 0 {
-		t.checkNotHierarchy()
+		t.CheckNotHierarchy()
 		t.Kind.Zero(t.Resource.Extend())
 	}
 	return mem.As[T](t.Resource.At(0))
@@ -47,13 +50,13 @@ func FindResource[T any](scoped Scoped, write bool) *T {
 // Result is the resource that a reducer writes when its system's jobs have ended.
 type Result[T any] struct {
 	world *World
-	t     *Type
+	t     *structure.Type
 }
 
 // NewResult returns the result of type T.
 func NewResult[T any](w *World) Result[T] {
 	w.CheckOutsideStage("making a reducer")
-	return Result[T]{w, TypeFor[T](w)}
+	return Result[T]{w, structure.TypeFor[T](&w.World)}
 }
 
 // Declaration returns a claim to write the resource that gives jobs no right to it, so a split system may make it.

@@ -58,17 +58,17 @@ func (s *Schedule) Close() {
 // BeginFrame claims the world until EndFrame. A checked frame looks for writes through Read terms.
 func (s *Schedule) BeginFrame(checked bool) error {
 	w := s.world
-	if !w.inFrame.CompareAndSwap(false, true) {
+	if !w.InFrame.CompareAndSwap(false, true) {
 		return errors.New("weft: the world is already running a frame: " +
 			"call Run from one goroutine at a time, and not from inside a system of the same world")
 	}
-	if !w.mutable() {
-		w.inFrame.Store(false)
+	if !w.Mutable() {
+		w.InFrame.Store(false)
 		return errors.New("weft: a frame cannot start inside a hook or while a query is being iterated: " +
 			"call Run after Each has returned; if you recovered a panic from Each, call w.Recover() first")
 	}
 	w.checked = checked
-	if w.schedules.removed != nil || w.Counters.revived != nil {
+	if w.schedules.removed != nil || w.Counters.AnyRevived() {
 		s.forgetRemoved()
 	}
 	return nil
@@ -87,7 +87,7 @@ func (s *Schedule) forgetRemoved() {
 		all.removed = nil
 	}
 	all.dropEnded()
-	s.world.Counters.dropRevived()
+	s.world.Counters.DropRevived()
 }
 
 func (all *schedules) dropEnded() {
@@ -97,24 +97,24 @@ func (all *schedules) dropEnded() {
 // EndFrame undoes BeginFrame.
 func (s *Schedule) EndFrame() {
 	w := s.world
-	for _, c := range w.channels {
+	for _, c := range w.Channels() {
 		c.EndFrame()
 	}
 	w.checked = false
-	w.inFrame.Store(false)
+	w.InFrame.Store(false)
 }
 
 // BeginStage freezes the structure and refuses the world as a scope.
-func (s *Schedule) BeginStage() { s.world.Scope.free = 0 }
+func (s *Schedule) BeginStage() { s.world.freeze() }
 
 // EndStage undoes BeginStage, and publishes the events that systems have sent.
 func (s *Schedule) EndStage() {
 	w := s.world
-	w.Scope.free = allRights
+	w.unfreeze()
 	w.Store.Clock = max(w.Store.Clock, storage.Tick(w.stageEnd.Load()))
-	for _, c := range w.channels {
-		if len(c.senders) > 0 {
-			c.publish()
+	for _, o := range w.outlets {
+		if len(o.senders) > 0 {
+			o.publish()
 		}
 	}
 }

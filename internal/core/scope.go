@@ -14,11 +14,12 @@ type Scope struct {
 	mask      rights // This limits the rights in byType.
 	exclusive bool   // This is the grant's flag, copied so that Open touches one cache line.
 	waiting   bool   // The scope's forks are running.
-	level     int32  // This was the depth of the scratch's walks when the scope opened.
+	level     int32  // This was the depth of its walks when the scope opened.
 	byType    []rights
 	grant     *Grant // This is nil for the world.
 	scratch   *Scratch
-	flipped   recentType // SetEnabled has last found that the scope may write this type everywhere.
+	walks     *storage.Walks // These are the scratch's, or the world's.
+	flipped   flippedType
 
 	part     storage.Range // These are the job's rows of the split query.
 	tick     storage.Tick  // The job's writes get this tick.
@@ -32,18 +33,19 @@ func (s *Scope) World() *World { return s.world }
 // Open lets a job's scope be used, by one goroutine, until Close.
 func (s *Scope) Open(scratch *Scratch) {
 	s.mask = allRights
+	walks := &scratch.walks
 	if s.exclusive {
 		// Its walks are the world's, so that they freeze it.
-		s.free, scratch = allRights, &s.world.scratch
+		s.free, scratch, walks = allRights, &s.world.scratch, &s.world.Walks
 	}
-	s.scratch, s.level = scratch, int32(scratch.walks.Depth)
+	s.scratch, s.walks, s.level = scratch, walks, int32(walks.Depth)
 }
 
 // Close ends the walks that a panic has left open, and refuses further use.
 func (s *Scope) Close() {
 	s.mask, s.free = 0, 0
-	if s.scratch != nil && s.scratch.walks.Depth > int(s.level) {
-		s.scratch.walks.Unwind(int(s.level))
+	if s.walks != nil && s.walks.Depth > int(s.level) {
+		s.walks.Unwind(int(s.level))
 	}
 }
 
@@ -51,7 +53,7 @@ func (s *Scope) Close() {
 func (s *Scope) Wait() {
 	s.mask, s.free, s.waiting = 0, 0, true
 	if s.exclusive {
-		s.world.Scope.free = 0
+		s.world.freeze()
 	}
 }
 
@@ -59,7 +61,8 @@ func (s *Scope) Wait() {
 func (s *Scope) Resume() {
 	s.mask, s.waiting = allRights, false
 	if s.exclusive {
-		s.free, s.world.Scope.free = allRights, allRights
+		s.free = allRights
+		s.world.unfreeze()
 	}
 }
 
@@ -67,7 +70,7 @@ func (s *Scope) Resume() {
 func (s *Scope) Fork(child *Scope, scratch *Scratch) {
 	*child = Scope{
 		world: s.world, grant: s.grant, byType: s.byType, part: s.part,
-		mask: readRights, scratch: scratch, level: int32(scratch.walks.Depth),
+		mask: readRights, scratch: scratch, walks: &scratch.walks, level: int32(scratch.walks.Depth),
 	}
 	if s.exclusive {
 		child.free = readRights
@@ -142,7 +145,7 @@ func (s *Scope) advance() {
 	} else {
 		s.tick++
 	}
-	s.scratch.walks.Restamp(int(s.level), s.now())
+	s.walks.Restamp(int(s.level), s.now())
 }
 
 // outOfTicks reports whether a job has advanced as often as its run has room for.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // rights are what a scope may do with a type.
@@ -21,12 +22,12 @@ const (
 )
 
 // may reports whether the scope has a right to a type, which is nil if the world does not know it.
-func (s *Scope) may(t *Type, need rights) bool {
-	return s.free&need != 0 || t != nil && t.number < len(s.byType) && s.byType[t.number]&s.mask&need != 0
+func (s *Scope) may(t *structure.Type, need rights) bool {
+	return s.free&need != 0 || t != nil && t.Number < len(s.byType) && s.byType[t.Number]&s.mask&need != 0
 }
 
 // known returns T's entry, or nil if it has none. It panics unless the scope has a right to T.
-func known[T any](s *Scope, need rights) *Type {
+func known[T any](s *Scope, need rights) *structure.Type {
 	t := s.world.Types.ByKey(mem.TypeKey[T]())
 	if t == nil || !s.may(t, need) {
 		s.check(t, reflect.TypeFor[T](), need)
@@ -35,9 +36,9 @@ func known[T any](s *Scope, need rights) *Type {
 }
 
 // check panics unless the scope has a right to a type.
-func (s *Scope) check(t *Type, goType reflect.Type, need rights) {
+func (s *Scope) check(t *structure.Type, goType reflect.Type, need rights) {
 	s.checkOpen()
-	checkNotPointer(goType)
+	structure.CheckNotPointer(goType)
 	if s.may(t, need) {
 		return
 	}
@@ -84,7 +85,7 @@ func (s *Scope) cursorInLoop(deed string) error {
 }
 
 // checkUndeclared panics unless the scope may use a reader or writer without declaring it.
-func (s *Scope) checkUndeclared(owner *World, verb, tool string, t *Type) {
+func (s *Scope) checkUndeclared(owner *World, verb, tool string, t *structure.Type) {
 	s.checkOpen()
 	if owner != s.world {
 		panic(misuse.Mistake("this %s of %v belongs to another world: make one with this world", tool, t.Kind.Type))

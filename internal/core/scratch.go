@@ -10,26 +10,11 @@ import (
 type Scratch struct {
 	walks   storage.Walks
 	lists   []*idList // There is one for each level of walks.
-	ids     spare[ID]
-	ranked  spare[ranked]
+	ids     mem.Spare[ID]
+	ranked  mem.Spare[ranked]
 	groups  []*grouping
 	deduper history.Deduper
 }
-
-// spare lends out slices. One that is not given back is only garbage.
-type spare[T any] [][]T
-
-func (s *spare[T]) take() []T {
-	n := len(*s) - 1
-	if n < 0 {
-		return nil
-	}
-	taken := (*s)[n]
-	(*s)[n], *s = nil, (*s)[:n]
-	return taken[:0]
-}
-
-func (s *spare[T]) give(used []T) { *s = append(*s, used) }
 
 // yieldAll calls yield for ids that came from the scratch, and gives them back.
 // Iterators collect first, so that their users may change the world as they go.
@@ -39,5 +24,5 @@ func yieldAll[E any](scratch *Scratch, ids []ID, yield func(E) bool) {
 			break
 		}
 	}
-	scratch.ids.give(ids)
+	scratch.ids.Give(ids)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/weft-ecs/weft/internal/history"
 	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // NextVersion names the world's present state. Whatever happens from now on is after it.
@@ -14,26 +15,14 @@ func (w *World) NextVersion() uint64 {
 	version := w.History.Next(w.Store.Clock)
 	w.Scope.advance()
 	if version == 1 {
-		w.startHistory()
+		w.StartHistory()
 	}
 	return version
 }
 
-// startHistory has the store fill the history's logs.
-func (w *World) startHistory() {
-	for _, t := range w.Types.All() {
-		w.watchRemovals(t)
-	}
-	w.Store.OnDespawn = func(ids []ID) {
-		for _, id := range ids {
-			w.History.Despawned.Add(id, w.Store.Clock)
-		}
-	}
-}
-
 // KeepVersions sets how many versions before the latest can still be asked about.
 func (w *World) KeepVersions(n int) {
-	checkCount("KeepVersions", n)
+	structure.CheckCount("KeepVersions", n)
 	w.CheckOutsideStage("KeepVersions")
 	w.History.Keep(n)
 }
@@ -52,16 +41,16 @@ const (
 func EachChange[T, E any, C ~uint8](s *Scope, version uint64, fn func(E, C)) error {
 	t := known[T](s, mayRead)
 	if t == nil {
-		t = TypeFor[T](s.world)
+		t = structure.TypeFor[T](&s.world.World)
 	}
-	t.checkTracked("ChangesSince")
+	t.CheckTracked("ChangesSince")
 	since, err := s.tickOf("ChangesSince", version, fn == nil)
-	if err != nil || t.past == nil {
+	if err != nil || t.Past == nil {
 		return err
 	}
 	ids := &s.scratch.ids
-	changes := history.Changes{Removed: ids.take(), Added: ids.take(), Changed: ids.take()}
-	changes = t.past.Since(&s.world.Store, since, &s.scratch.walks, changes)
+	changes := history.Changes{Removed: ids.Take(), Added: ids.Take(), Changed: ids.Take()}
+	changes = t.Past.Since(&s.world.Store, since, s.walks, changes)
 	report := func(list []ID, change Change) {
 		yieldAll(s.scratch, list, func(e E) bool {
 			fn(e, C(change))
@@ -84,7 +73,7 @@ func (s *Scope) tickOf(call string, version uint64, nilFunction bool) (storage.T
 	tick, ok := h.TickOf(version)
 	if !ok {
 		return 0, fmt.Errorf("weft: %s: %d: %w, which holds %d up to version %d: start again from version 0 "+
-			"(KeepVersions sets how many are kept; Load forgets them, and Restore can)", call, version, ErrVersion, h.Len(), h.Latest())
+			"(KeepVersions sets how many are kept; Load forgets them, and Restore can)", call, version, structure.ErrVersion, h.Len(), h.Latest())
 	}
 	return tick, nil
 }
@@ -100,7 +89,7 @@ func EachDespawn[E any](s *Scope, version uint64, fn func(E)) error {
 	if h.RewoundSince(since) {
 		deaths = s.scratch.deduper.LastOfEach(deaths)
 	}
-	ids := s.scratch.ids.take()
+	ids := s.scratch.ids.Take()
 	for _, death := range deaths {
 		if !s.world.Store.Alive(death.ID) { // A restore can bring it back.
 			ids = append(ids, death.ID)

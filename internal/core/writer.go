@@ -5,20 +5,21 @@ import (
 
 	"github.com/weft-ecs/weft/internal/events"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // Writer sends events of one type.
 type Writer struct {
 	world   *World
-	t       *Type
-	channel *Channel
+	t       *structure.Type
+	channel *outlet
 }
 
 // NewWriter returns a writer of a type's events.
-func NewWriter(w *World, ref TypeRef) *Writer {
+func NewWriter(w *World, ref structure.TypeRef) *Writer {
 	w.CheckOutsideStage("NewEventWriter")
-	t := ref(w)
-	return &Writer{w, t, w.EventsOf(t)}
+	t := ref(&w.World)
+	return &Writer{w, t, w.outletOf(w.EventsOf(t))}
 }
 
 // Declaration returns the writer as something that a system can declare.
@@ -46,7 +47,7 @@ func Send[T any](wr *Writer, scoped Scoped, v T) {
 		mem.Push(outbox, v)
 		return
 	}
-	events.Send(&wr.channel.Log, v, wr.world.inFrame.Load())
+	events.Send(&wr.channel.Log, v, wr.world.InFrame.Load())
 }
 
 // undeclaredOutbox returns a new outbox for an exclusive system, and nil for the world. For other scopes it panics.

@@ -32,3 +32,20 @@ func RoomFor[T any](s []T, n int) []T {
 	}
 	return Extended(s, n)[:len(s)]
 }
+
+// Spare lends out slices. One that is not given back is only garbage.
+type Spare[T any] [][]T
+
+// Take returns an empty slice.
+func (s *Spare[T]) Take() []T {
+	n := len(*s) - 1
+	if n < 0 {
+		return nil
+	}
+	taken := (*s)[n]
+	(*s)[n], *s = nil, (*s)[:n]
+	return taken[:0]
+}
+
+// Give takes a slice back.
+func (s *Spare[T]) Give(used []T) { *s = append(*s, used) }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // Diff returns the first difference that a checksum would see between two worlds, or nil.
@@ -32,7 +33,7 @@ func Diff(a, b *core.World) (*Difference, error) {
 }
 
 // noType stands in for a type that only the other world knows.
-var noType = new(core.Type)
+var noType = new(structure.Type)
 
 func diffSections(a, b *core.World) (*Difference, error) {
 	var names []string

@@ -4,9 +4,11 @@ import (
 	"io"
 
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/counters"
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/storage"
 	"github.com/weft-ecs/weft/internal/stream"
+	"github.com/weft-ecs/weft/internal/structure"
 	"github.com/weft-ecs/weft/internal/value"
 )
 
@@ -23,7 +25,7 @@ func (p *State) Load(w *core.World, src io.Reader) error {
 		return to
 	})
 	types := p.readTypes(w, in)
-	counters := readCounters(in)
+	numbers := readCounters(in)
 	if in.Close() == nil {
 		checkLinks(w, in, image, types)
 	}
@@ -34,13 +36,13 @@ func (p *State) Load(w *core.World, src io.Reader) error {
 	if err := work.restorer.Prepare(image, false, func(c *storage.Component) *storage.Component { return c }); err != nil {
 		return err
 	}
-	work.commit(w, image, types, counters, 0)
+	work.commit(w, image, types, numbers, 0)
 	return nil
 }
 
 // readTypes reads the sections of all types, and returns those that are not discarded.
 func (p *State) readTypes(w *core.World, in input) (types []typeState) {
-	takenFrom := map[*core.Type]string{}
+	takenFrom := map[*structure.Type]string{}
 	previous := ""
 	for present := in.Uint(); present != 0; present = in.Uint() {
 		name := in.Text()
@@ -79,13 +81,13 @@ func readType(in input, to target, present uint64) typeState {
 	return state
 }
 
-func readCounters(in input) (counters []core.Counter) {
+func readCounters(in input) (all []counters.Counter) {
 	for count := in.Uint(); count != 0; count = in.Uint() {
 		name, checksummed := in.Text(), in.Uint()
-		if last := len(counters) - 1; checksummed > 1 || last >= 0 && name <= counters[last].Name {
+		if last := len(all) - 1; checksummed > 1 || last >= 0 && name <= all[last].Name {
 			in.Corrupt("counter %q is out of order or has unknown flags", name)
 		}
-		counters = append(counters, core.Counter{Name: name, Value: count, Checksummed: checksummed == 1})
+		all = append(all, counters.Counter{Name: name, Value: count, Checksummed: checksummed == 1})
 	}
-	return counters
+	return all
 }

@@ -4,27 +4,28 @@ import (
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // A section is one kind of state that a type can have outside the store.
 // Snapshots, saves, checksums and Diff know of such state only through this list.
 type section interface {
 	// present reports whether a save, or else a checksum, holds the section of a type.
-	present(t *core.Type, saving bool) bool
+	present(t *structure.Type, saving bool) bool
 	// kind returns the kind of the section's values.
-	kind(t *core.Type) *mem.Kind
+	kind(t *structure.Type) *mem.Kind
 	// view returns the world's own state, for reading.
-	view(t *core.Type) part
+	view(t *structure.Type) part
 	// retain gives a copy that is about to be restored the transient values that the world has now.
-	retain(t *core.Type, p *part)
+	retain(t *structure.Type, p *part)
 	// commit replaces the world's state, and takes the values out of p. It cannot fail.
-	commit(w *core.World, t *core.Type, p *part)
+	commit(w *core.World, t *structure.Type, p *part)
 
 	write(o *output, p *part)
 	// read is the inverse of write. It fails the input if the target cannot have the section.
 	read(in input, to target) part
 	// diff returns the first difference that a checksum would see. A type that a world does not know is empty.
-	diff(name string, a, b *core.Type) (*Difference, error)
+	diff(name string, a, b *structure.Type) (*Difference, error)
 }
 
 // A section's position is its bit in a save, so a new one goes last.
@@ -42,12 +43,12 @@ type part struct {
 
 // typeState is all that a world holds of a type outside its store.
 type typeState struct {
-	t     *core.Type
+	t     *structure.Type
 	parts [len(sections)]part
 }
 
 // presentSections returns a bit for each section of a type that a save, or else a checksum, holds.
-func presentSections(t *core.Type, saving bool) (bits uint64) {
+func presentSections(t *structure.Type, saving bool) (bits uint64) {
 	for n, s := range sections {
 		if s.present(t, saving) {
 			bits |= 1 << n

@@ -3,23 +3,24 @@ package persist
 import (
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // eventSection is the events of a type that wait for readers. Those of a transient type count as dropped.
 type eventSection struct{ channelSection }
 
-func (eventSection) present(t *core.Type, saving bool) bool { return saving && used(t.Events) }
+func (eventSection) present(t *structure.Type, saving bool) bool { return saving && used(t.Events) }
 
-func (eventSection) kind(t *core.Type) *mem.Kind { return t.Kind }
+func (eventSection) kind(t *structure.Type) *mem.Kind { return t.Kind }
 
-func (eventSection) view(t *core.Type) part {
+func (eventSection) view(t *structure.Type) part {
 	if t.Events != nil && t.Transient() {
 		return part{first: t.Events.End()}
 	}
 	return viewChannel(t.Events)
 }
 
-func (eventSection) commit(w *core.World, t *core.Type, p *part) {
+func (eventSection) commit(w *core.World, t *structure.Type, p *part) {
 	if t.Events != nil || p.hasEvents() {
 		w.EventsOf(t).Replace(p.first, &p.values)
 	}
@@ -36,13 +37,13 @@ func (eventSection) read(in input, to target) part {
 // removalSection is the entities that have lost a type, as far as they wait for readers.
 type removalSection struct{ channelSection }
 
-func (removalSection) present(t *core.Type, saving bool) bool { return saving && used(t.Removals) }
+func (removalSection) present(t *structure.Type, saving bool) bool { return saving && used(t.Removals) }
 
-func (removalSection) kind(*core.Type) *mem.Kind { return idKind }
+func (removalSection) kind(*structure.Type) *mem.Kind { return idKind }
 
-func (removalSection) view(t *core.Type) part { return viewChannel(t.Removals) }
+func (removalSection) view(t *structure.Type) part { return viewChannel(t.Removals) }
 
-func (removalSection) commit(w *core.World, t *core.Type, p *part) {
+func (removalSection) commit(w *core.World, t *structure.Type, p *part) {
 	if t.Removals != nil || p.hasEvents() {
 		w.RemovalsOf(t).Replace(p.first, &p.values)
 	}
@@ -56,9 +57,11 @@ func (removalSection) read(in input, to target) part {
 // so neither is in a checksum. Events reach it through a counter that hashes all that were ever sent.
 type channelSection struct{}
 
-func (channelSection) retain(*core.Type, *part) {}
+func (channelSection) retain(*structure.Type, *part) {}
 
-func (channelSection) diff(string, *core.Type, *core.Type) (*Difference, error) { return nil, nil }
+func (channelSection) diff(string, *structure.Type, *structure.Type) (*Difference, error) {
+	return nil, nil
+}
 
 func (channelSection) write(o *output, p *part) {
 	o.Uint(p.first)
@@ -79,9 +82,9 @@ func readChannel(in input, to target) part {
 	return p
 }
 
-func used(c *core.Channel) bool { return c != nil && c.End() > 0 }
+func used(c *structure.Channel) bool { return c != nil && c.End() > 0 }
 
-func viewChannel(c *core.Channel) (p part) {
+func viewChannel(c *structure.Channel) (p part) {
 	if c != nil {
 		p.first, p.values = c.State()
 	}

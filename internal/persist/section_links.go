@@ -10,6 +10,7 @@ import (
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/structure"
 	"github.com/weft-ecs/weft/internal/value"
 )
 
@@ -18,18 +19,20 @@ type linkSection struct{}
 
 var linkKind = mem.KindOf[links.Link]()
 
-func (linkSection) present(t *core.Type, _ bool) bool { return t.Links != nil && t.Links.Len() > 0 }
+func (linkSection) present(t *structure.Type, _ bool) bool {
+	return t.Links != nil && t.Links.Len() > 0
+}
 
-func (linkSection) kind(t *core.Type) *mem.Kind { return t.Kind }
+func (linkSection) kind(t *structure.Type) *mem.Kind { return t.Kind }
 
-func (linkSection) view(t *core.Type) (p part) {
+func (linkSection) view(t *structure.Type) (p part) {
 	if t.Links != nil {
 		p.links, p.values = t.Links.State()
 	}
 	return p
 }
 
-func (linkSection) retain(t *core.Type, p *part) {
+func (linkSection) retain(t *structure.Type, p *part) {
 	if !t.Transient() {
 		return
 	}
@@ -40,7 +43,7 @@ func (linkSection) retain(t *core.Type, p *part) {
 	}
 }
 
-func (linkSection) commit(_ *core.World, t *core.Type, p *part) {
+func (linkSection) commit(_ *core.World, t *structure.Type, p *part) {
 	if t.Links != nil {
 		t.Links.Replace(p.links, &p.values)
 	}
@@ -54,7 +57,7 @@ func (linkSection) write(o *output, p *part) {
 }
 
 func (linkSection) read(in input, to target) part {
-	if to.t != nil && to.t.Role != core.Relation {
+	if to.t != nil && to.t.Role != structure.Relation {
 		in.Fail(notRelation(to.t))
 	}
 	n := in.Uint()
@@ -62,7 +65,7 @@ func (linkSection) read(in input, to target) part {
 	return part{links: mem.Slice[links.Link](ends.Values(), ends.Len()), values: in.column(to, n)}
 }
 
-func notRelation(t *core.Type) error {
+func notRelation(t *structure.Type) error {
 	return fmt.Errorf("%w: %q was saved as a relation: register it with ecs.Relation() before Load", value.ErrMismatch, t.Name)
 }
 
@@ -72,7 +75,7 @@ func checkLinks(w *core.World, in input, image *storage.Image, types []typeState
 		in.Corrupt("its parents and children do not form trees")
 	}
 	position := slices.Index(sections[:], section(linkSection{}))
-	read := map[*core.Type][]links.Link{}
+	read := map[*structure.Type][]links.Link{}
 	for i := range types {
 		read[types[i].t] = types[i].parts[position].links
 	}
@@ -83,8 +86,8 @@ func checkLinks(w *core.World, in input, image *storage.Image, types []typeState
 	}
 }
 
-func (s linkSection) diff(name string, a, b *core.Type) (*Difference, error) {
-	valueOf := func(t *core.Type, link links.Link) (cell mem.Cell) {
+func (s linkSection) diff(name string, a, b *structure.Type) (*Difference, error) {
+	valueOf := func(t *structure.Type, link links.Link) (cell mem.Cell) {
 		r := cmp.Or(t.Links, new(links.Relation))
 		if n := r.Find(link.Source(), link.Target()); n != 0 {
 			cell = r.Value(n)
@@ -114,7 +117,7 @@ func (s linkSection) diff(name string, a, b *core.Type) (*Difference, error) {
 
 // namesLinkList reports whether a name is that of a component that holds a relation's lists.
 func namesLinkList(w *core.World, name string) bool {
-	return slices.ContainsFunc(w.Types.Relations(), func(t *core.Type) bool {
+	return slices.ContainsFunc(w.Types.Relations(), func(t *structure.Type) bool {
 		return t.Links.Lists[links.Outgoing].Name == name || t.Links.Lists[links.Incoming].Name == name
 	})
 }

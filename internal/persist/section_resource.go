@@ -3,27 +3,28 @@ package persist
 import (
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // resourceSection is a type's resource. A transient one is no part of the state.
 type resourceSection struct{}
 
-func (resourceSection) present(t *core.Type, _ bool) bool {
+func (resourceSection) present(t *structure.Type, _ bool) bool {
 	return t.Resource.Len() > 0 && !t.Transient()
 }
 
-func (resourceSection) kind(t *core.Type) *mem.Kind { return t.Kind }
+func (resourceSection) kind(t *structure.Type) *mem.Kind { return t.Kind }
 
-func (s resourceSection) view(t *core.Type) part {
+func (s resourceSection) view(t *structure.Type) part {
 	if !s.present(t, true) {
 		return part{}
 	}
 	return part{values: t.Resource}
 }
 
-func (resourceSection) retain(*core.Type, *part) {}
+func (resourceSection) retain(*structure.Type, *part) {}
 
-func (resourceSection) commit(_ *core.World, t *core.Type, p *part) {
+func (resourceSection) commit(_ *core.World, t *structure.Type, p *part) {
 	if !t.Transient() {
 		t.Resource.Truncate(0)
 		t.Resource.Take(&p.values)
@@ -34,8 +35,8 @@ func (resourceSection) write(o *output, p *part) { o.column(&p.values) }
 
 func (resourceSection) read(in input, to target) part { return part{values: in.column(to, 1)} }
 
-func (s resourceSection) diff(name string, a, b *core.Type) (*Difference, error) {
-	resource := func(t *core.Type) (cell mem.Cell) {
+func (s resourceSection) diff(name string, a, b *structure.Type) (*Difference, error) {
+	resource := func(t *structure.Type) (cell mem.Cell) {
 		if s.present(t, false) {
 			cell = t.Resource.At(0)
 		}

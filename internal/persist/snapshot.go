@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/counters"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 	"github.com/weft-ecs/weft/internal/value"
@@ -19,7 +20,7 @@ type Snapshot struct {
 	serial   uint64      // This numbers it among the origin's snapshots.
 	image    storage.Image
 	types    []typeState
-	counters []core.Counter
+	counters []counters.Counter
 }
 
 // Take copies a world's state into s. If a value cannot be copied, s is left empty.

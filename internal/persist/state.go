@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/counters"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 	"github.com/weft-ecs/weft/internal/value"
@@ -63,12 +64,12 @@ func checkReadable(w *core.World, call string) error {
 
 // commit puts a state in place whose image the restorer has prepared. It cannot fail, and takes the values out of types.
 // The serial number is that of one of the world's own snapshots, or zero for a state from elsewhere.
-func (work *workspace) commit(w *core.World, image *storage.Image, types []typeState, counters []core.Counter, serial uint64) {
-	w.ReplaceState(image, counters, serial, func() {
+func (work *workspace) commit(w *core.World, image *storage.Image, types []typeState, numbers []counters.Counter, serial uint64) {
+	w.ReplaceState(image, numbers, serial, func() {
 		work.restorer.Commit(&w.Store, image)
 		work.byNumber = mem.Resized(work.byNumber, len(w.Types.All()))
 		for i := range types {
-			work.byNumber[types[i].t.Number()] = &types[i]
+			work.byNumber[types[i].t.Number] = &types[i]
 		}
 		for i, t := range w.Types.All() {
 			for n, s := range sections {

@@ -10,13 +10,14 @@ import (
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/structure"
 	"github.com/weft-ecs/weft/internal/value"
 )
 
 // A target says what becomes of the values saved under one name.
 type target struct {
 	name       string
-	t          *core.Type
+	t          *structure.Type
 	kind       *mem.Kind          // If this is nil, the values are discarded.
 	component  *storage.Component // This is set if the values are components.
 	renamed    bool               // Only a migration may read the values.
@@ -25,8 +26,8 @@ type target struct {
 
 // A migration is the user's word on what becomes of the values saved under a name.
 type migration struct {
-	name    string       // If this is empty, it is the name of the new type.
-	to      core.TypeRef // If this is nil, the values are discarded.
+	name    string            // If this is empty, it is the name of the new type.
+	to      structure.TypeRef // If this is nil, the values are discarded.
 	from    *mem.Kind
 	convert func(dst, src mem.Cell) error
 }
@@ -41,7 +42,7 @@ func Migrate[Old, New any](p *State, w *core.World, name string, convert func(Ol
 	if err := from.Plan.Opaque(); err != nil {
 		panic(misuse.Mistake("Migrate cannot read a %v from a save: %w: declare it with the fields that were saved", from.Type, err))
 	}
-	p.migrations = append(p.migrations, migration{name, core.TypeFor[New], from, func(dst, src mem.Cell) (err error) {
+	p.migrations = append(p.migrations, migration{name, structure.TypeFor[New], from, func(dst, src mem.Cell) (err error) {
 		*mem.As[New](dst), err = convert(*mem.As[Old](src))
 		return err
 	}})
@@ -79,7 +80,7 @@ func (p *State) savedTarget(w *core.World, name string) (target, error) {
 			}
 			continue
 		}
-		t := m.to(w)
+		t := m.to(&w.World)
 		if cmp.Or(m.name, t.Name) != name {
 			continue
 		}
@@ -113,7 +114,7 @@ func componentTarget(w *core.World, name string, find finder) (target, error) {
 	}
 	switch {
 	case to.t == nil:
-	case to.t.Role != core.Plain:
+	case to.t.Role != structure.Plain:
 		err = fmt.Errorf("%w: %q was saved as a component, and is now a relation", value.ErrMismatch, name)
 	default:
 		to.component = w.ComponentOf(to.t)
@@ -127,7 +128,7 @@ func linkListTarget(w *core.World, relation string, side links.Side, find finder
 	switch {
 	case to.t == nil:
 		return to, err
-	case to.t.Role != core.Relation:
+	case to.t.Role != structure.Relation:
 		return to, notRelation(to.t)
 	}
 	return listTarget(relation+side.Suffix(), to.t.Links.Lists[side]), nil

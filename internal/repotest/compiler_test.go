@@ -63,18 +63,18 @@ var hotPaths = []struct {
 	{"lookup", "", "NewLookup closedMistake"},
 	{"get", "", "otherScope component"},
 	{"mut", "Mut Mut MarkChanged", "otherScope component"},
-	{"has", "Has known PlaceOf", "check Parent"},
+	{"has", "Has known PlaceOf", "check Parent MarksHierarchy"},
 	{"setEnabled", "SetEnabled SetEnabled", "otherScope flipAnother"},
-	{"enabled", "Enabled component known checkHoldsValues PlaceOf", "check Mistake"},
+	{"enabled", "Enabled component known CheckPlain PlaceOf", "check Mistake MarksHierarchy"},
 	{"add", "Add Insert", "addAnother notAlive"},
 	{"remove", "Remove Remove", "removeAnother notAlive"},
 	{"spawn1", "Spawn1 Spawn cell", "recallBundle SpawnBatch"},
 	{"spawn2", "Spawn2 Spawn cell", "recallBundle SpawnBatch"},
 	{"despawn", "Despawn", ""},
-	{"send", "Send sent", "checkUndeclared Grow Mistake"},
-	{"recordAdd", "Add RecordAdd", "openLane Grow"},
-	{"recordRemove", "Remove noteType", "openLane"},
-	{"recordSpawn2", "Spawn2 RecordSpawn", "takeTag openLane Grow"},
+	{"send", "Send Send sentOne", "undeclaredOutbox Grow"},
+	{"recordAdd", "Add RecordAdd", "openColumn Grow"},
+	{"recordRemove", "Remove noteType", "openColumn"},
+	{"recordSpawn2", "Spawn2 RecordSpawn", "takeTag openColumn Grow"},
 	{"recordDespawn", "Despawn", ""},
 }
 
@@ -135,7 +135,8 @@ func withoutTypeArguments(symbol string) string {
 }
 
 func TestPackagesImportOneWay(t *testing.T) {
-	layers := []string{"internal/storage", "internal/core", "ecs", "commands", "scheduler", "systems", "cmd/weft"}
+	layers := []string{"internal/value", "internal/mem", "internal/storage", "internal/links", "internal/history", "internal/events",
+		"internal/structure", "internal/core", "internal/persist", "ecs", "commands", "scheduler", "systems", "cmd/weft"}
 	for i, layer := range layers {
 		imports := "\n" + goTool(t, "list", "-deps", "./"+layer)
 		for _, higher := range layers[i+1:] {

@@ -1,4 +1,4 @@
-package core
+package structure
 
 import (
 	"cmp"
@@ -57,7 +57,7 @@ func RelationFor[R any](w *World) *Type {
 	if t == nil {
 		t = w.register(mem.TypeKey[R](), mem.KindOf[R](), Options{Settings: Settings{Relation: true}})
 	}
-	t.checkRelation()
+	t.CheckRelation()
 	return t
 }
 
@@ -79,7 +79,7 @@ func (w *World) Register(key uintptr, kind *mem.Kind, options Options) (err erro
 // register makes the type that a Go type stands for.
 func (w *World) register(key uintptr, kind *mem.Kind, options Options) *Type {
 	w.CheckOutsideStage(fmt.Sprintf("a function that first uses %v", kind.Type))
-	if marksHierarchy(kind.Type) {
+	if MarksHierarchy(kind.Type) {
 		t := w.ChildOf()
 		w.Types.byKey.Put(key, t)
 		return t
@@ -92,7 +92,7 @@ func (w *World) register(key uintptr, kind *mem.Kind, options Options) *Type {
 // Define makes a type that is found by its name alone. Any number of those may have values of one Go type.
 // The kind must be new, because it takes the options' copy policy.
 func (w *World) Define(kind *mem.Kind, options Options) *Type {
-	checkNotPointer(kind.Type)
+	CheckNotPointer(kind.Type)
 	options.check(kind.Type)
 	kind.Policy = mem.CopyPolicy{Clone: options.Clone, Aliased: options.Aliased, Transient: options.Transient}
 	name := cmp.Or(options.Name, qualifiedName(kind.Type))
@@ -140,11 +140,13 @@ func (w *World) TypeLike(other *Type) *Type {
 	return nil
 }
 
-func marksHierarchy(t reflect.Type) bool {
+// MarksHierarchy reports whether a Go type stands for having a parent.
+func MarksHierarchy(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && t.Implements(reflect.TypeFor[hierarchyMarked]())
 }
 
-func checkNotPointer(t reflect.Type) {
+// CheckNotPointer panics for an unnamed pointer type, which is a slip for the type that it points to.
+func CheckNotPointer(t reflect.Type) {
 	if t.Kind() == reflect.Pointer && t.Name() == "" {
 		panic(misuse.Mistake("%v is a pointer type, which cannot be a component, resource or event: "+
 			"pass the %v itself, without & or *, or keep the pointer in a struct", t, t.Elem()))
@@ -161,7 +163,7 @@ func qualifiedName(t reflect.Type) string {
 // ComponentOf returns t's storage as a component, and makes it if need be.
 func (w *World) ComponentOf(t *Type) *storage.Component {
 	if t.Component == nil {
-		t.checkPlain()
+		t.CheckPlain()
 		w.CheckOutsideStage(fmt.Sprintf("a function that first uses %v as a component", t.Kind.Type))
 		t.Component = w.Store.NewComponent(t.Name, t.Kind, t.Options.Traits)
 		w.setPresence(t, t.Component)
@@ -172,13 +174,13 @@ func (w *World) ComponentOf(t *Type) *storage.Component {
 func (w *World) setPresence(t *Type, c *storage.Component) {
 	t.Presence = c
 	if t.Options.Tracked {
-		t.past = w.History.Track(&w.Store, c)
+		t.Past = w.History.Track(&w.Store, c)
 	}
 	w.watchRemovals(t)
 }
 
-// presenceOf returns the component that filters on t test.
-func (w *World) presenceOf(t *Type) *storage.Component {
+// PresenceOf returns the component that filters on t test.
+func (w *World) PresenceOf(t *Type) *storage.Component {
 	if t.Presence == nil {
 		return w.ComponentOf(t)
 	}

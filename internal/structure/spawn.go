@@ -1,4 +1,4 @@
-package core
+package structure
 
 import (
 	"reflect"
@@ -46,7 +46,7 @@ func bundleFor[V Bundled](w *World) *Bundle {
 
 // recallBundle returns a bundle, or nil, and makes it the recent one. Single spawns come in loops; see recentType.
 func (w *World) recallBundle(key uintptr) *Bundle {
-	if !w.mutable() {
+	if !w.Mutable() {
 		return nil // The caller may be a system, by mistake, and must not race with others.
 	}
 	w.recentBundle = w.bundles.Get(key)
@@ -90,7 +90,7 @@ func (b *Bundle) hooked() bool {
 
 // quick reports whether a spawn needs no more than its rows, the first in b.table. The bundle may be nil.
 func (b *Bundle) quick(w *World) bool {
-	return w.mutable() && b != nil && b.table != nil && b.dropped == w.Store.Dropped() && (w.hooks.onAdd == 0 || !b.hooked())
+	return w.Mutable() && b != nil && b.table != nil && b.dropped == w.Store.Dropped() && (w.hooks.onAdd == 0 || !b.hooked())
 }
 
 // spawnSlow is a single spawn that quick has turned down.
@@ -102,7 +102,7 @@ func spawnSlow[V Bundled](w *World, values V) ID {
 
 // SpawnBatch fills out with new entities that have the same values.
 func SpawnBatch[V Bundled](w *World, call string, out []ID, values V) {
-	if !w.mutable() {
+	if !w.Mutable() {
 		queue := w.mustQueue(call, nil)
 		bundleFor[V](w)
 		for i := range out {

@@ -1,4 +1,4 @@
-package core
+package structure
 
 import (
 	"fmt"
@@ -104,7 +104,7 @@ func save(t *Type, value mem.Cell) (savedValue, error) {
 
 // Clone copies an entity and its descendants. The copy has the same parent.
 func (w *World) Clone(original ID) (ID, error) {
-	if !w.mutable() {
+	if !w.Mutable() {
 		w.mustQueue("Clone", nil)
 	}
 	p, err := w.NewPrefab("Clone", original)
@@ -125,7 +125,7 @@ func (w *World) Instantiate(p *Prefab) ID {
 
 func (p *Prefab) instantiate(parent ID) ID {
 	w := p.world
-	if !w.mutable() {
+	if !w.Mutable() {
 		queue := w.mustQueue("Instantiate", nil)
 		root, _ := w.Store.Spawn(w.Store.Archetype(nil))
 		queue.note(opBuild, root)
@@ -170,7 +170,7 @@ func (p *Prefab) build(root, parent ID) {
 	if !w.Store.Alive(root) {
 		return
 	}
-	copies := append(w.scratch.ids.take(), root)
+	copies := append(w.ids.Take(), root)
 	for i := 1; i < len(p.members); i++ {
 		id, _ := w.Store.Spawn(w.Store.Archetype(p.members[i].components))
 		copies = append(copies, id)
@@ -198,7 +198,7 @@ func (p *Prefab) build(root, parent ID) {
 		})
 	}
 	c.prefab = nil
-	w.scratch.ids.give(copies)
+	w.ids.Give(copies)
 }
 
 func (m *member) populate(w *World, id ID) {

@@ -1,4 +1,4 @@
-package core
+package structure
 
 import (
 	"fmt"
@@ -44,33 +44,4 @@ func (w *World) setParent(child, parent ID) error {
 	w.ChildOf()
 	w.Hierarchy.Attach(child, parent)
 	return nil
-}
-
-// Parent returns an entity's parent, or zero.
-func (s *Scope) Parent(id ID) ID {
-	s.checkOpen()
-	return s.world.Hierarchy.Parent(id)
-}
-
-// Children yields an entity's children in order.
-func Children[E any](scoped Scoped, id ID, yield func(E) bool) {
-	s := ScopeOf(scoped)
-	s.checkOpen()
-	h := s.world.Hierarchy
-	child := h.FirstChild(id)
-	if child == 0 {
-		return
-	}
-	ids := s.scratch.ids.take()
-	for ; child != 0; child = h.NextSibling(child) {
-		ids = append(ids, child)
-	}
-	yieldAll(s.scratch, ids, yield)
-}
-
-// Descendants yields an entity's descendants, each parent just before its children.
-func Descendants[E any](scoped Scoped, root ID, yield func(E) bool) {
-	s := ScopeOf(scoped)
-	s.checkOpen()
-	yieldAll(s.scratch, s.world.Hierarchy.AppendDescendants(s.scratch.ids.take(), root), yield)
 }

@@ -1,4 +1,4 @@
-package core
+package structure
 
 import (
 	"slices"
@@ -28,9 +28,10 @@ const (
 type Type struct {
 	// Component is nil until the type is used as one, which only a Plain type can be.
 	Component *storage.Component
-	number    int
-	onAdd     []*hook
-	onRemove  []*hook
+	// Number is the type's position in its registry's All. No order may depend on it.
+	Number   int
+	onAdd    []*hook
+	onRemove []*hook
 
 	Name    string
 	Role    Role
@@ -44,16 +45,15 @@ type Type struct {
 	Resource mem.Vector
 	// Events and Removals are nil until they have a reader or a writer.
 	Events, Removals *Channel
+	// Past is nil unless the type is tracked and entities can have it.
+	Past *history.Component
+	// Holders selects all entities that have the Component. Whoever needs it first makes it.
+	Holders atomic.Pointer[storage.Selector]
 
 	// key is the mem.TypeKey of the Go type that stands for this type alone, or 0 if none does.
 	key     uintptr
-	past    *history.Component // This is nil unless the type is tracked and entities can have it.
-	staging mem.Vector         // This holds the values of the batch calls that are under way.
-	holders atomic.Pointer[storage.Selector]
+	staging mem.Vector // This holds the values of the batch calls that are under way.
 }
-
-// Number returns the type's position in its registry's All. No order may depend on it.
-func (t *Type) Number() int { return t.number }
 
 // Transient reports whether copies, checksums and saves leave the type's values out.
 func (t *Type) Transient() bool { return t.Kind.Policy.Transient }
@@ -99,7 +99,7 @@ func (r *Registry) add(name string, role Role, kind *mem.Kind, options Options) 
 		panic(misuse.Mistake("two types, %v and %v, are named %q in one world: "+
 			"register one of them with ecs.Name before its first use", other.Kind.Type, kind.Type, name))
 	}
-	t := &Type{Name: name, Role: role, Kind: kind, Options: options, number: len(r.all)}
+	t := &Type{Name: name, Role: role, Kind: kind, Options: options, Number: len(r.all)}
 	t.Resource.Kind, t.staging.Kind = kind, kind
 	if r.byName == nil {
 		r.byName = map[string]*Type{}
@@ -124,39 +124,43 @@ func (r *Registry) bind(key uintptr, t *Type) {
 	r.byKey.Put(key, t)
 }
 
-// checkPlain panics for the types that filters can name but that are no components.
-func (t *Type) checkPlain() {
+// CheckPlain panics for the types that filters can name but that are no components.
+func (t *Type) CheckPlain() {
 	if t.Role != Plain {
-		t.checkNotHierarchy()
+		t.CheckNotHierarchy()
 		panic(misuse.Mistake("%v is a relation, not a component: use ecs.Relate, ecs.Targets and their kin, or a With filter", t.Kind.Type))
 	}
 }
 
-func (t *Type) checkRelation() {
+// CheckRelation panics unless the type is a relation.
+func (t *Type) CheckRelation() {
 	if t.Role != Relation {
 		panic(misuse.Mistake("%v is used as a relation but is not one: call ecs.Register[%[1]v](w, ecs.Relation()) "+
 			"before a query, a system or any other call names it", t.Kind.Type))
 	}
 }
 
-// checkNotHierarchy panics for the hierarchy's type, whose Kind is not that of the Go type that stands for it.
-func (t *Type) checkNotHierarchy() {
+// CheckNotHierarchy panics for the hierarchy's type, whose Kind is not that of the Go type that stands for it.
+func (t *Type) CheckNotHierarchy() {
 	if t.Role == Hierarchy {
-		panic(childOfMistake())
+		panic(ChildOfMistake())
 	}
 }
 
-func childOfMistake() error {
+// ChildOfMistake returns the mistake of using the hierarchy's type for values.
+func ChildOfMistake() error {
 	return misuse.Mistake("ecs.ChildOf is for filters only: use ecs.SetParent and ecs.Parent")
 }
 
-func (t *Type) checkTracked(call string) {
+// CheckTracked panics unless the type is tracked, as a call needs.
+func (t *Type) CheckTracked(call string) {
 	if !t.Options.Tracked {
 		panic(misuse.Mistake("%s[%v] needs change tracking: call ecs.Register[%[2]v](w, ecs.Tracked()) before its first use", call, t.Kind.Type))
 	}
 }
 
-func (t *Type) checkToggled(call string) {
+// CheckToggled panics unless the type is toggled, as a call needs.
+func (t *Type) CheckToggled(call string) {
 	if !t.Options.Toggled {
 		panic(misuse.Mistake("%s[%v] needs an enable flag: call ecs.Register[%[2]v](w, ecs.Toggled()) before its first use", call, t.Kind.Type))
 	}

@@ -1,6 +1,6 @@
 // Code generated from internal/generate/values.tmpl. DO NOT EDIT.
 
-package core
+package structure
 
 import "github.com/weft-ecs/weft/internal/mem"
 

@@ -1,4 +1,4 @@
-package core
+package structure
 
 import (
 	"reflect"
@@ -75,48 +75,4 @@ func (w *World) removeLinksOf(t *Type, id ID, doomed []ID) []ID {
 		}
 	}
 	return doomed
-}
-
-// relation returns R's links, or nil if it has never had any. It panics unless the scope has a right to R.
-func relation[R any](s *Scope, need rights) *links.Relation {
-	t := known[R](s, need)
-	if t == nil {
-		return nil
-	}
-	t.checkRelation()
-	return t.Links
-}
-
-// FindRelation returns the value of a link, or nil. If write is set, it marks the source as changed.
-func FindRelation[R any](scoped Scoped, source, target ID, write bool) *R {
-	s, need := ScopeOf(scoped), mayRead
-	if write {
-		need = mayWrite
-	}
-	r := relation[R](s, need)
-	if r == nil {
-		return nil
-	}
-	n := r.Find(source, target)
-	if n == 0 {
-		return nil
-	}
-	if write {
-		r.MarkChanged(source, s.now())
-	}
-	return mem.As[R](r.Value(n))
-}
-
-// Linked yields the entities that one has links with on a side, oldest link first.
-func Linked[E, R any](scoped Scoped, id ID, side links.Side, yield func(E) bool) {
-	s := ScopeOf(scoped)
-	r := relation[R](s, mayAsk)
-	if r == nil {
-		return
-	}
-	ids := s.scratch.ids.take()
-	for n := r.First(side, id); n != 0; n = r.Next(side, n) {
-		ids = append(ids, r.Link(n).Partner(side))
-	}
-	yieldAll(s.scratch, ids, yield)
 }

@@ -1,8 +1,8 @@
-package core
+package structure
 
 // Despawn removes an entity with all that depends on it, and reports whether it was alive.
 func (w *World) Despawn(id ID) bool {
-	if w.mutable() && (len(w.despawnWatched) == 0 || !w.isDespawnWatched(id)) {
+	if w.Mutable() && (len(w.despawnWatched) == 0 || !w.isDespawnWatched(id)) {
 		return w.Store.Despawn(id)
 	}
 	return w.DespawnBatch("Despawn", []ID{id}) == 1
@@ -10,7 +10,7 @@ func (w *World) Despawn(id ID) bool {
 
 // DespawnBatch despawns some entities, and returns how many distinct ones were alive.
 func (w *World) DespawnBatch(call string, ids []ID) int {
-	if !w.mutable() {
+	if !w.Mutable() {
 		queue := w.mustQueue(call, nil)
 		for _, id := range ids {
 			if w.Store.Alive(id) {
@@ -105,7 +105,7 @@ func (w *World) findDespawnWatched() {
 // despawnWithDependents despawns an entity after its descendants, and then the sources that die with them.
 // It does not recurse, so depth is no limit.
 func (w *World) despawnWithDependents(first ID) {
-	roots := append(w.scratch.ids.take(), first)
+	roots := append(w.ids.Take(), first)
 	for i := 0; i < len(roots); i++ {
 		for root, id := roots[i], roots[i]; w.Store.Alive(root); {
 			for child := w.Hierarchy.FirstChild(id); child != 0; child = w.Hierarchy.FirstChild(id) {
@@ -116,7 +116,7 @@ func (w *World) despawnWithDependents(first ID) {
 			id = parent
 		}
 	}
-	w.scratch.ids.give(roots)
+	w.ids.Give(roots)
 }
 
 // despawnLeaf despawns an entity without children, and appends the sources that must die with it.

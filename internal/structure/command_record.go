@@ -1,4 +1,4 @@
-package core
+package structure
 
 import (
 	"reflect"
@@ -66,7 +66,7 @@ func (c *valueColumn) bind(w *World) {
 }
 
 func newTypeColumn[T any]() *valueColumn {
-	checkNotPointer(reflect.TypeFor[T]())
+	CheckNotPointer(reflect.TypeFor[T]())
 	return &valueColumn{values: mem.Vector{Kind: mem.KindOf[T]()}, typeRef: TypeFor[T]}
 }
 
@@ -78,7 +78,7 @@ func newRelationColumn[R any]() *valueColumn {
 
 func newBundleColumn[V Bundled]() *valueColumn {
 	for field := range reflect.TypeFor[V]().Fields() {
-		checkNotPointer(field.Type)
+		CheckNotPointer(field.Type)
 	}
 	return &valueColumn{values: mem.Vector{Kind: mem.KindOf[V]()}, bundleRef: bundleFor[V]}
 }
@@ -86,11 +86,11 @@ func newBundleColumn[V Bundled]() *valueColumn {
 // Len returns the number of commands.
 func (b *Buffer) Len() int { return len(b.targets) }
 
-// Own makes the buffer that of a job in the current run of its system.
+// Own makes the buffer that of a job in one run of its system, which a number stands for.
 // Its placeholders then depend on nothing else.
-func (b *Buffer) Own(g *Grant, job int) {
+func (b *Buffer) Own(run uint64, job int) {
 	const odd = 0x9E3779B97F4A7C15
-	tag := (g.keyHash ^ *g.runs) * odd
+	tag := run * odd
 	tag = (tag ^ tag>>32 ^ uint64(job)) * odd
 	b.first, b.owned = entity.FirstPlaceholder(tag>>29<<1), true
 }

@@ -1,4 +1,4 @@
-package core
+package structure
 
 import "github.com/weft-ecs/weft/internal/mem"
 
@@ -70,9 +70,9 @@ var ops [opCount]opInfo
 
 func init() {
 	component := func(w *World, t *Type) { w.ComponentOf(t) }
-	toggled := func(_ *World, t *Type) { t.checkToggled("SetEnabled") }
-	relation := func(_ *World, t *Type) { t.checkRelation() }
-	resource := func(_ *World, t *Type) { t.checkNotHierarchy() }
+	toggled := func(_ *World, t *Type) { t.CheckToggled("SetEnabled") }
+	relation := func(_ *World, t *Type) { t.CheckRelation() }
+	resource := func(_ *World, t *Type) { t.CheckNotHierarchy() }
 
 	ops = [opCount]opInfo{
 		opSpawn:   {name: "Spawn", hasValue: true, translated: true, applyRun: (*Buffer).applySpawns},
@@ -120,7 +120,7 @@ func applyUnrelate(w *World, c command) (ID, error) {
 func applySetEnabled(on bool) func(*World, command) (ID, error) {
 	return func(w *World, c command) (ID, error) {
 		if !w.Store.SetEnabled(w.ComponentOf(c.t), c.target, on, w.Store.Clock) {
-			return 0, cannotFlip(w, c.t, c.target)
+			return 0, w.CannotFlip(c.t, c.target)
 		}
 		return 0, nil
 	}

@@ -1,4 +1,4 @@
-package core
+package structure
 
 import (
 	"github.com/weft-ecs/weft/internal/links"
@@ -24,7 +24,7 @@ func (w *World) Reserve(ref TypeRef, n int) {
 }
 
 func (w *World) checkReserve(call string, n int) {
-	checkCount(call, n)
+	CheckCount(call, n)
 	if n >= storage.MaxEntities {
 		panic(misuse.Mistake("%s was given %d: reserve at most %d, which fills a world", call, n, storage.MaxEntities-1))
 	}
@@ -36,8 +36,8 @@ func (w *World) Shrink() {
 	w.checkMutable("Shrink")
 	w.Store.Shrink()
 	w.History.Shrink()
-	w.Counters.shrink()
-	w.scratch, w.marks, w.copying = Scratch{}, nil, copying{}
+	w.Counters.Shrink()
+	w.Walks, w.ids, w.marks, w.copying = storage.Walks{}, nil, nil, copying{}
 	w.hooks.shrink()
 	w.bundles, w.recentBundle = mem.WordMap[Bundle]{}, nil
 	for _, t := range w.Types.relations {

@@ -1,4 +1,4 @@
-package core
+package structure
 
 import "github.com/weft-ecs/weft/internal/links"
 

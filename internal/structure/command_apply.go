@@ -1,4 +1,4 @@
-package core
+package structure
 
 import (
 	"errors"
@@ -27,7 +27,7 @@ type position struct{ run, command, other, extra int }
 
 // Apply does the commands in order and empties the buffer. It returns the errors of those it refused.
 func (b *Buffer) Apply(w *World) error {
-	if !w.mutable() {
+	if !w.Mutable() {
 		b.applyLater(w)
 		return nil
 	}

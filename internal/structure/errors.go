@@ -1,4 +1,4 @@
-package core
+package structure
 
 import (
 	"errors"
@@ -35,7 +35,8 @@ func callOf(name string, t reflect.Type) string {
 	return name + "[" + t.String() + "]"
 }
 
-func checkCount(call string, n int) {
+// CheckCount panics if a call was given a negative count.
+func CheckCount(call string, n int) {
 	if n < 0 {
 		panic(misuse.Mistake("%s was given %d: pass a count of zero or more", call, n))
 	}

@@ -1,4 +1,4 @@
-package core
+package structure
 
 import (
 	"reflect"
@@ -26,7 +26,7 @@ func recall[T any](w *World) bool {
 
 // Add gives an entity a T, or replaces the one it has.
 func Add[T any](w *World, id ID, v T) error {
-	if _, same := w.recent.witness.(*T); !same || !w.mutable() {
+	if _, same := w.recent.witness.(*T); !same || !w.Mutable() {
 		return addAnother(w, id, v)
 	}
 	if p, ok := storage.QuickInsert[T](&w.Store, w.recent.component, id); ok {
@@ -42,7 +42,7 @@ func Add[T any](w *World, id ID, v T) error {
 }
 
 func addAnother[T any](w *World, id ID, v T) error {
-	if w.mutable() && recall[T](w) {
+	if w.Mutable() && recall[T](w) {
 		return Add(w, id, v)
 	}
 	return AddBatch(w, "Add", []ID{id}, v)
@@ -50,7 +50,7 @@ func addAnother[T any](w *World, id ID, v T) error {
 
 // Remove takes an entity's T, if it has one.
 func Remove[T any](w *World, id ID) error {
-	if _, same := w.recent.witness.(*T); !same || !w.mutable() {
+	if _, same := w.recent.witness.(*T); !same || !w.Mutable() {
 		return removeAnother[T](w, id)
 	}
 	if storage.QuickRemove[T](&w.Store, w.recent.component, id) || w.Store.Remove(w.recent.component, id) {
@@ -60,7 +60,7 @@ func Remove[T any](w *World, id ID) error {
 }
 
 func removeAnother[T any](w *World, id ID) error {
-	if w.mutable() && recall[T](w) {
+	if w.Mutable() && recall[T](w) {
 		return Remove[T](w, id)
 	}
 	return RemoveBatch[T](w, "Remove", []ID{id})
@@ -115,9 +115,9 @@ func RemoveBatch[T any](w *World, call string, ids []ID) error {
 	}
 	t := w.Types.ByKey(mem.TypeKey[T]())
 	if t != nil {
-		t.checkPlain()
-	} else if marksHierarchy(reflect.TypeFor[T]()) {
-		panic(childOfMistake())
+		t.CheckPlain()
+	} else if MarksHierarchy(reflect.TypeFor[T]()) {
+		panic(ChildOfMistake())
 	}
 	if queue != nil {
 		for _, id := range ids {

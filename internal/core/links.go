@@ -1,0 +1,79 @@
+package core
+
+import (
+	"github.com/weft-ecs/weft/internal/links"
+	"github.com/weft-ecs/weft/internal/mem"
+)
+
+// Parent returns an entity's parent, or zero.
+func (s *Scope) Parent(id ID) ID {
+	s.checkOpen()
+	return s.world.Hierarchy.Parent(id)
+}
+
+// Children yields an entity's children in order.
+func Children[E any](scoped Scoped, id ID, yield func(E) bool) {
+	s := ScopeOf(scoped)
+	s.checkOpen()
+	h := s.world.Hierarchy
+	child := h.FirstChild(id)
+	if child == 0 {
+		return
+	}
+	ids := s.scratch.ids.Take()
+	for ; child != 0; child = h.NextSibling(child) {
+		ids = append(ids, child)
+	}
+	yieldAll(s.scratch, ids, yield)
+}
+
+// Descendants yields an entity's descendants, each parent just before its children.
+func Descendants[E any](scoped Scoped, root ID, yield func(E) bool) {
+	s := ScopeOf(scoped)
+	s.checkOpen()
+	yieldAll(s.scratch, s.world.Hierarchy.AppendDescendants(s.scratch.ids.Take(), root), yield)
+}
+
+// relation returns R's links, or nil if it has never had any. It panics unless the scope has a right to R.
+func relation[R any](s *Scope, need rights) *links.Relation {
+	t := known[R](s, need)
+	if t == nil {
+		return nil
+	}
+	t.CheckRelation()
+	return t.Links
+}
+
+// FindRelation returns the value of a link, or nil. If write is set, it marks the source as changed.
+func FindRelation[R any](scoped Scoped, source, target ID, write bool) *R {
+	s, need := ScopeOf(scoped), mayRead
+	if write {
+		need = mayWrite
+	}
+	r := relation[R](s, need)
+	if r == nil {
+		return nil
+	}
+	n := r.Find(source, target)
+	if n == 0 {
+		return nil
+	}
+	if write {
+		r.MarkChanged(source, s.now())
+	}
+	return mem.As[R](r.Value(n))
+}
+
+// Linked yields the entities that one has links with on a side, oldest link first.
+func Linked[E, R any](scoped Scoped, id ID, side links.Side, yield func(E) bool) {
+	s := ScopeOf(scoped)
+	r := relation[R](s, mayAsk)
+	if r == nil {
+		return
+	}
+	ids := s.scratch.ids.Take()
+	for n := r.First(side, id); n != 0; n = r.Next(side, n) {
+		ids = append(ids, r.Link(n).Partner(side))
+	}
+	yieldAll(s.scratch, ids, yield)
+}
