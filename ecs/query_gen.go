@@ -16,8 +16,8 @@ import (
 //
 // An inlined call leaves a no-op in the loop unless its line has another instruction, so the
 // calls share lines. A pointer moves only if there is another row, because it must not pass the end.
-// With up to four terms the strides stay in registers. With more there are too few, so a batch
-// that lacks no optional term steps by the sizes of the types, which are constants.
+// With up to four terms the strides stay in registers. With more there are too few registers,
+// and it is cheaper to step each term that is present by its type's size, which is a constant.
 //
 // A program compiles each method for each of its queries, and each generic function that a method
 // calls for each type. So the methods convert the addresses themselves, and call nothing generic for a term.
@@ -134,7 +134,8 @@ func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*1+0), walk.Strides[0]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride := walk.Start(j*1+0), walk.Strides[0]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a)); row == last {
 						break
@@ -155,7 +156,8 @@ func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*1+0), walk.Strides[0]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride := walk.Start(j*1+0), walk.Strides[0]
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a)) {
 						walk.Stop(int(row))
@@ -181,7 +183,8 @@ func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entit
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*1+0), walk.Strides[0]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride := walk.Start(j*1+0), walk.Strides[0]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a)); row == last {
 						break
@@ -203,7 +206,8 @@ func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(E
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*1+0), walk.Strides[0]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride := walk.Start(j*1+0), walk.Strides[0]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a)); row == last {
 						break
@@ -254,7 +258,8 @@ func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride, b, bStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride, b, bStride := walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b)); row == last {
 						break
@@ -275,7 +280,8 @@ func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride, b, bStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride, b, bStride := walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b)) {
 						walk.Stop(int(row))
@@ -301,7 +307,8 @@ func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(En
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride, b, bStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride, b, bStride := walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b)); row == last {
 						break
@@ -323,7 +330,8 @@ func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn fun
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride, b, bStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride, b, bStride := walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b)); row == last {
 						break
@@ -374,7 +382,8 @@ func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride, b, bStride, c, cStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride, b, bStride, c, cStride := walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c)); row == last {
 						break
@@ -395,7 +404,8 @@ func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) boo
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride, b, bStride, c, cStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride, b, bStride, c, cStride := walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c)) {
 						walk.Stop(int(row))
@@ -421,7 +431,8 @@ func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride, b, bStride, c, cStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride, b, bStride, c, cStride := walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c)); row == last {
 						break
@@ -443,7 +454,8 @@ func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn 
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride, b, bStride, c, cStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride, b, bStride, c, cStride := walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c)); row == last {
 						break
@@ -494,7 +506,8 @@ func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) 
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride, b, bStride, c, cStride, d, dStride := walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d)); row == last {
 						break
@@ -515,7 +528,8 @@ func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, 
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride, b, bStride, c, cStride, d, dStride := walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d)) {
 						walk.Stop(int(row))
@@ -541,7 +555,8 @@ func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn f
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride, b, bStride, c, cStride, d, dStride := walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d)); row == last {
 						break
@@ -563,7 +578,8 @@ func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, 
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, aStride, b, bStride, c, cStride, d, dStride := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, aStride, b, bStride, c, cStride, d, dStride := walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d)); row == last {
 						break
@@ -614,17 +630,28 @@ func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e := walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
 				for {
-					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)); row < lastBySize {
-						row, a, b, c, d, e = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
-						continue
-					}
-					if row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)); row == last {
 						break
 					}
-					row, a, b, c, d, e = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -640,21 +667,32 @@ func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e := walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)) {
 						walk.Stop(int(row))
 						return
 					}
-					if row < lastBySize {
-						row, a, b, c, d, e = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
-						continue
-					}
 					if row == last {
 						break
 					}
-					row, a, b, c, d, e = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -671,17 +709,28 @@ func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], f
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e := walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
 				for {
-					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)); row < lastBySize {
-						row, a, b, c, d, e = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
-						continue
-					}
-					if row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)); row == last {
 						break
 					}
-					row, a, b, c, d, e = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -698,17 +747,28 @@ func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) in
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e := walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
 				for {
-					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)); row < lastBySize {
-						row, a, b, c, d, e = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
-						continue
-					}
-					if row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)); row == last {
 						break
 					}
-					row, a, b, c, d, e = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -754,17 +814,31 @@ func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C,
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e, f := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e, f := walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
 				for {
-					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)); row < lastBySize {
-						row, a, b, c, d, e, f = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
-						continue
-					}
-					if row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)); row == last {
 						break
 					}
-					row, a, b, c, d, e, f = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
+					if f != nil {
+						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -780,21 +854,35 @@ func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e, f := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e, f := walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)) {
 						walk.Stop(int(row))
 						return
 					}
-					if row < lastBySize {
-						row, a, b, c, d, e, f = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
-						continue
-					}
 					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
+					if f != nil {
+						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -811,17 +899,31 @@ func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity]
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e, f := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e, f := walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
 				for {
-					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)); row < lastBySize {
-						row, a, b, c, d, e, f = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
-						continue
-					}
-					if row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)); row == last {
 						break
 					}
-					row, a, b, c, d, e, f = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
+					if f != nil {
+						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -838,17 +940,31 @@ func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A)
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e, f := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e, f := walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
 				for {
-					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)); row < lastBySize {
-						row, a, b, c, d, e, f = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
-						continue
-					}
-					if row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)); row == last {
 						break
 					}
-					row, a, b, c, d, e, f = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
+					if f != nil {
+						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -894,17 +1010,34 @@ func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, 
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e, f, g := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e, f, g := walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
 				for {
-					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)); row < lastBySize {
-						row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
-						continue
-					}
-					if row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)); row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
+					if f != nil {
+						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+					}
+					if g != nil {
+						g = unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -920,21 +1053,38 @@ func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A,
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e, f, g := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e, f, g := walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)) {
 						walk.Stop(int(row))
 						return
 					}
-					if row < lastBySize {
-						row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
-						continue
-					}
 					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
+					if f != nil {
+						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+					}
+					if g != nil {
+						g = unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -951,17 +1101,34 @@ func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Enti
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e, f, g := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e, f, g := walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
 				for {
-					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)); row < lastBySize {
-						row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
-						continue
-					}
-					if row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)); row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
+					if f != nil {
+						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+					}
+					if g != nil {
+						g = unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -978,17 +1145,34 @@ func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y 
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e, f, g := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e, f, g := walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
 				for {
-					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)); row < lastBySize {
-						row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
-						continue
-					}
-					if row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)); row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
+					if f != nil {
+						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+					}
+					if g != nil {
+						g = unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -1034,17 +1218,37 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e, f, g, h := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e, f, g, h := walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
 				for {
-					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)); row < lastBySize {
-						row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g))), unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
-						continue
-					}
-					if row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)); row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6]), unsafe.Add(h, walk.Strides[7])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
+					if f != nil {
+						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+					}
+					if g != nil {
+						g = unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
+					}
+					if h != nil {
+						h = unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -1060,21 +1264,41 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, 
 		for walk := q.begin(scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e, f, g, h := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e, f, g, h := walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)) {
 						walk.Stop(int(row))
 						return
 					}
-					if row < lastBySize {
-						row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g))), unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
-						continue
-					}
 					if row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6]), unsafe.Add(h, walk.Strides[7])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
+					if f != nil {
+						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+					}
+					if g != nil {
+						g = unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
+					}
+					if h != nil {
+						h = unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -1091,17 +1315,37 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[E
 		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e, f, g, h := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e, f, g, h := walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
 				for {
-					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)); row < lastBySize {
-						row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g))), unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
-						continue
-					}
-					if row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)); row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6]), unsafe.Add(h, walk.Strides[7])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
+					if f != nil {
+						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+					}
+					if g != nil {
+						g = unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
+					}
+					if h != nil {
+						h = unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break
@@ -1118,17 +1362,37 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x,
 		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
-				ids, row, last, a, b, c, d, e, f, g, h := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1, walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
-				lastBySize := last & walk.Present
+				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
+				a, b, c, d, e, f, g, h := walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
 				for {
-					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)); row < lastBySize {
-						row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, unsafe.Sizeof(*(*A)(a))), unsafe.Add(b, unsafe.Sizeof(*(*B)(b))), unsafe.Add(c, unsafe.Sizeof(*(*C)(c))), unsafe.Add(d, unsafe.Sizeof(*(*D)(d))), unsafe.Add(e, unsafe.Sizeof(*(*E)(e))), unsafe.Add(f, unsafe.Sizeof(*(*F)(f))), unsafe.Add(g, unsafe.Sizeof(*(*G)(g))), unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
-						continue
-					}
-					if row == last {
+					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)); row == last {
 						break
 					}
-					row, a, b, c, d, e, f, g, h = row+1, unsafe.Add(a, walk.Strides[0]), unsafe.Add(b, walk.Strides[1]), unsafe.Add(c, walk.Strides[2]), unsafe.Add(d, walk.Strides[3]), unsafe.Add(e, walk.Strides[4]), unsafe.Add(f, walk.Strides[5]), unsafe.Add(g, walk.Strides[6]), unsafe.Add(h, walk.Strides[7])
+					row++
+					if a != nil {
+						a = unsafe.Add(a, unsafe.Sizeof(*(*A)(a)))
+					}
+					if b != nil {
+						b = unsafe.Add(b, unsafe.Sizeof(*(*B)(b)))
+					}
+					if c != nil {
+						c = unsafe.Add(c, unsafe.Sizeof(*(*C)(c)))
+					}
+					if d != nil {
+						d = unsafe.Add(d, unsafe.Sizeof(*(*D)(d)))
+					}
+					if e != nil {
+						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
+					}
+					if f != nil {
+						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
+					}
+					if g != nil {
+						g = unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
+					}
+					if h != nil {
+						h = unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
+					}
 				}
 				if j >= len(walk.Spans)-1 {
 					break

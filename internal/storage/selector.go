@@ -3,6 +3,9 @@ package storage
 import (
 	"cmp"
 	"slices"
+
+	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // MaxTerms is the most terms that a selector can have.
@@ -36,6 +39,7 @@ type Selector struct {
 
 	conditions []Condition  // conditions is sorted by depth.
 	rowTests   []rowTest    // rowTests has the conditions that the archetype does not decide, in the same order.
+	findTests  []Condition  // findTests has the conditions that looking up the terms' values does not decide.
 	drivers    []*Component // drivers has the sparse components that every match has.
 	toggled    []*Component // toggled has the components whose enable flags decide, if byChunks is set.
 }
@@ -64,12 +68,16 @@ func (s *Store) NewSelector(terms []Term, conditions []Condition, includeDisable
 	sel.byChunks = !sparseTerms
 	readsRows := sel.optionalFlags || len(conditions) > 0 && conditions[len(conditions)-1].depth() > readsStructure
 	for _, c := range conditions {
+		required := c.Test == Has && slices.ContainsFunc(terms, func(t Term) bool { return t.Component == c.Component && !t.Optional })
+		joined := required && !readsRows
+		if !joined {
+			sel.findTests = append(sel.findTests, c)
+		}
 		if c.byArchetype() {
 			sel.filtersTables = true
 			continue
 		}
-		required := c.Test == Has && slices.ContainsFunc(terms, func(t Term) bool { return t.Component == c.Component && !t.Optional })
-		sel.rowTests = append(sel.rowTests, rowTest{c, required && !readsRows})
+		sel.rowTests = append(sel.rowTests, rowTest{c, joined})
 		if c.Test == Has {
 			sel.drivers = append(sel.drivers, c.Component)
 		}
@@ -104,6 +112,35 @@ func (sel *Selector) Excludes(other *Selector, stableFlags bool) bool {
 	// An AnyOf is ruled out by several conditions together only if its side is taken apart first.
 	a, b := usable(sel.conditions), usable(other.conditions)
 	return excludes(a, b) || excludes(b, a)
+}
+
+// Find reports whether an entity matches. If so, it sets each term's cell, or leaves it zero if the term is absent.
+// If not, it may have set some. Added and Changed conditions compare with since.
+func (sel *Selector) Find(id entity.ID, since Tick, cells []mem.Cell) bool {
+	s := sel.store
+	inArchetype := s.archetypePlace(id)
+	if inArchetype == 0 || s.disabled.has(id) && !sel.includeDisabled {
+		return false
+	}
+	for i := range sel.findTests {
+		if !s.holds(&sel.findTests[i], id, since) {
+			return false
+		}
+	}
+	for i, t := range sel.terms[:len(cells)] {
+		c, at := t.Component, inArchetype
+		if c.set != nil {
+			at = c.indexed(id)
+		}
+		base := c.values.base(at)
+		if base == nil && !t.Optional {
+			return false
+		}
+		if base != nil && (!t.Optional || c.Enabled(at)) {
+			cells[i].Ptr = c.values.Offset(base, at.row())
+		}
+	}
+	return true
 }
 
 // hidingEpoch returns the disabledEpoch of the chunks that may have an entity which the selector leaves out.

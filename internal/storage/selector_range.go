@@ -13,7 +13,7 @@ type Range struct {
 	// In a range that Covers can ask about, start counts the driving rows before it,
 	// and before those before each chunk, by the chunk's number.
 	start  int
-	before []int32
+	before *[]int32
 }
 
 // cursor is a position among the rows that drive a selector, and a limit.
@@ -117,13 +117,11 @@ func (sel *Selector) Cut(out []Range, grain int, since Tick, walks *Walks) []Ran
 	exact := len(sel.rowTests) == 0 && sel.store.disabled.count == 0
 	var rest cursor
 	sel.all(&rest)
-	var before []int32
 	if sel.writesFlags {
 		walks.before = sel.countBefore(walks.before, rest)
-		before = walks.before
 	}
 	for start := 0; rest.chunk != nil; {
-		part := Range{rest, start, before}
+		part := Range{rest, start, &walks.before}
 		part.rows = rest.skip(sel.matches.live, grain)
 		start += part.rows
 		if exact || walks.Begin(sel, &part, since).Any() {
@@ -163,6 +161,6 @@ func (sel *Selector) Covers(r *Range, id entity.ID) bool {
 	if owner := r.chunk.table.owner; owner != nil {
 		at = owner.indexed(id)
 	}
-	position := int(r.before[at.chunk()]) + at.row()
+	position := int((*r.before)[at.chunk()]) + at.row()
 	return r.start <= position && position < r.start+r.rows
 }

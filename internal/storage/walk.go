@@ -1,15 +1,18 @@
 package storage
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/weft-ecs/weft/internal/entity"
 	"github.com/weft-ecs/weft/internal/misuse"
 )
 
-// maxWholeSpans is the most small archetypes that make one batch.
-const maxWholeSpans = 32
+const (
+	// maxWholeSpans is the most small archetypes that make one batch.
+	maxWholeSpans = 32
+	// firstWholeSpans is the most in the first batch, because a walk may stop at its first row.
+	firstWholeSpans = 2
+)
 
 // Span is the rows Lo to Hi-1 of one of a batch's lists of ids. Each term's values for them lie side by side.
 type Span struct {
@@ -24,8 +27,6 @@ type Walk struct {
 	Spans []Span
 	// Strides are the distances between each term's values: their size, or zero if the whole batch lacks the term.
 	Strides [MaxTerms]uintptr
-	// Present has all bits set if the batch lacks no term, and otherwise none.
-	Present uint32
 	absent  uint8     // absent has a bit for each term that the batch lacks.
 	starts  []address // starts has where the values of each span start, term after term.
 	lists   []address // lists has where each list of ids starts.
@@ -65,7 +66,7 @@ func (ws *Walks) Begin(sel *Selector, part *Range, since Tick) *Walk {
 	ws.Depth++
 	if w.sel != sel || w.terms == nil {
 		w.sel, w.terms = sel, sel.terms
-		w.Strides, w.absent, w.Present = sel.sizes, 0, math.MaxUint32
+		w.Strides, w.absent = sel.sizes, 0
 	}
 	w.since = since
 	if part == nil {
@@ -116,7 +117,11 @@ func (w *Walk) Next() bool {
 			w.end()
 			return false
 		}
-		if w.takeWhole(maxWholeSpans) {
+		limit := maxWholeSpans
+		if w.rest.later == 1 {
+			limit = firstWholeSpans
+		}
+		if w.takeWhole(limit) {
 			return true
 		}
 		w.reset()
@@ -174,9 +179,9 @@ func (w *Walk) setAbsent(absent uint8) {
 }
 
 func (w *Walk) setStrides(absent uint8) {
-	w.Strides, w.absent, w.Present = w.sel.sizes, absent, math.MaxUint32
+	w.Strides, w.absent = w.sel.sizes, absent
 	for ; absent != 0; absent &= absent - 1 {
-		w.Strides[bits.TrailingZeros8(absent)], w.Present = 0, 0
+		w.Strides[bits.TrailingZeros8(absent)] = 0
 	}
 }
 

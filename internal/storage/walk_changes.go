@@ -2,7 +2,6 @@ package storage
 
 import (
 	"hash/maphash"
-	"math"
 	"math/bits"
 	"unsafe"
 
@@ -18,11 +17,17 @@ type watch struct {
 	watching   bool
 	remembered bool // remembered says that the batch has been remembered and not yet compared.
 	now        Tick
-	guarded    uint8                   // guarded has a bit for each term that must not be written.
-	system     string                  // system is the name that the message about such a write gives.
-	before     mem.WordMap[mem.Vector] // before has the remembered values, by component.
-	old        [MaxTerms]*mem.Vector   // old has those of the current batch, by term.
+	guarded    uint8                  // guarded has a bit for each term that must not be written.
+	system     string                 // system is the name that the message about such a write gives.
+	before     mem.WordMap[oldValues] // before has the remembered values, by component.
+	old        [MaxTerms]*oldValues   // old has those of the current batch, by term.
 	sums       [MaxTerms][]uint64
+}
+
+// oldValues are a component's values as they were before a batch.
+type oldValues struct {
+	mem.Vector
+	probe value.Probe
 }
 
 // Watch has a walk that has just begun mark the tracked values that it changes with a tick.
@@ -58,12 +63,12 @@ func (w *Walk) tracks(term int) bool {
 }
 
 // oldValues returns the buffer for a term's values as they were before the batch.
-func (w *Walk) oldValues(term int) *mem.Vector {
+func (w *Walk) oldValues(term int) *oldValues {
 	c := w.terms[term].Component
 	key := uintptr(unsafe.Pointer(c)) // SAFETY: The key is never a pointer again, and the vector's Kind keeps c alive.
 	old := w.before.Get(key)
 	if old == nil {
-		old = &mem.Vector{Kind: c.Kind()}
+		old = &oldValues{Vector: mem.Vector{Kind: c.Kind()}}
 		w.before.Put(key, old)
 	}
 	return old
@@ -82,7 +87,7 @@ func (w *Walk) remember() {
 			old := w.oldValues(i)
 			old.Truncate(0)
 			w.old[i] = old
-			w.copyValues(i, old)
+			w.copyValues(i, &old.Vector)
 		}
 	}
 }
@@ -157,44 +162,73 @@ func (w *Walk) checkUnwritten(term, end int) {
 // markWrites marks the rows before end whose value of a term differs from the remembered one.
 // Values that cannot be compared all count as changed.
 func (w *Walk) markWrites(term, end int) {
-	c := w.terms[term].Component
-	plan, seen := c.values.Plan, 0
-	var probe value.Probe
+	c, old, seen := w.terms[term].Component, w.old[term], 0
+	compares := c.values.Plan.Comparable()
 	for j, span := range w.Spans {
 		is, n := w.Values(term, j), min(int(span.Hi), end)-int(span.Lo)
 		if is.Ptr == nil || n <= 0 || c.values.Size == 0 {
 			continue
 		}
 		at := w.sel.store.Locate(c, w.idAt(int(span.Lo)))
-		for done := 0; done < n; done += value.MaxDiffering {
-			rows := min(n-done, value.MaxDiffering)
-			changed := uint64(math.MaxUint64) >> (value.MaxDiffering - rows)
-			if plan.Comparable() {
-				changed = plan.Differing(is.At(done).Ptr, w.old[term].At(seen+done).Ptr, rows, &probe)
+		switch {
+		case !compares:
+			ticks := c.ticksFrom(at, n)
+			for i := range ticks {
+				ticks[i].Changed = max(ticks[i].Changed, w.now)
 			}
-			if changed != 0 {
-				c.markRows(at+Place(done), changed, w.now)
+			c.noteChanged(at, w.now)
+		case n == 1:
+			if c.values.Plan.Differs(is.Ptr, old.At(seen).Ptr) {
+				c.MarkChanged(at, w.now)
 			}
+		case old.stampDifferences(c.ticksFrom(at, n), is, seen, w.now, !c.touchedSince(at, w.now)):
+			c.noteChanged(at, w.now)
 		}
 		seen += n
 	}
-	if plan.Comparable() {
-		w.old[term].Truncate(0)
+	if compares {
+		old.Truncate(0)
 	}
 }
 
-// markRows is MarkChanged for each row that has a bit, counted from a place. They are all in its chunk.
-func (c *Component) markRows(at Place, rows uint64, now Tick) {
-	ticks := unsafe.Slice(c.Ticks(at), bits.Len64(rows)) // SAFETY: The last of these is a row of the chunk.
-	if rows == math.MaxUint64 && !c.touchedSince(at, now) {
-		for ; len(ticks) >= 4; ticks = ticks[4:] {
-			ticks[0].Changed, ticks[1].Changed, ticks[2].Changed, ticks[3].Changed = now, now, now, now
+// ticksFrom returns the ticks of n rows of one chunk.
+func (c *Component) ticksFrom(at Place, n int) []Ticks { return unsafe.Slice(c.Ticks(at), n) } // SAFETY: The chunk has these rows.
+
+// stampDifferences stamps each row whose value differs from its old one, and reports whether there was one.
+// The old ones begin at first. If latest is set, no row has a tick after now.
+func (old *oldValues) stampDifferences(ticks []Ticks, is mem.Values, first int, now Tick, latest bool) (found bool) {
+	plan, was := old.Kind.Plan, old.Values().From(first)
+	if all := uintptr(len(ticks)) * is.Stride; len(ticks) > value.MaxDiffering && mem.BytesAt(is.Ptr, all) == mem.BytesAt(was.Ptr, all) {
+		return false
+	}
+	for done := 0; done < len(ticks); {
+		if latest && len(ticks)-done >= 4 {
+			word, n := plan.Likely(old.probe, len(ticks)-done)
+			n = stampLeading(word, is.At(done).Ptr, was.At(done).Ptr, is.Stride, ticks[done:done+n], now)
+			done, found = done+n, found || n > 0
 		}
-		rows = 0
+		n := min(len(ticks)-done, value.MaxDiffering)
+		if n == 0 {
+			break
+		}
+		for rows := plan.Differing(is.At(done).Ptr, was.At(done).Ptr, n, &old.probe); rows != 0; rows &= rows - 1 {
+			t := &ticks[done+bits.TrailingZeros64(rows)]
+			t.Changed, found = max(t.Changed, now), true
+		}
+		done += n
 	}
-	for ; rows != 0; rows &= rows - 1 {
-		t := &ticks[bits.TrailingZeros64(rows)]
-		t.Changed = max(t.Changed, now)
+	return found
+}
+
+// stampLeading stamps rows, four at a time, for as long as their values all differ in a word, and returns their number.
+// It is the quick way through a batch in which the callback has changed the same field of every row.
+func stampLeading(w value.Word, is, was unsafe.Pointer, size uintptr, ticks []Ticks, now Tick) (n int) {
+	for at, last := w.Offset, len(ticks)-4; n <= last; n, at = n+4, at+4*size {
+		if w.Same(is, was, at) || w.Same(is, was, at+size) || w.Same(is, was, at+2*size) || w.Same(is, was, at+3*size) {
+			break
+		}
+		four := (*[4]Ticks)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(ticks)), n*int(unsafe.Sizeof(Ticks{})))) // SAFETY: n <= last.
+		four[0].Changed, four[1].Changed, four[2].Changed, four[3].Changed = now, now, now, now
 	}
-	c.noteChanged(at, now)
+	return n
 }

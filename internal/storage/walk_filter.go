@@ -2,7 +2,6 @@ package storage
 
 import (
 	"bytes"
-	"math/bits"
 	"unsafe"
 
 	"github.com/weft-ecs/weft/internal/entity"
@@ -214,7 +213,7 @@ func (w *Walk) filter() {
 	case w.aligned && !rows.fragmented():
 		w.Spans = rows.appendRuns(w.spanBuffer())
 	default:
-		w.Spans = rows.appendRows(w.spanBuffer())
+		w.Spans = rows.singleRows(w.spanBuffer())
 	}
 }
 
@@ -227,17 +226,8 @@ func (w *Walk) dropDisabled() {
 		return
 	}
 	chunk := s.chunks[w.inArchetype.chunk()]
-	if chunk.disabledEpoch != s.disabled.epoch {
-		return
-	}
-	words, marks, first := w.matches.open(), s.disabled.rowsOf(chunk), w.inArchetype.row()
-	for i, word := range words {
-		for suspects := word & wordAt(marks, first+i*64); suspects != 0; suspects &= suspects - 1 {
-			if disabled.Has(ids[i*64+bits.TrailingZeros64(suspects)].Index()) {
-				word &^= suspects & -suspects
-			}
-		}
-		words[i] = word
+	if chunk.disabledEpoch == s.disabled.epoch {
+		w.matches.dropMarked(s.disabled.rowsOf(chunk), w.inArchetype.row(), ids, disabled)
 	}
 }
 
@@ -279,10 +269,10 @@ func (w *Walk) test(cond *Condition) {
 			rows.keepFlagged(w.flags(c, base), 0)
 		}
 	case cond.Test == Added:
-		ticks := unsafe.Slice(c.Ticks(base), len(ids)) // SAFETY: The segment's rows are in one chunk.
+		ticks := c.ticksFrom(base, len(ids))
 		rows.keep(func(row int) bool { return ticks[row].Added > since })
 	default:
-		ticks := unsafe.Slice(c.Ticks(base), len(ids)) // SAFETY: The segment's rows are in one chunk.
+		ticks := c.ticksFrom(base, len(ids))
 		rows.keep(func(row int) bool { return ticks[row].Changed > since })
 	}
 }

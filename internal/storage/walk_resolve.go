@@ -23,9 +23,7 @@ func (w *Walk) resolve() {
 			if first == 0 {
 				absent, stride = absent|1<<i, 0
 			}
-			for j, span := range w.Spans {
-				starts[j*terms] = first + address(uintptr(span.Lo)*stride)
-			}
+			setSideBySide(starts, terms, w.Spans, first, stride)
 		} else if !w.setScattered(starts, t.Component) && !t.Optional {
 			complete = false
 		}
@@ -36,6 +34,18 @@ func (w *Walk) resolve() {
 	w.setAbsent(absent)
 	if !complete {
 		w.dropIncomplete()
+	}
+}
+
+// setSideBySide sets every step-th of starts to where a span begins among values that lie side by side.
+// Inlined, its loop would not keep its variables in registers.
+//
+//go:noinline
+func setSideBySide(starts []address, step int, spans []Span, first address, stride uintptr) {
+	var at uint
+	for j := range spans {
+		starts[at] = first + address(uintptr(spans[j].Lo)*stride)
+		at += uint(step)
 	}
 }
 

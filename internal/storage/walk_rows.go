@@ -3,6 +3,9 @@ package storage
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // rowSet has a bit for each row of a segment. Tests clear bits without branching on
@@ -63,12 +66,35 @@ func (r *rowSet) keep(pass func(row int) bool) {
 }
 
 // wordAt returns the 64 bits of some words from a bit on. Those past their end are zero.
-func wordAt(words []uint64, first int) uint64 {
+func wordAt(words []uint64, first uint) uint64 {
 	word := words[first/64] >> (first % 64)
-	if first%64 != 0 && first/64+1 < len(words) {
+	if first%64 != 0 && first/64+1 < uint(len(words)) {
 		word |= words[first/64+1] << (64 - first%64)
 	}
 	return word
+}
+
+// dropMarked removes the rows whose entity's index is in a set. It asks only about those with a bit in marks, counted from first.
+func (r *rowSet) dropMarked(marks []uint64, first int, ids []entity.ID, indexes mem.Bitset) {
+	words := r.open()
+	for i, word := range words {
+		if suspects := word & wordAt(marks, uint(first+i*64)); suspects != 0 {
+			words[i] = word &^ among(suspects, ids[i*64:], indexes)
+		}
+	}
+}
+
+// among returns those of some rows whose entity's index is in a set. It is quick if nearly all are.
+// Inlined, its loop would not keep its variables in registers.
+//
+//go:noinline
+func among(rows uint64, ids []entity.ID, indexes mem.Bitset) uint64 {
+	for rest := rows; rest != 0; rest &= rest - 1 {
+		if !indexes.Has(uint32(ids[bits.TrailingZeros64(rest)])) {
+			rows &^= rest & -rest
+		}
+	}
+	return rows
 }
 
 func bit(set bool) uint64 {
@@ -117,15 +143,16 @@ func (r *rowSet) fragmented() bool {
 	return runs > fewRuns && rows < shortRun*runs
 }
 
-// appendRows appends a span for each row.
-func (r *rowSet) appendRows(out []Span) []Span {
+// singleRows returns a span for each row, in a buffer that has room for all.
+func (r *rowSet) singleRows(buffer []Span) []Span {
+	buffer, n := buffer[:cap(buffer)], 0
 	for i, word := range r.open() {
-		for ; word != 0; word &= word - 1 {
-			row := uint16(i*64 + bits.TrailingZeros64(word))
-			out = append(out, Span{Lo: row, Hi: row + 1})
+		for units := (*[64]Span)(unitSpans[i*64:]); word != 0; word &= word - 1 {
+			buffer[n] = units[bits.TrailingZeros64(word)&63]
+			n++
 		}
 	}
-	return out
+	return buffer[:n]
 }
 
 // appendRuns appends a span for each run of rows.

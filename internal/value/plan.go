@@ -61,7 +61,7 @@ type Plan struct {
 	opaque                                      error
 
 	// words cover the numbers and bools of a comparable type, and onlyWords is set if it has nothing else to compare.
-	words     []word
+	words     []Word
 	onlyWords bool
 
 	// compiled is set once the fields below it are filled in.
