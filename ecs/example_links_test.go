@@ -149,3 +149,21 @@ func ExampleSetResource() {
 	fmt.Println(ecs.GetResource[Weather](w))
 	// Output: {4} true
 }
+
+func ExampleTranslateWith() {
+	type Turret struct{ Base *ecs.Entity }
+	w := ecs.NewWorld()
+	err := ecs.Register[Turret](w,
+		ecs.CloneWith(func(t Turret) Turret { return Turret{Base: new(*t.Base)} }),
+		ecs.TranslateWith(func(t *Turret, translate func(ecs.Entity) ecs.Entity) { *t.Base = translate(*t.Base) }),
+	)
+	check(err)
+	tank := w.Spawn()
+	check(ecs.Add(w, tank, Turret{Base: &tank}))
+
+	clone, err := ecs.Clone(w, tank)
+	check(err)
+	turret, _ := ecs.Get[Turret](w, clone)
+	fmt.Println(*turret.Base == clone)
+	// Output: true
+}

@@ -12,7 +12,8 @@ type template = structure.Template
 // The originals can be despawned afterwards. It returns [ErrDead], or an error if a type does not say how to be copied.
 //
 // Slices and maps are copied deeply. A type with pointers, functions, channels or interfaces needs
-// [CloneWith], [Aliased] or [Transient].
+// [CloneWith], [Aliased] or [Transient]. Transient components and links are left out, so instances lack them.
+// Entities behind pointers keep referring to the originals, unless the type has [TranslateWith].
 func NewPrefab(w *World, e Entity) (*Prefab, error) {
 	p, err := w.core.NewPrefab("NewPrefab", e.id)
 	if err != nil {

@@ -39,7 +39,8 @@ func (w *World) Save(dst io.Writer) error {
 // It reads to the end of the save and no further, and changes nothing if it fails.
 //
 // Types are found by name, so the world must know each one first: from [Register], or from a
-// query, system, reader or writer that names it. Fields are found by name too: new ones stay
+// query, system, reader or writer that names it. It drops the [Transient] types that it does not know.
+// Fields are found by name too: new ones stay
 // zero and missing ones are dropped. Other changes need [Migrate] or [DiscardOnLoad].
 func (w *World) Load(src io.Reader) error {
 	if src == nil {
@@ -55,6 +56,9 @@ func (w *World) Load(src io.Reader) error {
 // A type may have several migrations. Load takes the first of New and the Old types that
 // has exactly the saved fields, or else the first that differs only in which fields it has.
 // New is a candidate only for its own name.
+//
+// Where a New lies inside another type, its migrations apply too, whatever their names,
+// unless the outer type loads without them and loses no field.
 func Migrate[Old, New any](w *World, name string, convert func(Old) (New, error)) {
 	persist.Migrate(&w.persist, &w.core, name, convert)
 }

@@ -81,6 +81,8 @@ func Seed(seed uint64) Option {
 }
 
 // FixedStep sets the time that one step of the [Fixed] stage simulates. The default is 1/60 s.
+// That is cut to whole nanoseconds, so a second is over only in step 61. To count down in
+// whole steps, round to the step: time.Second.Round(step).
 func FixedStep(step time.Duration) Option {
 	if step <= 0 {
 		panic(misuse.Mistake("cannot have a fixed step of %v: pass a positive duration", step))

@@ -55,6 +55,27 @@ func ExampleCountdown() {
 	// reloaded in frame 2
 }
 
+func ExampleTimer_wholeSteps() {
+	w, s := newWorld()
+	defer s.Close()
+	check(s.Add(systems.Countdown[string](w)))
+	alarms := ecs.NewEventReader[systems.Alarm[string]](w)
+
+	const step = time.Second / 60
+	ecs.Spawn1(w, systems.Timer[string]{Left: time.Second})             // rings in step 61
+	ecs.Spawn1(w, systems.Timer[string]{Left: time.Second.Round(step)}) // rings in step 60
+
+	for n := 1; n <= 70; n++ {
+		check(s.Run(scheduler.Frame{Delta: step}))
+		for alarm := range alarms.Read(w) {
+			fmt.Println(alarm.Entity, n)
+		}
+	}
+	// Output:
+	// 1v1 60
+	// 0v1 61
+}
+
 func ExamplePropagate() {
 	w, s := newWorld()
 	defer s.Close()

@@ -8,6 +8,7 @@ import (
 )
 
 // Lifetime is how long an entity has left before [Expire] despawns it.
+// For a whole number of steps, round it as for a [Timer].
 type Lifetime struct{ Left time.Duration }
 
 // Expire returns the system "systems.Expire", which takes the frame's delta from each [Lifetime]
@@ -28,6 +29,9 @@ func Expire(w *ecs.World, filters ...ecs.Filter) scheduler.System {
 
 // A Timer is a component that makes [Countdown] send an [Alarm]. Kind is any type of yours that
 // says what the timer is for, so an entity can have several. The zero Timer is stopped.
+//
+// Sixty steps of time.Second/60 fall 40 ns short of a second, so a timer of one second rings in the 61st.
+// For a whole number of steps, round Left and Period to the step: time.Second.Round(step).
 type Timer[Kind any] struct {
 	// Left is the time until it rings. If it is 0 or less, a timer with a Period rings
 	// after that period, and one without is stopped.

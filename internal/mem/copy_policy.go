@@ -3,6 +3,7 @@ package mem
 import (
 	"fmt"
 
+	"github.com/weft-ecs/weft/internal/entity"
 	"github.com/weft-ecs/weft/internal/value"
 )
 
@@ -10,6 +11,8 @@ import (
 type CopyPolicy struct {
 	// Clone, if set, replaces a shallow copy by a full one.
 	Clone func(Cell)
+	// Translate, if set, replaces the entities behind the pointers of a value that Clone has made.
+	Translate func(Cell, func(entity.ID) entity.ID)
 	// Aliased lets copies share what is behind pointers, functions, channels and interfaces.
 	Aliased bool
 	// Transient keeps the values out of copies, checksums and saves.
@@ -18,19 +21,23 @@ type CopyPolicy struct {
 
 // Copyable returns ErrOpaque if the kind needs a policy and has none.
 func (k *Kind) Copyable() error {
-	if err := k.Plan.Opaque(); err != nil && k.Policy.Clone == nil && !k.Policy.Aliased && !k.Policy.Transient {
-		return fmt.Errorf("%w: %w: register %v with ecs.CloneWith, ecs.Aliased or ecs.Transient", value.ErrOpaque, err, k.Type)
+	if err := k.Ruled().Uncopyable(); err != nil && !k.Policy.decided() {
+		return fmt.Errorf("%w: %w: register %v, or the type within it that holds that, with ecs.CloneWith, ecs.Aliased or ecs.Transient",
+			value.ErrOpaque, err, k.Type)
 	}
 	return nil
 }
 
-// Savable returns ErrOpaque if a save would lose a part of the kind's values unasked.
+// Savable returns ErrOpaque if a save would lose a part of the kind's values unasked, or cannot describe their type.
 func (k *Kind) Savable() error {
-	if err := k.Plan.Opaque(); err != nil && !k.Policy.Transient {
+	if k.Policy.Transient {
+		return nil
+	}
+	if err := k.Ruled().Opaque(); err != nil {
 		return fmt.Errorf("%w: %w: give the type that holds it MarshalBinary and UnmarshalBinary methods, or register %v with ecs.Transient",
 			value.ErrOpaque, err, k.Type)
 	}
-	return nil
+	return k.Ruled().Describable()
 }
 
 // Shallow reports whether assignment is all that the policy asks of a copy.
@@ -53,11 +60,30 @@ func (k *Kind) Separate(first Cell, n int) error {
 		if err := k.Copyable(); err != nil {
 			return err
 		}
-		if err := k.Plan.UnshareAll(first.Ptr, n); err != nil {
+		if err := k.Ruled().UnshareAll(first.Ptr, n); err != nil {
 			return fmt.Errorf("cannot copy %v: %w: register it with ecs.CloneWith", k.Type, err)
 		}
 	}
 	return nil
+}
+
+// Translate replaces each entity in a value that Separate has completed, also behind its pointers where a policy says how.
+func (k *Kind) Translate(c Cell, f func(entity.ID) entity.ID) {
+	if plan := k.Ruled(); plan.HasEntities() {
+		plan.MapEntities(c.Ptr, f)
+	}
+}
+
+// HasTransient reports whether copies lack the kind's values or a part of them.
+func (k *Kind) HasTransient() bool { return k.Policy.Transient || k.Ruled().HasTransient() }
+
+// KeepTransient gives a restored value what copies lack of the current one.
+func (k *Kind) KeepTransient(restored, current Cell) {
+	if k.Policy.Transient {
+		k.Assign(restored, current)
+	} else {
+		k.Ruled().KeepTransient(restored.Ptr, current.Ptr)
+	}
 }
 
 // Separate completes shallow copies of all values as their policy says.
@@ -78,7 +104,7 @@ func (k *Kind) Diff(a, b Cell) (*value.Difference, error) {
 	if k.Policy.Transient {
 		return nil, nil
 	}
-	d, err := k.Plan.Diff(a.Ptr, b.Ptr)
+	d, err := k.Ruled().Diff(a.Ptr, b.Ptr)
 	if err != nil {
 		return nil, fmt.Errorf("cannot compare %v: %w", k.Type, err)
 	}

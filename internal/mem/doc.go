@@ -2,7 +2,7 @@
 //
 //   - cell.go: the address of one value, and of a sequence of values.
 //   - kind.go, kind_ops.go: how a type's values are allocated, assigned and cleared.
-//   - copy_policy.go: how they are copied deeply, as the user has chosen.
+//   - copy_policy.go, policies.go: how they are copied deeply, as the user has chosen for their type and those within it.
 //   - vector.go, pool.go: a growing array of them, and a pool of buffers for them.
 //   - wordmap.go, bitset.go, slices.go: small containers.
 //

@@ -18,6 +18,8 @@ type Kind struct {
 	Type        reflect.Type
 	Plan        *value.Plan
 	Policy      CopyPolicy
+	// ruled is nil unless the policies of other types could affect this one.
+	ruled *ruledPlan
 }
 
 // KindOf returns a new kind of T.

@@ -1,7 +1,6 @@
 package persist
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/weft-ecs/weft/internal/mem"
@@ -9,7 +8,11 @@ import (
 )
 
 // An input reads what an output saved. It keeps the first failure.
-type input struct{ *value.Decoder }
+type input struct {
+	*value.Decoder
+	nested  value.Migrations
+	unknown unknownTypes
+}
 
 // mismatch fails with ErrMismatch and a reason.
 func (in input) mismatch(format string, args ...any) {
@@ -20,6 +23,7 @@ func (in input) mismatch(format string, args ...any) {
 func (in input) column(to target, n uint64) (out mem.Vector) {
 	out.Kind = to.kind
 	schema := in.Schema()
+	to.unknown.noteColumn(schema)
 	switch {
 	case schema == nil:
 		rows := in.Claim(n, 1)
@@ -38,7 +42,7 @@ func (in input) column(to target, n uint64) (out mem.Vector) {
 		}
 		return out
 	}
-	reading, m, err := to.choose(schema)
+	reading, m, err := to.choose(schema, in.nested)
 	if err != nil {
 		in.mismatch("%q: %w: add a migration with ecs.Migrate", to.name, err)
 		return out
@@ -61,28 +65,18 @@ func (in input) column(to target, n uint64) (out mem.Vector) {
 	return out
 }
 
-// choose returns the first of today's type and the migrations that has just
-// the saved fields, or else the first that can read them at all.
-func (t target) choose(schema *value.Schema) (reading *value.Reading, chosen migration, refusal error) {
+// choose returns the one of today's type and its migrations that fits a schema best.
+func (t target) choose(schema *value.Schema, nested value.Migrations) (*value.Reading, migration, error) {
 	candidates := t.migrations
 	if !t.renamed {
 		candidates = append([]migration{{from: t.kind}}, candidates...)
 	}
-	for _, m := range candidates {
-		r, exact, err := schema.Match(m.from.Plan)
-		switch {
-		case err != nil:
-			refusal = cmp.Or(refusal, err)
-		case exact:
-			return r, m, nil
-		case reading == nil:
-			reading, chosen = r, m
-		}
+	plans := make([]*value.Plan, len(candidates))
+	for i, m := range candidates {
+		plans[i] = m.from.Ruled()
 	}
-	if reading != nil {
-		refusal = nil
-	}
-	return reading, chosen, refusal
+	reading, chosen, err := schema.Choose(plans, nested)
+	return reading, candidates[chosen], err
 }
 
 // readPlain reads n values of T, whose kind is k, that were written without a description.

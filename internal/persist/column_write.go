@@ -38,15 +38,15 @@ func (o *output) describe(k *mem.Kind) {
 	case k.Policy.Transient:
 		o.Describe(nil)
 	default:
-		o.Describe(k.Plan)
+		o.Describe(k.Ruled())
 	}
 }
 
 // values writes n values that lie side by side.
 func (o *output) values(k *mem.Kind, values mem.Values, n int) {
 	switch {
-	case !k.Policy.Transient && !k.Plan.Empty():
-		o.Values(k.Plan, values.Ptr, n)
+	case !k.Policy.Transient && !k.Ruled().Empty():
+		o.Values(k.Ruled(), values.Ptr, n)
 	case o.saving:
 		// A byte for each value keeps every count in proportion to the file.
 		o.Pad(n)

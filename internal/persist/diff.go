@@ -15,6 +15,11 @@ func Diff(a, b *core.World) (*Difference, error) {
 	if err := cmp.Or(checkReadable(a, "Diff"), checkReadable(b, "Diff")); err != nil {
 		return nil, err
 	}
+	// Without a marshaler no user's code runs on the way, and Diff writes nothing to either world.
+	if marshals(a) {
+		defer a.Thaw(a.Freeze("Diff"))
+		defer b.Thaw(b.Freeze("Diff"))
+	}
 	inEntities, err := diffEntities(&a.Store, &b.Store)
 	if err != nil {
 		return nil, failed("Diff", err)
@@ -30,6 +35,10 @@ func Diff(a, b *core.World) (*Difference, error) {
 		return inEntities, nil
 	}
 	return cmp.Or(diffRowOrder(&a.Store, &b.Store), diffCounters(a, b)), nil
+}
+
+func marshals(w *core.World) bool {
+	return slices.ContainsFunc(w.Types.All(), func(t *structure.Type) bool { return t.Kind.Plan.Marshals() })
 }
 
 // noType stands in for a type that only the other world knows.

@@ -5,7 +5,7 @@
 //   - section.go and section_*.go: each kind of state that a type has outside the store.
 //   - snapshot.go: copies in memory.
 //   - save.go, store_write.go, column_write.go: saves and checksums.
-//   - load.go, store_read.go, column_read.go: reading and checking a save.
+//   - load.go, load_unknown.go, store_read.go, column_read.go: reading and checking a save.
 //   - target.go: which type takes what was saved under a name, migrations included.
 //   - diff.go, store_diff.go: the first difference between two worlds.
 package persist

@@ -1,6 +1,7 @@
 package persist
 
 import (
+	"errors"
 	"io"
 
 	"github.com/weft-ecs/weft/internal/core"
@@ -18,30 +19,36 @@ func (p *State) Load(w *core.World, src io.Reader) error {
 	if err := checkIdle(w, "Load"); err != nil {
 		return err
 	}
-	in := input{value.NewDecoder(stream.NewReader(src))}
+	defer w.Thaw(w.Freeze("Load"))
+	in := input{value.NewDecoder(stream.NewReader(src)), p.nestedMigrations(w), unknownTypes{}}
 	image := in.image(func(name string) target {
 		to, err := componentTarget(w, name, p.savedTarget)
-		in.Fail(err)
-		return to
+		return in.resolve(name, to, err)
 	})
-	types := p.readTypes(w, in)
-	numbers := readCounters(in)
+	types, dropped := p.readTypes(w, in)
+	state := readCounters(in)
 	if in.Close() == nil {
 		checkLinks(w, in, image, types)
 	}
-	if err := in.Err(); err != nil {
+	// A damaged save may name anything, so its unknown types mean nothing.
+	if err := in.Err(); err != nil && !errors.Is(err, value.ErrMismatch) {
 		return err
 	}
-	work := p.workspace()
+	if err := errors.Join(in.unknown.err(state), in.Err()); err != nil {
+		return err
+	}
+	work := p.takeWorkspace()
 	if err := work.restorer.Prepare(image, false, func(c *storage.Component) *storage.Component { return c }); err != nil {
 		return err
 	}
-	work.commit(w, image, types, numbers, 0)
+	work.commit(w, image, types, withoutCursorsOf(dropped, state), 0)
+	p.work = work
 	return nil
 }
 
-// readTypes reads the sections of all types, and returns those that are not discarded.
-func (p *State) readTypes(w *core.World, in input) (types []typeState) {
+// readTypes reads the sections of all types, and returns those that are kept and the names of the others.
+func (p *State) readTypes(w *core.World, in input) (types []typeState, dropped map[string]bool) {
+	dropped = map[string]bool{}
 	takenFrom := map[*structure.Type]string{}
 	previous := ""
 	for present := in.Uint(); present != 0; present = in.Uint() {
@@ -54,16 +61,18 @@ func (p *State) readTypes(w *core.World, in input) (types []typeState) {
 			w.ChildOf()
 		}
 		to, err := p.savedTarget(w, name)
-		in.Fail(err)
+		to = in.resolve(name, to, err)
 		if other, repeated := takenFrom[to.t]; repeated {
 			in.mismatch("it holds both %q and %q, which would both become %v", other, name, to.kind.Type)
 		}
 		if state := readType(in, to, present); to.t != nil {
 			takenFrom[to.t] = name
 			types = append(types, state)
+		} else {
+			dropped[name] = true
 		}
 	}
-	return types
+	return types, dropped
 }
 
 // readType reads the sections that have a bit in present.

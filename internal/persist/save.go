@@ -15,37 +15,62 @@ func (p *State) Checksum(w *core.World) (uint64, error) {
 	if err := checkReadable(w, "Checksum"); err != nil {
 		return 0, err
 	}
-	work := p.workspace()
+	defer w.Thaw(w.Freeze("Checksum"))
+	work := p.takeWorkspace()
+	sum, err := work.checksum(w)
+	p.work = work
+	return sum, failed("Checksum", err)
+}
+
+func (work *workspace) checksum(w *core.World) (uint64, error) {
 	work.hasher.Reset()
 	o := &work.output
 	o.Encoder, o.saving = &work.hasher.Encoder, false
 	if err := o.survey(w, (*mem.Kind).Copyable); err != nil {
-		return 0, failed("Checksum", err)
+		return 0, err
 	}
 	o.world(w)
-	sum, err := work.hasher.Sum()
-	return sum, failed("Checksum", err)
+	return work.hasher.Sum()
 }
 
-// Save writes a world's state. A type that cannot be saved is found before anything is written.
+// Save writes a world's state. What cannot be saved is found before anything is written.
 func (p *State) Save(w *core.World, dst io.Writer) error {
 	if err := checkIdle(w, "Save"); err != nil {
 		return err
 	}
-	o := &p.workspace().output
+	defer w.Thaw(w.Freeze("Save"))
+	work := p.takeWorkspace()
+	err := work.output.save(w, dst)
+	work.output.Encoder = nil
+	p.work = work
+	return failed("Save", err)
+}
+
+func (o *output) save(w *core.World, dst io.Writer) error {
 	o.saving = true
-	if err := o.survey(w, (*mem.Kind).Savable); err != nil {
-		return failed("Save", err)
+	fallible := false
+	savable := func(k *mem.Kind) error {
+		fallible = fallible || k.Ruled().Fallible()
+		return k.Savable()
+	}
+	if err := o.survey(w, savable); err != nil {
+		return err
+	}
+	if fallible {
+		o.Encoder = value.NewTrial()
+		o.world(w)
+		// Writing has used the survey up.
+		if err := cmp.Or(o.Flush(), o.survey(w, savable)); err != nil {
+			return err
+		}
 	}
 	file := stream.NewWriter(dst)
 	o.Encoder = value.NewEncoder(file)
 	o.world(w)
-	err := o.Flush()
-	o.Encoder = nil
-	if err == nil {
-		err = file.Close()
+	if err := o.Flush(); err != nil {
+		return err
 	}
-	return failed("Save", err)
+	return file.Close()
 }
 
 // survey must precede world. It returns check's first error for a kind that has values to write.

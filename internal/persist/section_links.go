@@ -33,12 +33,12 @@ func (linkSection) view(t *structure.Type) (p part) {
 }
 
 func (linkSection) retain(t *structure.Type, p *part) {
-	if !t.Transient() {
+	if !t.Kind.HasTransient() {
 		return
 	}
 	for i, link := range p.links {
 		if n := t.Links.Find(link.Source(), link.Target()); n != 0 {
-			t.Kind.Assign(p.values.At(i), t.Links.Value(n))
+			t.Kind.KeepTransient(p.values.At(i), t.Links.Value(n))
 		}
 	}
 }

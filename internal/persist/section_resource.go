@@ -22,7 +22,11 @@ func (s resourceSection) view(t *structure.Type) part {
 	return part{values: t.Resource}
 }
 
-func (resourceSection) retain(*structure.Type, *part) {}
+func (s resourceSection) retain(t *structure.Type, p *part) {
+	if p.values.Len() > 0 && s.present(t, true) {
+		t.Kind.KeepTransient(p.values.At(0), t.Resource.At(0))
+	}
+}
 
 func (resourceSection) commit(_ *core.World, t *structure.Type, p *part) {
 	if !t.Transient() {

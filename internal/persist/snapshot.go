@@ -28,6 +28,7 @@ func (s *Snapshot) Take(w *core.World) error {
 	if err := checkIdle(w, "Snapshot"); err != nil {
 		return err
 	}
+	defer w.Thaw(w.Freeze("Snapshot"))
 	s.origin = nil
 	if err := w.Store.Capture(&s.image); err != nil {
 		return failed("Snapshot", err)
@@ -58,7 +59,14 @@ func (p *State) Restore(w *core.World, s *Snapshot) error {
 	if s.origin == nil {
 		return ErrEmptySnapshot
 	}
-	work := p.workspace()
+	defer w.Thaw(w.Freeze("Restore"))
+	work := p.takeWorkspace()
+	err := work.restore(w, s)
+	p.work = work
+	return err
+}
+
+func (work *workspace) restore(w *core.World, s *Snapshot) error {
 	if err := work.stageTypes(w, s); err != nil {
 		return err
 	}
@@ -93,8 +101,11 @@ func (work *workspace) stageTypes(w *core.World, s *Snapshot) error {
 				value.ErrMismatch, other.Name, other.Kind.Type)
 		}
 		work.staged[i].t = t
+	}
+	// The world knows all types by now, and so how to copy those that lie inside others.
+	for i := range s.types {
 		for n, section := range sections {
-			if err := work.staged[i].parts[n].copyFrom(section.kind(t), &s.types[i].parts[n]); err != nil {
+			if err := work.staged[i].parts[n].copyFrom(section.kind(work.staged[i].t), &s.types[i].parts[n]); err != nil {
 				return failed("Restore", err)
 			}
 		}

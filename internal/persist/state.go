@@ -27,11 +27,15 @@ type workspace struct {
 	hasher   value.Hasher
 }
 
-func (p *State) workspace() *workspace {
-	if p.work == nil {
-		p.work = new(workspace)
+// takeWorkspace lends the working memory to one call, which gives it back only if it returns.
+// So neither a panic in users' code nor a call from there can leave another call with memory in disorder.
+func (p *State) takeWorkspace() *workspace {
+	work := p.work
+	p.work = nil
+	if work == nil {
+		work = new(workspace)
 	}
-	return p.work
+	return work
 }
 
 // Shrink frees the working memory.
@@ -47,6 +51,9 @@ func failed(call string, err error) error {
 
 // checkIdle fails unless the world is between frames.
 func checkIdle(w *core.World, call string) error {
+	if outer := w.FrozenBy(); outer != "" {
+		return nestedCallError(call, outer)
+	}
 	if !w.Idle() {
 		return fmt.Errorf("weft: %s works only between frames: call it after Run has returned, and outside Each and hooks; "+
 			"if you recovered a panic from Each, call w.Recover() first", call)
@@ -56,10 +63,18 @@ func checkIdle(w *core.World, call string) error {
 
 // checkReadable fails unless the world's values hold still.
 func checkReadable(w *core.World, call string) error {
+	// A marshaler that asks for a checksum would be called for that one too, without end.
+	if outer := w.FrozenBy(); outer == "Checksum" || outer == "Diff" {
+		return nestedCallError(call, outer)
+	}
 	if w.InStage() {
 		return errors.New("weft: " + call + " cannot be called while systems run: call it between frames, or from an exclusive system")
 	}
 	return nil
+}
+
+func nestedCallError(call, outer string) error {
+	return fmt.Errorf("weft: %s cannot be called while %s runs: call it before or afterwards", call, outer)
 }
 
 // commit puts a state in place whose image the restorer has prepared. It cannot fail, and takes the values out of types.

@@ -22,6 +22,7 @@ type target struct {
 	component  *storage.Component // This is set if the values are components.
 	renamed    bool               // Only a migration may read the values.
 	migrations []migration
+	unknown    *unknownType // This is set if the world does not know the name.
 }
 
 // A migration is the user's word on what becomes of the values saved under a name.
@@ -57,6 +58,23 @@ func (p *State) DiscardOnLoad(w *core.World, name string) {
 	p.migrations = append(p.migrations, migration{name: name})
 }
 
+// nestedMigrations returns the migrations for values inside others. Those from a type's own name come first.
+func (p *State) nestedMigrations(w *core.World) value.Migrations {
+	nested := value.Migrations{}
+	for _, renaming := range []bool{false, true} {
+		for _, m := range p.migrations {
+			if m.to == nil {
+				continue
+			}
+			t := m.to(&w.World)
+			if renames := m.name != "" && m.name != t.Name; renames == renaming {
+				nested[t.Kind.Type] = append(nested[t.Kind.Type], m.from.Migration(m.convert))
+			}
+		}
+	}
+	return nested
+}
+
 // A finder returns the target of a type's name.
 type finder func(w *core.World, name string) (target, error)
 
@@ -64,8 +82,7 @@ type finder func(w *core.World, name string) (target, error)
 func ownTarget(w *core.World, name string) (target, error) {
 	t := w.Types.ByName(name)
 	if t == nil {
-		return target{}, fmt.Errorf("%w: it holds %q, which this world does not know: "+
-			"before Load, register the type (with ecs.Name if it was renamed), or call ecs.Migrate or ecs.DiscardOnLoad", value.ErrMismatch, name)
+		return target{}, unknownTypeError{name}
 	}
 	return target{name: name, t: t, kind: t.Kind}, nil
 }

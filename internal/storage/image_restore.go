@@ -61,11 +61,11 @@ func (r *Restorer) Prepare(im *Image, copyValues bool, target func(*Component) *
 	return nil
 }
 
-// Retain has the next Commit keep the values of transient components, for the entities that have them before and after.
+// Retain has the next Commit keep what is transient in the values of components, for the entities that have them before and after.
 func (r *Restorer) Retain(s *Store) {
 	for t := range s.filled {
 		for _, c := range t.Components {
-			if !c.values.Policy.Transient {
+			if !c.values.HasTransient() {
 				continue
 			}
 			r.retained = slices.Grow(r.retained, 1)[:len(r.retained)+1]
@@ -240,7 +240,7 @@ func (kept *retainedValues) putBack(s *Store) {
 	c := kept.component
 	for i, id := range kept.ids {
 		if at := s.PlaceOf(c, id); at != 0 {
-			c.values.Assign(c.Cell(at), kept.values.At(i))
+			c.values.KeepTransient(c.Cell(at), kept.values.At(i))
 		}
 	}
 	kept.values.Truncate(0)

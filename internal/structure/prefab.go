@@ -158,9 +158,7 @@ func (c *copying) restore(cell mem.Cell, saved *savedValue) {
 	if err := t.Kind.Separate(cell, 1); err != nil {
 		panic(misuse.Mistake("%v could be copied into a prefab, but not out of it: make its binary marshalling repeatable: %w", t.Kind.Type, err))
 	}
-	if t.Kind.Plan.HasEntities() {
-		t.Kind.MapEntities(cell, c.mapID)
-	}
+	t.Kind.Translate(cell, c.mapID)
 }
 
 // build makes root, which has just been spawned, and new entities into a copy of a prefab.

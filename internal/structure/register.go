@@ -16,6 +16,8 @@ type Options struct {
 	Settings
 	// Clone, if set, replaces the shallow copy in a cell by a deep one.
 	Clone func(mem.Cell)
+	// Translate, if set, replaces the entities behind the pointers of a value that Clone has made.
+	Translate func(mem.Cell, func(ID) ID)
 }
 
 // Settings are the options that can be compared. Package ecs documents them.
@@ -23,6 +25,7 @@ type Settings struct {
 	storage.Traits
 	Name               string
 	CloneOf            reflect.Type // This is the type that Options.Clone takes.
+	TranslateOf        reflect.Type // This is the type that Options.Translate takes.
 	Relation           bool
 	DespawnWithTarget  bool
 	EventLimit         int // Zero means the default.
@@ -33,6 +36,10 @@ func (o *Options) check(t reflect.Type) {
 	switch {
 	case o.CloneOf != nil && o.CloneOf != t:
 		panic(misuse.Mistake("%v is registered with a function that clones a %v: pass CloneWith a func(%[1]v) %[1]v", t, o.CloneOf))
+	case o.TranslateOf != nil && o.TranslateOf != t:
+		panic(misuse.Mistake("%v is registered with a function that translates a %v: pass TranslateWith a func(*%[1]v, …)", t, o.TranslateOf))
+	case o.Translate != nil && o.Clone == nil:
+		panic(misuse.Mistake("%v is registered with TranslateWith, which would change the original too: add CloneWith", t))
 	case o.Aliased && o.Transient, o.Clone != nil && (o.Aliased || o.Transient):
 		panic(misuse.Mistake("%v is registered with more than one of CloneWith, Aliased and Transient: keep one", t))
 	case o.Relation && o.Toggled:
@@ -86,6 +93,7 @@ func (w *World) register(key uintptr, kind *mem.Kind, options Options) *Type {
 	}
 	t := w.Define(kind, options)
 	w.Types.bind(key, t)
+	w.policies.Decide(t.Kind)
 	return t
 }
 
@@ -94,7 +102,8 @@ func (w *World) register(key uintptr, kind *mem.Kind, options Options) *Type {
 func (w *World) Define(kind *mem.Kind, options Options) *Type {
 	CheckNotPointer(kind.Type)
 	options.check(kind.Type)
-	kind.Policy = mem.CopyPolicy{Clone: options.Clone, Aliased: options.Aliased, Transient: options.Transient}
+	kind.Policy = mem.CopyPolicy{Clone: options.Clone, Translate: options.Translate, Aliased: options.Aliased, Transient: options.Transient}
+	w.policies.Follow(kind)
 	name := cmp.Or(options.Name, qualifiedName(kind.Type))
 	if !options.Relation {
 		return w.Types.add(name, Plain, kind, options)

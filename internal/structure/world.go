@@ -40,10 +40,12 @@ type World struct {
 	// InFrame is set while a scheduler runs a frame.
 	InFrame atomic.Bool
 
-	copying copying
-	ids     mem.Spare[ID]
-	marks   mem.Bitset // This is empty between calls.
-	self    *World     // This tells a copy from the original.
+	policies mem.Policies
+	frozenBy string // This is the call that was given to Freeze.
+	copying  copying
+	ids      mem.Spare[ID]
+	marks    mem.Bitset // This is empty between calls.
+	self     *World     // This tells a copy from the original.
 }
 
 // Init prepares a zero World.
@@ -88,6 +90,9 @@ func (w *World) checkStructural(call string, t reflect.Type, ids ...ID) (queue *
 // It returns the queue if a hook made the call, and panics otherwise.
 func (w *World) mustQueue(call string, t reflect.Type) *Buffer {
 	switch {
+	case w.frozenBy != "":
+		panic(misuse.Mistake("%s changes the world's structure, which is frozen while %s runs: "+
+			"do that before or afterwards, and not in a clone function, marshaler, migration, reader or writer", callOf(call, t), w.frozenBy))
 	case w.InStage():
 		panic(misuse.Mistake("%s changes the world's structure, which is frozen while systems run: "+
 			"record it in job.Commands(), or make the system exclusive", callOf(call, t)))

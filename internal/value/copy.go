@@ -10,7 +10,11 @@ import (
 // and maps by deep copies, and parts that marshal themselves by a round trip. Nil stays
 // nil, empty stays empty, and opaque parts stay as they are.
 // It fails with ErrCycle or a marshaler's error, and some values are then still shared.
-func (p *Plan) UnshareAll(base unsafe.Pointer, n int) error { return p.unshare(base, n, trail{}) }
+// In a plan from With, the parts that have a rule follow that.
+func (p *Plan) UnshareAll(base unsafe.Pointer, n int) error {
+	var c ruledCopy
+	return c.run(p, base, n, trail{})
+}
 
 func (p *Plan) unshare(base unsafe.Pointer, n int, t trail) error {
 	if p.flat {
@@ -52,10 +56,7 @@ func (p *Plan) unshareCollection(at unsafe.Pointer, t trail) error {
 			copy(bytesAt(p.makeSlice(at, n), size), bytesAt(shared, size))
 			return nil
 		}
-		shared := v.Slice(0, v.Len())
-		own := p.makeSlice(at, shared.Len())
-		reflect.Copy(v, shared)
-		return p.elem.unshare(own, v.Len(), t)
+		return p.elem.unshare(p.copySlice(at), v.Len(), t)
 	}
 	own := reflect.MakeMapWithSize(p.typ, v.Len())
 	err = p.entries(at, func(key, elem unsafe.Pointer) error {
@@ -65,6 +66,15 @@ func (p *Plan) unshareCollection(at unsafe.Pointer, t trail) error {
 	})
 	v.Set(own)
 	return err
+}
+
+// copySlice gives the slice at at shallow copies of its elements, and returns the first.
+func (p *Plan) copySlice(at unsafe.Pointer) unsafe.Pointer {
+	v := p.reflected(at)
+	shared := v.Slice(0, v.Len())
+	own := p.makeSlice(at, shared.Len())
+	reflect.Copy(v, shared)
+	return own
 }
 
 func (p *Plan) remarshal(at unsafe.Pointer) error {

@@ -22,6 +22,8 @@ type Decoder struct {
 	depth int
 	// changed is set if the type that is being read has other fields than were saved.
 	changed bool
+	// migrates is set if a value within that type has a migration.
+	migrates bool
 	// grown counts the bytes that were allocated for such types.
 	grown float64
 }
@@ -54,7 +56,7 @@ func (d *Decoder) Schema() *Schema {
 // each. Once the input is known to hold them it calls alloc for n zero values,
 // unless r passes over them.
 func (d *Decoder) Values(r *Reading, n uint64, alloc func(n int) unsafe.Pointer) {
-	d.changed = r.changed
+	d.changed, d.migrates = r.changed, r.migrates
 	d.sequence(r, n, alloc)
 }
 
@@ -103,13 +105,13 @@ func (d *Decoder) afford(p *Plan, n int) bool {
 // run reads n values. Either n has been claimed, or the schema has a size that includes it.
 func (d *Decoder) run(r *Reading, base unsafe.Pointer, n uint64) {
 	switch {
-	case r.shape.least == 0:
+	case r.shape.least == 0 && (r.plan == nil || !d.migrates):
 	case r.verbatim:
 		d.Fill(bytesAt(base, uintptr(n)*r.plan.size))
 	case r.plan == nil && r.shape.fixed && n < 1<<20:
 		// The bound on n keeps the product from overflowing.
 		d.Skip(n * r.shape.least)
-	case r.plan != nil && n > 1 && r.canScatter():
+	case r.plan != nil && n > 1 && !d.migrates && r.canScatter():
 		d.scatter(r, base, int(n))
 	default:
 		for i := uint64(0); i < n && d.Err() == nil; i++ {
@@ -132,6 +134,9 @@ func (d *Decoder) value(r *Reading, at unsafe.Pointer) {
 		return
 	case r.plan == nil:
 		at = nil
+	case r.migration.convert != nil:
+		d.migrate(r, at)
+		return
 	}
 	switch r.shape.Kind {
 	case shapeStruct:
@@ -272,7 +277,7 @@ func (d *Decoder) interned(r *Reading, at unsafe.Pointer) {
 		return
 	}
 	held, first := r.plan.elem.alloc(), r.plan.alloc()
-	section := Decoder{input: input{src: Bytes(shared.encoded, d.src.Damaged())}, zones: d.zones, depth: d.depth}
+	section := Decoder{input: input{src: Bytes(shared.encoded, d.src.Damaged())}, zones: d.zones, depth: d.depth, migrates: d.migrates}
 	section.value(r.elem, held)
 	d.Fail(section.Close())
 	r.plan.interner.intern(first, held)

@@ -20,6 +20,8 @@ type Encoder struct {
 	buf   []byte
 	table internTable
 	err   error
+	// trial is set if only the values that can fail are encoded.
+	trial bool
 }
 
 // flushSize is how much an Encoder gathers before it writes.
@@ -27,6 +29,16 @@ const flushSize = 4 << 10
 
 // NewEncoder returns an Encoder whose output a Decoder can read.
 func NewEncoder(dst io.Writer) *Encoder { return &Encoder{dst: dst, table: internTable{}} }
+
+// NewTrial returns an Encoder that writes nothing, and fails where one from NewEncoder would.
+// It spends no time on the values of a plan that is not Fallible.
+func NewTrial() *Encoder { return &Encoder{dst: io.Discard, trial: true} }
+
+// Marshals reports whether hashing, encoding or copying a value can call a marshaler of the user's.
+func (p *Plan) Marshals() bool { return p.marshalsWithin }
+
+// Fallible reports whether encoding can fail for some values of the type: by a marshaler, or by their nesting.
+func (p *Plan) Fallible() bool { return p.marshalsWithin || p.recursive }
 
 // Uint writes a varint.
 func (e *Encoder) Uint(u uint64) { e.gathered(binary.AppendUvarint(e.buf, u)) }
@@ -36,6 +48,9 @@ func (e *Encoder) Text(s string) { e.gathered(appendString(e.buf, s)) }
 
 // Values writes n consecutive values, without their opaque parts.
 func (e *Encoder) Values(p *Plan, base unsafe.Pointer, n int) {
+	if e.trial && !p.Fallible() {
+		return
+	}
 	if size := uintptr(n) * p.size; p.verbatim && size >= flushSize {
 		if e.Flush() == nil {
 			_, e.err = e.dst.Write(bytesAt(base, size))
@@ -65,13 +80,9 @@ func (e *Encoder) Describe(p *Plan) {
 	clear(e.table)
 	var described []byte
 	if p != nil {
-		var s Schema
-		s.add(p)
 		var err error
-		described, err = s.marshal()
-		if err != nil {
-			e.Fail(fmt.Errorf("%v: %w", p.typ, err))
-		}
+		described, err = p.description()
+		e.Fail(err)
 	}
 	e.Text(string(described))
 }
@@ -190,44 +201,44 @@ func (p *Plan) encodeInterned(buf []byte, at unsafe.Pointer, table internTable, 
 
 // encodeEntries encodes a map's entries in an order that depends on their content alone.
 func (p *Plan) encodeEntries(at unsafe.Pointer, table internTable, t trail) (buf []byte, err error) {
-	type entry struct {
-		hash      uint64
-		key, elem unsafe.Pointer
-	}
-	if table != nil && p.reflected(at).Len() == 1 {
-		// One entry needs no hash, which in a long chain of maps would take quadratic time.
+	if table == nil {
+		var sum uint64
 		err = p.entries(at, func(key, elem unsafe.Pointer) (err error) {
-			buf, err = p.encodeEntry(buf, key, elem, table, t)
+			buf, err = p.encodeEntry(buf[:0], key, elem, nil, t)
+			sum += xxh3.Hash(buf)
 			return err
 		})
-		return buf, err
-	}
-	var sorted []entry
-	var sum uint64
-	err = p.entries(at, func(key, elem unsafe.Pointer) (err error) {
-		buf, err = p.encodeEntry(buf[:0], key, elem, nil, t)
-		hash := xxh3.Hash(buf)
-		sum += hash
-		if table != nil {
-			sorted = append(sorted, entry{hash, p.key.duplicate(key), p.elem.duplicate(elem)})
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	buf = buf[:0]
-	if table == nil {
-		return binary.LittleEndian.AppendUint64(buf, sum), nil
-	}
-	slices.SortFunc(sorted, func(a, b entry) int { return cmp.Compare(a.hash, b.hash) })
-	for _, e := range sorted {
-		buf, err = p.encodeEntry(buf, e.key, e.elem, table, t)
 		if err != nil {
 			return nil, err
 		}
+		return binary.LittleEndian.AppendUint64(buf[:0], sum), nil
 	}
-	return buf, nil
+	sorted, err := p.sortedEntries(at, t)
+	for i := 0; i < len(sorted) && err == nil; i++ {
+		buf, err = p.encodeEntry(buf, sorted[i].key, sorted[i].elem, table, t)
+	}
+	return buf, err
+}
+
+type hashedEntry struct {
+	hash      uint64
+	key, elem unsafe.Pointer
+}
+
+// sortedEntries returns shallow copies of a map's entries, ordered by their hashes.
+func (p *Plan) sortedEntries(at unsafe.Pointer, t trail) (sorted []hashedEntry, err error) {
+	// One entry needs no hash, which in a long chain of maps would take quadratic time.
+	several := p.reflected(at).Len() > 1
+	var buf []byte
+	err = p.entries(at, func(key, elem unsafe.Pointer) (err error) {
+		if several {
+			buf, err = p.encodeEntry(buf[:0], key, elem, nil, t)
+		}
+		sorted = append(sorted, hashedEntry{xxh3.Hash(buf), p.key.duplicate(key), p.elem.duplicate(elem)})
+		return err
+	})
+	slices.SortFunc(sorted, func(a, b hashedEntry) int { return cmp.Compare(a.hash, b.hash) })
+	return sorted, err
 }
 
 func (p *Plan) encodeEntry(buf []byte, key, elem unsafe.Pointer, table internTable, t trail) ([]byte, error) {

@@ -21,16 +21,18 @@ func (p *Plan) mapEntities(at unsafe.Pointer, f func(entity.ID) entity.ID, t tra
 		s := &p.entitySteps[i]
 		part, at := s.plan, advance(at, s.offset)
 		var hit bool
-		switch part.kind {
-		case kindNumber:
+		switch {
+		case part.rule.MapEntities != nil:
+			hit, err = part.mapEntitiesByRule(at, f, t)
+		case part.kind == kindNumber:
 			id := as[entity.ID](at)
 			to := f(*id)
 			if to != *id {
 				*id, hit = to, true
 			}
-		case kindArray:
+		case part.kind == kindArray:
 			hit, err = part.elem.mapEntitiesOfRun(at, part.typ.Len(), f, t)
-		case kindInterned:
+		case part.kind == kindInterned:
 			held := part.elem.duplicate(part.held(at))
 			hit, err = part.elem.mapEntities(held, f, t)
 			if hit {

@@ -15,10 +15,16 @@ type Reading struct {
 	fields []fieldReading
 	// verbatim is set if the saved bytes are the value's memory.
 	verbatim bool
-	// regrouped is set if this struct has gained or lost fields.
-	regrouped bool
-	// changed is set if any struct within has. Only the Reading that Match returns has it set.
-	changed bool
+	// regrouped is set if this struct has gained or lost fields, drops if one
+	// that it lost has a saved value, and unrelated if it has kept none.
+	regrouped, drops, unrelated bool
+	// changed is set if any struct within is regrouped, and migrates if any value
+	// within has a migration. Only the Reading that Match or Choose returns has them set.
+	changed, migrates bool
+	// options are the ways to read a type that has migrations, until one is chosen.
+	options []option
+	// migration is the option chosen, if the value is not read as today's type.
+	migration option
 	// mismatch says why the shape cannot be read as the type.
 	mismatch string
 
@@ -43,35 +49,10 @@ type pairing struct {
 // over, and those that the save lacks stay zero. Any other difference is an error
 // that names the field. exact is whether every field had its match.
 func (s *Schema) Match(p *Plan) (r *Reading, exact bool, err error) {
-	r, exact = s.pair(0, p), true
-	if p != nil {
-		err = r.check(p.typ.String(), &exact, map[*Reading]bool{})
-	}
-	r.changed = !exact
-	return r, exact, err
-}
-
-func (r *Reading) check(path string, exact *bool, seen map[*Reading]bool) error {
-	if r == nil || r.plan == nil || seen[r] {
-		return nil
-	}
-	seen[r] = true
-	if r.mismatch != "" {
-		return fmt.Errorf("%s %s", path, r.mismatch)
-	}
-	*exact = *exact && !r.regrouped
-	for _, f := range r.fields {
-		if err := f.check(path+"."+f.name, exact, seen); err != nil {
-			return err
-		}
-	}
-	if err := r.key.check(path+"[key]", exact, seen); err != nil {
-		return err
-	}
-	if r.plan.kind != kindInterned {
-		path += "[]"
-	}
-	return r.elem.check(path, exact, seen)
+	r = s.pair(0, p)
+	f := fitOf(r, false)
+	r.changed = f.inexact
+	return r, !f.inexact, f.err(p)
 }
 
 func (s *Schema) pair(number uint32, p *Plan) *Reading {
@@ -101,9 +82,9 @@ func (s *Schema) pair(number uint32, p *Plan) *Reading {
 	case shapeStruct:
 		s.pairFields(r)
 	case shapeMap:
-		r.key, r.elem = s.pair(sh.Key, key), s.pair(sh.Elem, elem)
+		r.key, r.elem = s.part(sh.Key, key), s.part(sh.Elem, elem)
 	case shapeArray, shapeSlice, shapeShared:
-		r.elem = s.pair(sh.Elem, elem)
+		r.elem = s.part(sh.Elem, elem)
 	}
 	r.verbatim = p != nil && s.isMemoryOf(sh, p)
 	return r
@@ -118,12 +99,14 @@ func (s *Schema) pairFields(r *Reading) {
 	for _, saved := range r.shape.Fields {
 		if i := slices.IndexFunc(current, func(f field) bool { return f.name == saved.Name }); i >= 0 {
 			matched++
-			r.fields = append(r.fields, fieldReading{saved.Name, current[i].offset, s.pair(saved.Shape, current[i].plan)})
+			r.fields = append(r.fields, fieldReading{saved.Name, current[i].offset, s.part(saved.Shape, current[i].plan)})
 		} else if s.shapes[saved.Shape].least > 0 {
+			r.drops = true
 			r.fields = append(r.fields, fieldReading{saved.Name, 0, s.pair(saved.Shape, nil)})
 		}
 	}
 	r.regrouped = matched != len(current) || matched != len(r.shape.Fields)
+	r.unrelated = matched == 0 && r.regrouped
 }
 
 // isMemoryOf reports whether any bytes of the shape are a valid value of p's type as they stand.

@@ -2,7 +2,8 @@
 //
 // [Of] compiles a type once into a [Plan], which compares, copies, hashes,
 // encodes and decodes values of that type. Pointers, functions, channels and
-// interfaces are opaque: no plan looks behind them.
+// interfaces are opaque: no plan looks behind them. [Plan.With] derives a plan
+// that follows one world's rules for the types that hold them.
 //
 // Every unsafe.Pointer that this package is given must address a live value of
 // the plan's type, or as many consecutive values as the call's count says.
@@ -12,6 +13,7 @@ import (
 	"encoding"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -59,6 +61,18 @@ type Plan struct {
 	// These are the answers of HasPointers, Comparable, Dense, HasEntities, Flat and Opaque.
 	pointers, comparable, dense, entities, flat bool
 	opaque                                      error
+	// uncopyable is the answer of Uncopyable, and collections that of HasCollections.
+	uncopyable  error
+	collections bool
+	// marshalsWithin is set if the type or a part of it marshals itself, and recursive if one contains its own type.
+	marshalsWithin, recursive bool
+	described                 *description
+
+	// base is the plan from Of that With has made this one from, and rule is what With was told of this very type.
+	base *Plan
+	rule Rule
+	// transient is set if a rule leaves a part out, and custom if one does that or clones a part.
+	transient, custom bool
 
 	// words cover the numbers and bools of a comparable type, and onlyWords is set if it has nothing else to compare.
 	words     []Word
@@ -105,7 +119,7 @@ func Of(t reflect.Type) *Plan {
 	fresh := map[reflect.Type]*Plan{}
 	root := link(t, fresh)
 	for _, p := range fresh {
-		p.marshals = ownsMarshalling(p.typ) && p.opaquePart(map[*Plan]bool{}) != nil
+		p.marshals = ownsMarshalling(p.typ) && p.opaquePart(map[*Plan]bool{}, false) != nil
 	}
 	for _, p := range fresh {
 		p.classify()
@@ -141,6 +155,12 @@ func (p *Plan) Flat() bool { return p.flat }
 // Opaque returns an error that names the type's first pointer, function, channel
 // or interface, or nil. Those inside a type with its own binary marshalling do not count.
 func (p *Plan) Opaque() error { return p.opaque }
+
+// Uncopyable is Opaque without the parts that a rule covers.
+func (p *Plan) Uncopyable() error { return p.uncopyable }
+
+// HasCollections reports whether the type holds a slice or a map, which assignment shares.
+func (p *Plan) HasCollections() bool { return p.collections }
 
 // link makes the plans of t and its parts, with only their structure filled in.
 func link(t reflect.Type, fresh map[reflect.Type]*Plan) *Plan {
@@ -239,7 +259,11 @@ func (p *Plan) parts() []field {
 }
 
 // opaquePart returns the first opaque part of p, named by its path, or nil.
-func (p *Plan) opaquePart(seen map[*Plan]bool) *field {
+// If ruled is set, it passes over the parts that have a rule.
+func (p *Plan) opaquePart(seen map[*Plan]bool, ruled bool) *field {
+	if ruled && p.rule.decides() {
+		return nil
+	}
 	if p.kind == kindOpaque {
 		return &field{plan: p}
 	}
@@ -248,7 +272,7 @@ func (p *Plan) opaquePart(seen map[*Plan]bool) *field {
 		if seen[part.plan] || ownsMarshalling(part.plan.typ) {
 			continue
 		}
-		if found := part.plan.opaquePart(seen); found != nil {
+		if found := part.plan.opaquePart(seen, ruled); found != nil {
 			found.name = part.name + found.name
 			return found
 		}
@@ -273,13 +297,34 @@ func (p *Plan) reaches(match func(*Plan) bool, seen map[*Plan]bool) bool {
 func (p *Plan) classify() {
 	p.pointers = traced(p.typ)
 	p.size64, _ = layout64(p.typ)
-	p.entities = p.reaches(func(q *Plan) bool { return q.typ == entityType }, map[*Plan]bool{})
+	p.entities = p.reaches(func(q *Plan) bool { return q.typ == entityType || q.rule.MapEntities != nil }, map[*Plan]bool{})
 	p.flat = !p.reaches(func(q *Plan) bool {
-		return q.kind == kindSlice || q.kind == kindMap || q.kind == kindOpaque
+		return q.kind == kindSlice || q.kind == kindMap || q.kind == kindOpaque || q.rule.Transient
 	}, map[*Plan]bool{})
-	if part := p.opaquePart(map[*Plan]bool{}); part != nil && !p.marshals {
-		p.opaque = fmt.Errorf("%v%s is %s (%v)", p.typ, part.name, opaqueNoun(part.plan.typ), part.plan.typ)
+	p.collections = p.reaches(func(q *Plan) bool { return q.kind == kindSlice || q.kind == kindMap }, map[*Plan]bool{})
+	p.marshalsWithin = p.reaches(func(q *Plan) bool { return q.marshals }, map[*Plan]bool{})
+	p.recursive = p.collections && p.hasCycle(map[*Plan]bool{})
+	p.opaque, p.uncopyable = p.opaqueError(false), p.opaqueError(true)
+	p.described = new(description)
+}
+
+// hasCycle reports whether p or a part of it contains its own type. Open says of each plan met so far whether it leads to p.
+func (p *Plan) hasCycle(open map[*Plan]bool) bool {
+	if leadsHere, met := open[p]; met {
+		return leadsHere
 	}
+	open[p] = true
+	found := slices.ContainsFunc(p.parts(), func(part field) bool { return part.plan.hasCycle(open) })
+	open[p] = false
+	return found
+}
+
+func (p *Plan) opaqueError(ruled bool) error {
+	part := p.opaquePart(map[*Plan]bool{}, ruled)
+	if part == nil || p.marshals {
+		return nil
+	}
+	return fmt.Errorf("%v%s is %s (%v)", p.typ, part.name, opaqueNoun(part.plan.typ), part.plan.typ)
 }
 
 func opaqueNoun(t reflect.Type) string {

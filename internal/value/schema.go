@@ -3,6 +3,7 @@ package value
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/fxamacker/cbor/v2"
 )
@@ -58,6 +59,9 @@ type Schema struct {
 	shapes   []shape
 	numbers  map[*Plan]uint32
 	readings map[pairing]*Reading
+	// nested has the migrations of the types within, and choices the Readings at which one could apply.
+	nested  Migrations
+	choices map[pairing]*Reading
 }
 
 // shapeKind returns the Kind of the shape that describes p.
@@ -73,6 +77,8 @@ func (p *Plan) shapeKind() string {
 		return shapeShared
 	case p.kind == kindOpaque:
 		return shapeOpaque
+	case p.kind == kindStruct:
+		return shapeStruct
 	default:
 		return p.typ.Kind().String()
 	}
@@ -108,6 +114,33 @@ func (s *Schema) add(p *Plan) uint32 {
 	return number
 }
 
+// description returns the marshalled schema of the plan's type, which the first call works out.
+func (p *Plan) description() ([]byte, error) {
+	described := p.described
+	described.once.Do(func() {
+		var s Schema
+		s.add(p)
+		described.data, described.err = s.marshal()
+		if described.err != nil {
+			described.err = fmt.Errorf("%w: %v: %w", ErrOpaque, p.typ, described.err)
+		}
+	})
+	return described.data, described.err
+}
+
+// A description is the result of Plan.description.
+type description struct {
+	once sync.Once
+	data []byte
+	err  error
+}
+
+// Describable returns an error if the type is beyond the limits of a schema.
+func (p *Plan) Describable() error {
+	_, err := p.description()
+	return err
+}
+
 // marshal returns the schema as a CBOR array of shapes.
 func (s *Schema) marshal() ([]byte, error) {
 	data, err := cbor.Marshal(append([]shape{}, s.shapes...))
@@ -132,7 +165,7 @@ func parseSchema(data []byte) (*Schema, error) {
 	return s, nil
 }
 
-var errTooDeep = fmt.Errorf("a type is nested more than %d deep", maxHeight)
+var errTooDeep = fmt.Errorf("a type has more than %d levels of structs, arrays and shared values", maxHeight)
 
 // measure checks a shape and fills in its sizes.
 func (s *Schema) measure(number uint32, depth int) (*shape, error) {

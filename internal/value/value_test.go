@@ -187,9 +187,10 @@ func TestSmallValuesNeedNoAllocation(t *testing.T) {
 	}
 	v, p := &event{padded: padded{a: 1}, name: "n", to: []entity.ID{1}}, planOf[event]()
 	at := address(v)
+	shift := func(id entity.ID) entity.ID { return id + v.to[0] }
 	if n := testing.AllocsPerRun(10, func() {
 		planOf[padded]().Digest(0, at)
-		p.MapEntities(at, func(id entity.ID) entity.ID { return id + v.to[0] })
+		p.MapEntities(at, shift)
 	}); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
