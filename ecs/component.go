@@ -21,7 +21,7 @@ func AddBatch[T any](w *World, es []Entity, v T) error {
 
 // RemoveBatch is [Remove] for each of es, only faster. If one is dead, it returns [ErrDead] and changes nothing.
 func RemoveBatch[T any](w *World, es []Entity) error {
-	return structure.RemoveBatch[T](&w.core.World, "RemoveBatch", mem.IDs(es))
+	return w.core.RemoveBatch("RemoveBatch", mem.GoTypeOf[T](), mem.IDs(es))
 }
 
 // Get returns a copy of e's T, enabled or not, or false if e is dead or has none.

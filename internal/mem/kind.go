@@ -23,7 +23,7 @@ type Kind struct {
 }
 
 // KindOf returns a new kind of T.
-func KindOf[T any]() *Kind { return newKind(reflect.TypeFor[T](), compiledOps[T]{}) }
+func KindOf[T any]() *Kind { return GoTypeOf[T]().NewKind() }
 
 // KindFor returns a new kind of a type that is known only at run time.
 func KindFor(t reflect.Type) *Kind {

@@ -15,13 +15,14 @@ type typedOps interface {
 }
 
 // compiledOps are the typedOps of a type that the compiler knows.
+// The receivers are pointers, because a value's methods are compiled twice.
 type compiledOps[T any] struct{}
 
-func (compiledOps[T]) alloc(n int) unsafe.Pointer {
+func (*compiledOps[T]) alloc(n int) unsafe.Pointer {
 	return unsafe.Pointer(unsafe.SliceData(make([]T, n)))
 }
 
-func (compiledOps[T]) copy(dst, src unsafe.Pointer, n int) {
+func (*compiledOps[T]) copy(dst, src unsafe.Pointer, n int) {
 	if n == 1 {
 		*(*T)(dst) = *(*T)(src)
 		return
@@ -29,9 +30,12 @@ func (compiledOps[T]) copy(dst, src unsafe.Pointer, n int) {
 	copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n))
 }
 
-func (compiledOps[T]) shift(dst, middle, src unsafe.Pointer) { Shift[T](dst, middle, src) }
+func (*compiledOps[T]) shift(dst, middle, src unsafe.Pointer) {
+	*(*T)(dst) = *(*T)(middle)
+	*(*T)(middle) = *(*T)(src)
+}
 
-func (compiledOps[T]) clear(p unsafe.Pointer, n int) { clear(unsafe.Slice((*T)(p), n)) }
+func (*compiledOps[T]) clear(p unsafe.Pointer, n int) { clear(unsafe.Slice((*T)(p), n)) }
 
 // reflectedOps are the typedOps of a type that is known only at run time.
 // Values with pointers go one by one, because a reflected slice of them would be allocated.

@@ -18,6 +18,9 @@ func (v *Vector) Bytes() int { return v.cap * int(v.Kind.Size) }
 // At returns value i, which must exist.
 func (v *Vector) At(i int) Cell { return Cell{v.Kind.Offset(v.data, i)} }
 
+// Top returns the last value, which must exist.
+func (v *Vector) Top() Cell { return v.At(v.len - 1) }
+
 // Values returns all values.
 func (v *Vector) Values() Values { return Values{v.data, v.Kind.Size} }
 

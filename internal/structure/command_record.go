@@ -1,7 +1,6 @@
 package structure
 
 import (
-	"reflect"
 	"sync/atomic"
 
 	"github.com/weft-ecs/weft/internal/entity"
@@ -43,44 +42,38 @@ type valueColumn struct {
 	values mem.Vector
 	next   int    // This is the first value not yet applied.
 	ops    uint32 // This has a bit for each op that has used the column.
-	// One of these is set, because the values are either of a single type or those of spawns.
-	typeRef   TypeRef
-	bundleRef func(*World) *Bundle
+	goType mem.GoType
+	first  op // This is the op that made the column, which tells whether its type is a bundle or a relation.
 
-	// These are what they gave in the last world.
+	// These are what the type was in the last world.
 	world  *World
 	t      *Type
 	bundle *Bundle
+}
+
+func newValueColumn(o op, g mem.GoType) *valueColumn {
+	if o == opSpawn || o == opFill {
+		for field := range g.Reflect().Fields() {
+			CheckNotPointer(field.Type)
+		}
+	} else {
+		CheckNotPointer(g.Reflect())
+	}
+	return &valueColumn{values: mem.Vector{Kind: g.NewKind()}, goType: g, first: o}
 }
 
 // bind finds the column's type or bundle in a world.
 func (c *valueColumn) bind(w *World) {
 	switch {
 	case c.world == w:
-	case c.bundleRef != nil:
-		c.bundle = c.bundleRef(w)
+	case c.first == opSpawn || c.first == opFill:
+		c.bundle = w.bundleOf(c.goType)
+	case c.first == opRelate || c.first == opUnrelate:
+		c.t = w.relationOf(c.goType)
 	default:
-		c.t = c.typeRef(w)
+		c.t = w.typeOf(c.goType)
 	}
 	c.world = w
-}
-
-func newTypeColumn[T any]() *valueColumn {
-	CheckNotPointer(reflect.TypeFor[T]())
-	return &valueColumn{values: mem.Vector{Kind: mem.KindOf[T]()}, typeRef: TypeFor[T]}
-}
-
-func newRelationColumn[R any]() *valueColumn {
-	column := newTypeColumn[R]()
-	column.typeRef = RelationFor[R]
-	return column
-}
-
-func newBundleColumn[V Bundled]() *valueColumn {
-	for field := range reflect.TypeFor[V]().Fields() {
-		CheckNotPointer(field.Type)
-	}
-	return &valueColumn{values: mem.Vector{Kind: mem.KindOf[V]()}, bundleRef: bundleFor[V]}
 }
 
 // Len returns the number of commands.
@@ -134,39 +127,36 @@ func (b *Buffer) note(o op, id ID) {
 }
 
 // openColumn starts a run of commands with a type.
-func (b *Buffer) openColumn(o op, typeKey uintptr, newColumn func() *valueColumn) {
-	column := b.columnsByKey.Get(typeKey)
+func (b *Buffer) openColumn(o op, g mem.GoType) {
+	column := b.columnsByKey.Get(g.Key())
 	if column == nil {
-		column = newColumn()
-		b.columnsByKey.Put(typeKey, column)
+		column = newValueColumn(o, g)
+		b.columnsByKey.Put(g.Key(), column)
 		b.columns = append(b.columns, column)
 	}
-	b.open(o, typeKey, column)
+	b.open(o, g.Key(), column)
 	column.ops |= 1 << o
 }
 
 // noteType records a command with a type and no value.
-func noteType[T any](b *Buffer, o op, id ID) {
-	if key := mem.TypeKey[T](); b.lastKey != key+uintptr(o) {
-		b.openColumn(o, key, newTypeColumn[T])
+func (b *Buffer) noteType(o op, g mem.GoType, id ID) {
+	if b.lastKey != g.Key()+uintptr(o) {
+		b.openColumn(o, g)
 	}
 	b.targets = append(b.targets, id)
 }
 
 // record records a command with a value, and returns that for the caller to set.
-func record[V any](b *Buffer, o op, id ID, newColumn func() *valueColumn) *V {
-	if key := mem.TypeKey[V](); b.lastKey != key+uintptr(o) {
-		b.openColumn(o, key, newColumn)
-	}
-	b.targets = append(b.targets, id)
-	return mem.Grow[V](&b.lastColumn.values)
+func (b *Buffer) record(o op, g mem.GoType, id ID) mem.Cell {
+	b.noteType(o, g, id)
+	return b.lastColumn.values.Extend()
 }
 
-// RecordSpawn records a spawn, and returns its placeholder and its values for the caller to set.
-func RecordSpawn[V Bundled](b *Buffer) (ID, *V) {
+// RecordSpawn records a spawn, and returns its placeholder and its values for the caller to set. V is one of Values0 to Values8.
+func RecordSpawn[V any](b *Buffer) (ID, *V) {
 	id := b.placeholder()
-	if key := mem.TypeKey[V](); b.lastKey != key+uintptr(opSpawn) {
-		b.openColumn(opSpawn, key, newBundleColumn[V])
+	if b.lastKey != mem.TypeKey[V]()+uintptr(opSpawn) {
+		b.openColumn(opSpawn, mem.GoTypeOf[V]())
 	}
 	b.targets = append(b.targets, id)
 	return id, mem.Grow[V](&b.lastColumn.values)
@@ -174,41 +164,45 @@ func RecordSpawn[V Bundled](b *Buffer) (ID, *V) {
 
 // RecordAdd records an add, and returns its value for the caller to set.
 func RecordAdd[T any](b *Buffer, id ID) *T {
-	if key := mem.TypeKey[T](); b.lastKey != key+uintptr(opAdd) {
-		b.openColumn(opAdd, key, newTypeColumn[T])
+	if b.lastKey != mem.TypeKey[T]()+uintptr(opAdd) {
+		b.openColumn(opAdd, mem.GoTypeOf[T]())
 	}
 	b.targets = append(b.targets, id)
 	return mem.Grow[T](&b.lastColumn.values)
 }
 
 // RecordRemove records a removal.
-func RecordRemove[T any](b *Buffer, id ID) { noteType[T](b, opRemove, id) }
+func RecordRemove[T any](b *Buffer, id ID) {
+	if b.lastKey != mem.TypeKey[T]()+uintptr(opRemove) {
+		b.openColumn(opRemove, mem.GoTypeOf[T]())
+	}
+	b.targets = append(b.targets, id)
+}
 
 // RecordSetEnabled records a flip of a toggled component.
 func RecordSetEnabled[T any](b *Buffer, id ID, on bool) {
-	noteType[T](b, either(on, opEnable, opDisable), id)
+	b.noteType(either(on, opEnable, opDisable), mem.GoTypeOf[T](), id)
 }
 
 // RecordRelate records a link.
 func RecordRelate[R any](b *Buffer, source, target ID, v R) {
-	*record[R](b, opRelate, source, newRelationColumn[R]) = v
+	*mem.As[R](b.record(opRelate, mem.GoTypeOf[R](), source)) = v
 	b.others = append(b.others, target)
 }
 
 // RecordUnrelate records the removal of a link.
 func RecordUnrelate[R any](b *Buffer, source, target ID) {
-	if key := mem.TypeKey[R](); b.lastKey != key+uintptr(opUnrelate) {
-		b.openColumn(opUnrelate, key, newRelationColumn[R])
-	}
-	b.targets = append(b.targets, source)
+	b.noteType(opUnrelate, mem.GoTypeOf[R](), source)
 	b.others = append(b.others, target)
 }
 
 // RecordSetResource records setting a resource.
-func RecordSetResource[T any](b *Buffer, v T) { *record[T](b, opSetResource, 0, newTypeColumn[T]) = v }
+func RecordSetResource[T any](b *Buffer, v T) {
+	*mem.As[T](b.record(opSetResource, mem.GoTypeOf[T](), 0)) = v
+}
 
 // RecordRemoveResource records removing a resource.
-func RecordRemoveResource[T any](b *Buffer) { noteType[T](b, opRemoveResource, 0) }
+func RecordRemoveResource[T any](b *Buffer) { b.noteType(opRemoveResource, mem.GoTypeOf[T](), 0) }
 
 // Despawn records a despawn.
 func (b *Buffer) Despawn(id ID) { b.note(opDespawn, id) }

@@ -1,8 +1,6 @@
 package structure
 
 import (
-	"reflect"
-
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 )
@@ -14,20 +12,20 @@ type recentType struct {
 	component *storage.Component
 }
 
-// recall makes T the recent one for single adds and removes, and reports whether it can be.
-func recall[T any](w *World) bool {
-	t := w.Types.ByKey(mem.TypeKey[T]())
+// recall makes a type the recent one for single adds and removes, and reports whether it can be.
+func (w *World) recall(g mem.GoType) bool {
+	t := w.Types.ByKey(g.Key())
 	if t == nil || t.Component == nil || t.onAdd != nil || t.onRemove != nil {
 		return false
 	}
-	w.recent = recentType{(*T)(nil), t.Component}
+	w.recent = recentType{g.Witness, t.Component}
 	return true
 }
 
 // Add gives an entity a T, or replaces the one it has.
 func Add[T any](w *World, id ID, v T) error {
-	if _, same := w.recent.witness.(*T); !same || !w.Mutable() {
-		return addAnother(w, id, v)
+	if _, same := w.recent.witness.(*T); !w.Mutable() || !same && !w.recall(mem.GoTypeOf[T]()) {
+		return AddBatch(w, "Add", []ID{id}, v)
 	}
 	if p, ok := storage.QuickInsert[T](&w.Store, w.recent.component, id); ok {
 		*p = v
@@ -41,17 +39,10 @@ func Add[T any](w *World, id ID, v T) error {
 	return nil
 }
 
-func addAnother[T any](w *World, id ID, v T) error {
-	if w.Mutable() && recall[T](w) {
-		return Add(w, id, v)
-	}
-	return AddBatch(w, "Add", []ID{id}, v)
-}
-
 // Remove takes an entity's T, if it has one.
 func Remove[T any](w *World, id ID) error {
 	if _, same := w.recent.witness.(*T); !same || !w.Mutable() {
-		return removeAnother[T](w, id)
+		return w.removeAnother(mem.GoTypeOf[T](), id)
 	}
 	if storage.QuickRemove[T](&w.Store, w.recent.component, id) || w.Store.Remove(w.recent.component, id) {
 		return nil
@@ -59,11 +50,11 @@ func Remove[T any](w *World, id ID) error {
 	return w.recent.notAlive("Remove", id)
 }
 
-func removeAnother[T any](w *World, id ID) error {
-	if w.Mutable() && recall[T](w) {
-		return Remove[T](w, id)
+func (w *World) removeAnother(g mem.GoType, id ID) error {
+	if w.Mutable() && w.recall(g) && w.Store.Remove(w.recent.component, id) {
+		return nil
 	}
-	return RemoveBatch[T](w, "Remove", []ID{id})
+	return w.RemoveBatch("Remove", g, []ID{id})
 }
 
 func (r *recentType) notAlive(call string, id ID) error {
@@ -72,22 +63,36 @@ func (r *recentType) notAlive(call string, id ID) error {
 
 // AddBatch is Add for many entities. If one is dead, nothing changes.
 func AddBatch[T any](w *World, call string, ids []ID, v T) error {
-	queue, err := w.checkStructural(call, reflect.TypeFor[T](), ids...)
+	t, queue, err := w.beginAdd(call, mem.GoTypeOf[T](), ids)
+	if err == nil {
+		*mem.As[T](t.staging.Top()) = v
+		w.addStaged(t, mem.GoTypeOf[T](), queue, ids)
+	}
+	return err
+}
+
+// beginAdd checks a call of AddBatch, and stages a value for it to set. A value that went through a pointer would be allocated.
+func (w *World) beginAdd(call string, g mem.GoType, ids []ID) (t *Type, queue *Buffer, err error) {
+	queue, err = w.checkStructural(call, g.Reflect(), ids...)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	t := TypeFor[T](w)
+	t = w.typeOf(g)
 	w.ComponentOf(t)
-	if queue != nil {
-		for _, id := range ids {
-			*RecordAdd[T](queue, id) = v
-		}
-		return nil
-	}
-	mem.Push(&t.staging, v)
+	t.staging.Extend()
+	return t, queue, nil
+}
+
+// addStaged gives live entities the last staged value of a type, or else records that in a queue.
+func (w *World) addStaged(t *Type, g mem.GoType, queue *Buffer, ids []ID) {
 	defer t.staging.Truncate(t.staging.Len() - 1)
-	w.addAll(t, ids, mem.Repeat(t.staging.At(t.staging.Len()-1)))
-	return nil
+	if queue == nil {
+		w.addAll(t, ids, mem.Repeat(t.staging.Top()))
+		return
+	}
+	for _, id := range ids {
+		t.Kind.Assign(queue.record(opAdd, g, id), t.staging.Top())
+	}
 }
 
 // addAll gives live entities their values. A hook may despawn some of them before their turn.
@@ -108,20 +113,20 @@ func (w *World) addAll(t *Type, ids []ID, values mem.Values) {
 }
 
 // RemoveBatch is Remove for many entities. If one is dead, nothing changes.
-func RemoveBatch[T any](w *World, call string, ids []ID) error {
-	queue, err := w.checkStructural(call, reflect.TypeFor[T](), ids...)
+func (w *World) RemoveBatch(call string, g mem.GoType, ids []ID) error {
+	queue, err := w.checkStructural(call, g.Reflect(), ids...)
 	if err != nil {
 		return err
 	}
-	t := w.Types.ByKey(mem.TypeKey[T]())
+	t := w.Types.ByKey(g.Key())
 	if t != nil {
 		t.CheckPlain()
-	} else if MarksHierarchy(reflect.TypeFor[T]()) {
+	} else if MarksHierarchy(g.Reflect()) {
 		panic(ChildOfMistake())
 	}
 	if queue != nil {
 		for _, id := range ids {
-			RecordRemove[T](queue, id)
+			queue.noteType(opRemove, g, id)
 		}
 	} else if t != nil && t.Component != nil {
 		w.removeAll(t, ids)

@@ -51,18 +51,22 @@ func (o *Options) check(t reflect.Type) {
 type TypeRef = func(*World) *Type
 
 // TypeFor returns T's entry, and registers T without options if it has none.
-func TypeFor[T any](w *World) *Type {
-	if t := w.Types.ByKey(mem.TypeKey[T]()); t != nil {
+func TypeFor[T any](w *World) *Type { return w.typeOf(mem.GoTypeOf[T]()) }
+
+func (w *World) typeOf(g mem.GoType) *Type {
+	if t := w.Types.ByKey(g.Key()); t != nil {
 		return t
 	}
-	return w.register(mem.TypeKey[T](), mem.KindOf[T](), Options{})
+	return w.register(g.Key(), g.NewKind(), Options{})
 }
 
 // RelationFor returns R's entry, and registers R as a relation without options if it has none.
-func RelationFor[R any](w *World) *Type {
-	t := w.Types.ByKey(mem.TypeKey[R]())
+func RelationFor[R any](w *World) *Type { return w.relationOf(mem.GoTypeOf[R]()) }
+
+func (w *World) relationOf(g mem.GoType) *Type {
+	t := w.Types.ByKey(g.Key())
 	if t == nil {
-		t = w.register(mem.TypeKey[R](), mem.KindOf[R](), Options{Settings: Settings{Relation: true}})
+		t = w.register(g.Key(), g.NewKind(), Options{Settings: Settings{Relation: true}})
 	}
 	t.CheckRelation()
 	return t

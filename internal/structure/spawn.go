@@ -1,7 +1,6 @@
 package structure
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/weft-ecs/weft/internal/mem"
@@ -9,16 +8,17 @@ import (
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
-// Bundled is a struct whose fields are the components of a spawn: one of Values0 to Values8.
-type Bundled interface{ types(*World) []*Type }
+// bundled is a pointer to a struct whose fields are the components of a spawn: one of Values0 to Values8.
+type bundled interface{ fields() []mem.GoType }
 
-// Bundle is a Bundled type, resolved in one world.
+// Bundle is a bundled struct, resolved in one world.
 type Bundle struct {
 	key     uintptr
 	table   *storage.Table
 	dropped uint64 // This was the store's count when the table was found.
 	parts   []bundlePart
 	dense   bool // No part is sparse.
+	goType  mem.GoType
 	staging mem.Vector
 }
 
@@ -37,11 +37,11 @@ func (p *bundlePart) cell(w *World, id ID, at storage.Place) mem.Cell {
 	return cell
 }
 
-func bundleFor[V Bundled](w *World) *Bundle {
-	if b := w.bundles.Get(mem.TypeKey[V]()); b != nil {
+func (w *World) bundleOf(g mem.GoType) *Bundle {
+	if b := w.bundles.Get(g.Key()); b != nil {
 		return b
 	}
-	return newBundle[V](w)
+	return w.newBundle(g)
 }
 
 // recallBundle returns a bundle, or nil, and makes it the recent one. Single spawns come in loops; see recentType.
@@ -53,18 +53,20 @@ func (w *World) recallBundle(key uintptr) *Bundle {
 	return w.recentBundle
 }
 
-func newBundle[V Bundled](w *World) *Bundle {
-	var zero V
-	b := &Bundle{key: mem.TypeKey[V](), dense: true, staging: mem.Vector{Kind: mem.KindOf[V]()}}
-	types := zero.types(w)
+func (w *World) newBundle(g mem.GoType) *Bundle {
+	b := &Bundle{key: g.Key(), goType: g, dense: true, staging: mem.Vector{Kind: g.NewKind()}}
+	var types []*Type
+	for _, field := range g.Witness.(bundled).fields() {
+		types = append(types, w.typeOf(field))
+	}
 	for i, t := range types {
 		if slices.Contains(types[:i], t) {
 			panic(misuse.Mistake("a spawn has two values of type %v: an entity has one of each; define a type for the second", t.Kind.Type))
 		}
-		b.parts = append(b.parts, bundlePart{t, w.ComponentOf(t), reflect.TypeFor[V]().Field(i).Offset})
+		b.parts = append(b.parts, bundlePart{t, w.ComponentOf(t), g.Reflect().Field(i).Offset})
 		b.dense = b.dense && !t.Options.Sparse
 	}
-	w.bundles.Put(mem.TypeKey[V](), b)
+	w.bundles.Put(b.key, b)
 	return b
 }
 
@@ -93,28 +95,34 @@ func (b *Bundle) quick(w *World) bool {
 	return w.Mutable() && b != nil && b.table != nil && b.dropped == w.Store.Dropped() && (w.hooks.onAdd == 0 || !b.hooked())
 }
 
-// spawnSlow is a single spawn that quick has turned down.
-func spawnSlow[V Bundled](w *World, values V) ID {
-	var out [1]ID
-	SpawnBatch(w, "Spawn", out[:], values)
-	return out[0]
+// SpawnBatch fills out with new entities that have the same values. V is one of Values0 to Values8.
+func SpawnBatch[V any](w *World, call string, out []ID, values V) {
+	b, queue := w.beginSpawn(call, mem.GoTypeOf[V]())
+	*mem.As[V](b.staging.Top()) = values
+	b.spawnStaged(w, queue, out)
 }
 
-// SpawnBatch fills out with new entities that have the same values.
-func SpawnBatch[V Bundled](w *World, call string, out []ID, values V) {
+// beginSpawn checks a call of SpawnBatch, and stages values for it to set.
+func (w *World) beginSpawn(call string, g mem.GoType) (b *Bundle, queue *Buffer) {
 	if !w.Mutable() {
-		queue := w.mustQueue(call, nil)
-		bundleFor[V](w)
-		for i := range out {
-			out[i], _ = w.Store.Spawn(w.Store.Archetype(nil))
-			*record[V](queue, opFill, out[i], newBundleColumn[V]) = values
-		}
+		queue = w.mustQueue(call, nil)
+	}
+	b = w.bundleOf(g)
+	b.staging.Extend()
+	return b, queue
+}
+
+// spawnStaged fills out with new entities that have the last staged values, or that get them from a queue.
+func (b *Bundle) spawnStaged(w *World, queue *Buffer, out []ID) {
+	defer b.staging.Truncate(b.staging.Len() - 1)
+	if queue == nil {
+		b.spawnAll(w, out, mem.Repeat(b.staging.Top()))
 		return
 	}
-	b := bundleFor[V](w)
-	mem.Push(&b.staging, values)
-	defer b.staging.Truncate(b.staging.Len() - 1)
-	b.spawnAll(w, out, mem.Repeat(b.staging.At(b.staging.Len()-1)))
+	for i := range out {
+		out[i], _ = w.Store.Spawn(w.Store.Archetype(nil))
+		b.staging.Kind.Assign(queue.record(opFill, b.goType, out[i]), b.staging.Top())
+	}
 }
 
 // spawnAll fills out with new entities, each with its value of a bundle.

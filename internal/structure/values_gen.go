@@ -8,8 +8,8 @@ import "github.com/weft-ecs/weft/internal/mem"
 type Values0 struct {
 }
 
-func (Values0) types(*World) []*Type {
-	return []*Type{}
+func (*Values0) fields() []mem.GoType {
+	return []mem.GoType{}
 }
 
 // Spawn0 makes an entity.
@@ -19,7 +19,9 @@ func Spawn0(w *World) ID {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
-		return spawnSlow(w, Values0{})
+		var out [1]ID
+		SpawnBatch(w, "Spawn", out[:], Values0{})
+		return out[0]
 	}
 	id, _ := w.Store.Spawn(bundle.table)
 	return id
@@ -30,8 +32,8 @@ type Values1[A any] struct {
 	A A
 }
 
-func (Values1[A]) types(w *World) []*Type {
-	return []*Type{TypeFor[A](w)}
+func (*Values1[A]) fields() []mem.GoType {
+	return []mem.GoType{mem.GoTypeOf[A]()}
 }
 
 // Spawn1 makes an entity.
@@ -41,7 +43,9 @@ func Spawn1[A any](w *World, a A) ID {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
-		return spawnSlow(w, Values1[A]{a})
+		var out [1]ID
+		SpawnBatch(w, "Spawn", out[:], Values1[A]{a})
+		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:1]
@@ -59,8 +63,8 @@ type Values2[A, B any] struct {
 	B B
 }
 
-func (Values2[A, B]) types(w *World) []*Type {
-	return []*Type{TypeFor[A](w), TypeFor[B](w)}
+func (*Values2[A, B]) fields() []mem.GoType {
+	return []mem.GoType{mem.GoTypeOf[A](), mem.GoTypeOf[B]()}
 }
 
 // Spawn2 makes an entity.
@@ -70,7 +74,9 @@ func Spawn2[A, B any](w *World, a A, b B) ID {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
-		return spawnSlow(w, Values2[A, B]{a, b})
+		var out [1]ID
+		SpawnBatch(w, "Spawn", out[:], Values2[A, B]{a, b})
+		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:2]
@@ -91,8 +97,8 @@ type Values3[A, B, C any] struct {
 	C C
 }
 
-func (Values3[A, B, C]) types(w *World) []*Type {
-	return []*Type{TypeFor[A](w), TypeFor[B](w), TypeFor[C](w)}
+func (*Values3[A, B, C]) fields() []mem.GoType {
+	return []mem.GoType{mem.GoTypeOf[A](), mem.GoTypeOf[B](), mem.GoTypeOf[C]()}
 }
 
 // Spawn3 makes an entity.
@@ -102,7 +108,9 @@ func Spawn3[A, B, C any](w *World, a A, b B, c C) ID {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
-		return spawnSlow(w, Values3[A, B, C]{a, b, c})
+		var out [1]ID
+		SpawnBatch(w, "Spawn", out[:], Values3[A, B, C]{a, b, c})
+		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:3]
@@ -126,8 +134,8 @@ type Values4[A, B, C, D any] struct {
 	D D
 }
 
-func (Values4[A, B, C, D]) types(w *World) []*Type {
-	return []*Type{TypeFor[A](w), TypeFor[B](w), TypeFor[C](w), TypeFor[D](w)}
+func (*Values4[A, B, C, D]) fields() []mem.GoType {
+	return []mem.GoType{mem.GoTypeOf[A](), mem.GoTypeOf[B](), mem.GoTypeOf[C](), mem.GoTypeOf[D]()}
 }
 
 // Spawn4 makes an entity.
@@ -137,7 +145,9 @@ func Spawn4[A, B, C, D any](w *World, a A, b B, c C, d D) ID {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
-		return spawnSlow(w, Values4[A, B, C, D]{a, b, c, d})
+		var out [1]ID
+		SpawnBatch(w, "Spawn", out[:], Values4[A, B, C, D]{a, b, c, d})
+		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:4]
@@ -164,8 +174,8 @@ type Values5[A, B, C, D, E any] struct {
 	E E
 }
 
-func (Values5[A, B, C, D, E]) types(w *World) []*Type {
-	return []*Type{TypeFor[A](w), TypeFor[B](w), TypeFor[C](w), TypeFor[D](w), TypeFor[E](w)}
+func (*Values5[A, B, C, D, E]) fields() []mem.GoType {
+	return []mem.GoType{mem.GoTypeOf[A](), mem.GoTypeOf[B](), mem.GoTypeOf[C](), mem.GoTypeOf[D](), mem.GoTypeOf[E]()}
 }
 
 // Spawn5 makes an entity.
@@ -175,7 +185,9 @@ func Spawn5[A, B, C, D, E any](w *World, a A, b B, c C, d D, e E) ID {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
-		return spawnSlow(w, Values5[A, B, C, D, E]{a, b, c, d, e})
+		var out [1]ID
+		SpawnBatch(w, "Spawn", out[:], Values5[A, B, C, D, E]{a, b, c, d, e})
+		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:5]
@@ -205,8 +217,8 @@ type Values6[A, B, C, D, E, F any] struct {
 	F F
 }
 
-func (Values6[A, B, C, D, E, F]) types(w *World) []*Type {
-	return []*Type{TypeFor[A](w), TypeFor[B](w), TypeFor[C](w), TypeFor[D](w), TypeFor[E](w), TypeFor[F](w)}
+func (*Values6[A, B, C, D, E, F]) fields() []mem.GoType {
+	return []mem.GoType{mem.GoTypeOf[A](), mem.GoTypeOf[B](), mem.GoTypeOf[C](), mem.GoTypeOf[D](), mem.GoTypeOf[E](), mem.GoTypeOf[F]()}
 }
 
 // Spawn6 makes an entity.
@@ -216,7 +228,9 @@ func Spawn6[A, B, C, D, E, F any](w *World, a A, b B, c C, d D, e E, f F) ID {
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
-		return spawnSlow(w, Values6[A, B, C, D, E, F]{a, b, c, d, e, f})
+		var out [1]ID
+		SpawnBatch(w, "Spawn", out[:], Values6[A, B, C, D, E, F]{a, b, c, d, e, f})
+		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:6]
@@ -249,8 +263,8 @@ type Values7[A, B, C, D, E, F, G any] struct {
 	G G
 }
 
-func (Values7[A, B, C, D, E, F, G]) types(w *World) []*Type {
-	return []*Type{TypeFor[A](w), TypeFor[B](w), TypeFor[C](w), TypeFor[D](w), TypeFor[E](w), TypeFor[F](w), TypeFor[G](w)}
+func (*Values7[A, B, C, D, E, F, G]) fields() []mem.GoType {
+	return []mem.GoType{mem.GoTypeOf[A](), mem.GoTypeOf[B](), mem.GoTypeOf[C](), mem.GoTypeOf[D](), mem.GoTypeOf[E](), mem.GoTypeOf[F](), mem.GoTypeOf[G]()}
 }
 
 // Spawn7 makes an entity.
@@ -260,7 +274,9 @@ func Spawn7[A, B, C, D, E, F, G any](w *World, a A, b B, c C, d D, e E, f F, g G
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
-		return spawnSlow(w, Values7[A, B, C, D, E, F, G]{a, b, c, d, e, f, g})
+		var out [1]ID
+		SpawnBatch(w, "Spawn", out[:], Values7[A, B, C, D, E, F, G]{a, b, c, d, e, f, g})
+		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:7]
@@ -296,8 +312,8 @@ type Values8[A, B, C, D, E, F, G, H any] struct {
 	H H
 }
 
-func (Values8[A, B, C, D, E, F, G, H]) types(w *World) []*Type {
-	return []*Type{TypeFor[A](w), TypeFor[B](w), TypeFor[C](w), TypeFor[D](w), TypeFor[E](w), TypeFor[F](w), TypeFor[G](w), TypeFor[H](w)}
+func (*Values8[A, B, C, D, E, F, G, H]) fields() []mem.GoType {
+	return []mem.GoType{mem.GoTypeOf[A](), mem.GoTypeOf[B](), mem.GoTypeOf[C](), mem.GoTypeOf[D](), mem.GoTypeOf[E](), mem.GoTypeOf[F](), mem.GoTypeOf[G](), mem.GoTypeOf[H]()}
 }
 
 // Spawn8 makes an entity.
@@ -307,7 +323,9 @@ func Spawn8[A, B, C, D, E, F, G, H any](w *World, a A, b B, c C, d D, e E, f F, 
 		bundle = w.recallBundle(key)
 	}
 	if !bundle.quick(w) {
-		return spawnSlow(w, Values8[A, B, C, D, E, F, G, H]{a, b, c, d, e, f, g, h})
+		var out [1]ID
+		SpawnBatch(w, "Spawn", out[:], Values8[A, B, C, D, E, F, G, H]{a, b, c, d, e, f, g, h})
+		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:8]
