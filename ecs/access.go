@@ -40,6 +40,9 @@ func Without[T any]() Filter { return Filter{core.NewFilter(core.Without, struct
 
 // Added matches the entities that have gained their [Tracked] T since the query last ran.
 // [Query] says whose last run that is.
+//
+// An entity that is disabled at that run is passed over for good, as one that is spawned into a pool is.
+// To see those too, add [IncludeDisabled]; to see them when they are enabled, use [Changed].
 func Added[T any]() Filter { return Filter{core.NewFilter(core.Added, structure.TypeFor[T])} }
 
 // Changed matches the entities whose [Tracked] T has been added or changed since the query last ran.

@@ -15,7 +15,7 @@
 //   - Link entities: [SetParent], [Children], [Relate], [Sources], [Targets].
 //   - Copy entities: [Clone], [NewPrefab], [Instantiate].
 //   - Hold other data: [SetResource], [NewEventWriter], [NewEventReader], [Share].
-//   - Turn time back: [World.Snapshot], [World.Restore]. Compare worlds: [World.Checksum], [Diff].
+//   - Turn time back: [World.Snapshot], [World.Restore], [OnRestore]. Compare worlds: [World.Checksum], [Diff].
 //   - Keep a world: [World.Save], [World.Load], [Migrate]. For types with pointers: [CloneWith], [Aliased], [Transient].
 //   - Control memory: [World.ReserveEntities], [Reserve], [World.Shrink].
 //   - Look inside: [World.Components], [World.Resources], [World.Memory].

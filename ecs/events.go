@@ -41,16 +41,38 @@ func NewEventReader[T any](w *World) *EventReader[T] {
 
 // NewRemovalReader returns a reader of the entities that lose their T, by removal or by being despawned.
 // T need not be tracked. A system that declares the reader conflicts with none for it.
+// It is not told of what [World.Restore] or [World.Load] takes away: see [OnRestore].
 func NewRemovalReader[T any](w *World) *EventReader[Entity] {
 	reader := core.NewReader(&w.core, structure.TypeFor[T], true)
 	return &EventReader[Entity]{reader.Declaration(), reader}
 }
 
 // Read yields the events that the scope has not yet seen, oldest first. Those that the loop does not reach stay unread.
-// Each job of a split system sees all of them.
+// Each job of a split system sees all of them. A system that fails gets them again: see [EventReader.Take].
 func (r *EventReader[T]) Read(scope Scope) iter.Seq[T] {
 	return func(yield func(T) bool) { core.Read(r.core, scope, false, yield) }
 }
+
+// Take is Read for events that must not be handled twice. Those that the loop reaches count as read
+// even if the system then fails. With Read it would get them again, although it keeps what it wrote to components.
+func (r *EventReader[T]) Take(scope Scope) iter.Seq[T] {
+	return func(yield func(T) bool) { core.Read(r.core, scope, true, yield) }
+}
+
+// Named gives a new reader a name, which no other open reader of the same events may have, and returns the reader.
+//
+// [World.Load] finds the cursors of a reader on the world, or in an exclusive system that does not declare it, by that name.
+// Without one it goes by the line that made the reader, which an edit of the program can move.
+// Where that leaves a doubt, a reader gets no cursor rather than another's, and starts with the oldest event kept.
+func (r *EventReader[T]) Named(name string) *EventReader[T] {
+	r.core.SetName(name)
+	return r
+}
+
+// Close has events stop waiting for the reader, and frees its cursor on the world. Call it when the reader's work is done,
+// for example when a player leaves. Systems that declare the reader keep their own cursors until they are removed;
+// any other use of a closed reader is a mistake. Close may be called more than once, but not while systems run in parallel.
+func (r *EventReader[T]) Close() { r.core.Close() }
 
 // Missed returns how many events were dropped at the [EventLimit] before the scope could read them.
 // The number is the same just before and just after Read.

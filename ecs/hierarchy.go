@@ -25,6 +25,7 @@ func Parent(scope Scope, e Entity) Entity { return Entity{core.ScopeOf(scope).Pa
 
 // Children yields e's children, in the order in which they became that. A system declares nothing for it.
 // It yields those of the moment when the loop starts, so the loop may change the world.
+// A loop that stops early takes time only for the children that it has reached, so a family can serve as a queue.
 func Children(scope Scope, e Entity) iter.Seq[Entity] {
 	return func(yield func(Entity) bool) { eachChild(scope, e, yield) }
 }

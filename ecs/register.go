@@ -66,7 +66,8 @@ func Name(name string) ComponentOption {
 }
 
 // EventLimit sets how many events of a type, or removals of a component, wait for slow readers.
-// Older ones are dropped, and the reader is told how many. The default is 1,048,576.
+// Older ones are dropped, and the reader is told how many. The default is 1,048,576,
+// or all that the latest frame has sent if that is more. A limit that is set here holds within a frame too.
 func EventLimit(n int) ComponentOption {
 	return ComponentOption{func(o *structure.Options) error {
 		o.EventLimit = n

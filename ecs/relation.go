@@ -36,7 +36,7 @@ func MutRelation[R any](scope Scope, source, target Entity) *R {
 	return core.FindRelation[R](scope, source.id, target.id, true)
 }
 
-// Targets yields the entities that source is linked to by R, oldest link first, in time that follows their number.
+// Targets yields the entities that source is linked to by R, oldest link first, in time that follows the number that the loop reaches.
 // It yields those of the moment when the loop starts, so the loop may change the world.
 // A system may ask for any relation that one of its terms or filters names.
 func Targets[R any](scope Scope, source Entity) iter.Seq[Entity] {

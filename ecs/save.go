@@ -5,21 +5,19 @@ import (
 
 	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/persist"
-	"github.com/weft-ecs/weft/internal/stream"
-	"github.com/weft-ecs/weft/internal/value"
 )
 
 // The errors of [World.Load].
 var (
 	// ErrNotSave means that the input is empty, or a file of another kind.
-	ErrNotSave = stream.ErrNotSave
+	ErrNotSave error
 	// ErrNewerSave means that a later version of Weft wrote the save, in a format that this one does not know.
-	ErrNewerSave = stream.ErrVersion
+	ErrNewerSave error
 	// ErrCorrupt means that the save is cut short or damaged.
-	ErrCorrupt = stream.ErrCorrupt
+	ErrCorrupt error
 	// ErrMismatch means that a sound save or snapshot holds a type that the
 	// world does not know, or that has changed too much. The error names it.
-	ErrMismatch = value.ErrMismatch
+	ErrMismatch error
 )
 
 // Save streams all that a [Snapshot] would hold to dst, in a form that any platform can load.
@@ -46,7 +44,7 @@ func (w *World) Load(src io.Reader) error {
 	if src == nil {
 		panic(misuse.Mistake("Load was given a nil reader: pass a file or a buffer"))
 	}
-	return w.persist.Load(&w.core, src)
+	return w.restored.Around("Load", func() error { return w.persist.Load(&w.core, src) })
 }
 
 // Migrate lets [World.Load] read a type that has changed. Old declares the fields as they were

@@ -7,16 +7,15 @@ import (
 
 	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/persist"
-	"github.com/weft-ecs/weft/internal/value"
 )
 
 var (
 	// ErrOpaque means that a type holds a pointer, function, channel or interface, which
 	// cannot be copied or saved without a choice: see [CloneWith], [Aliased] and [Transient].
 	// The error names the field. A slice or map that contains itself gives it too.
-	ErrOpaque = value.ErrOpaque
+	ErrOpaque error
 	// ErrEmptySnapshot means that a [Snapshot] was never taken, or that taking it failed.
-	ErrEmptySnapshot = persist.ErrEmptySnapshot
+	ErrEmptySnapshot error
 )
 
 // A Snapshot is a copy of all that a world's next frame depends on: entities and
@@ -30,17 +29,29 @@ type Snapshot struct {
 	state persist.Snapshot
 }
 
+// OnRestore has fn called after each [World.Restore] and [World.Load] that succeeds, until cancel is called.
+// Those fire no other hook and tell no removal reader, so this is where to rebuild what is kept outside the world,
+// such as an index or the sounds that are playing. If fn changes the world, a rollback changes the result.
+func OnRestore(w *World, fn func()) (cancel func()) {
+	if fn == nil {
+		panic(nilHookMistake())
+	}
+	return w.restored.Add(&w.core, fn)
+}
+
 // Snapshot copies the world into s, slices and maps deeply. It works only between frames.
 // If a value cannot be copied, it returns an error such as [ErrOpaque] and leaves s empty.
 func (w *World) Snapshot(s *Snapshot) error { return s.inner("Snapshot").Take(&w.core) }
 
 // Restore puts the world back into the state that s holds. It works only between
-// frames, fires no hooks, and changes nothing if it fails. Afterwards, pointers to
+// frames, fires no hooks but [OnRestore], and changes nothing if it fails. Afterwards, pointers to
 // components are stale, and a query on the world sees everything as changed.
 //
 // s stays as it is, and several worlds may restore it at once. A world other than
 // the one that it came from registers the types that it lacks, with the same options.
-func (w *World) Restore(s *Snapshot) error { return w.persist.Restore(&w.core, s.inner("Restore")) }
+func (w *World) Restore(s *Snapshot) error {
+	return w.restored.Around("Restore", func() error { return w.persist.Restore(&w.core, s.inner("Restore")) })
+}
 
 func (s *Snapshot) inner(call string) *persist.Snapshot {
 	if s == nil {

@@ -23,11 +23,11 @@ type Change uint8
 // The kinds of change.
 const (
 	// WasAdded means that the entity has gained the component, perhaps after losing an earlier one.
-	WasAdded = Change(core.WasAdded)
+	WasAdded Change = iota + 1
 	// WasChanged means that it had the component and that its value or an enable flag has changed.
-	WasChanged = Change(core.WasChanged)
+	WasChanged
 	// WasRemoved means that it has lost the component, perhaps one gained since the version, or has been despawned.
-	WasRemoved = Change(core.WasRemoved)
+	WasRemoved
 )
 
 // String returns "added", "changed" or "removed".
@@ -55,7 +55,7 @@ func ChangesSince[T any](scope Scope, v Version, fn func(Entity, Change)) error 
 }
 
 // DespawnedSince calls fn for each entity that has died since a version, also for those that were spawned after it.
-// A rollback ends the entities whose spawn it undoes; one that then lives and dies again is reported twice.
+// A rollback ends the entities whose spawn it undoes; one that then lives and dies again is reported once, at its last death.
 // It returns [ErrVersion], and calls nothing, if the version is too old. A system declares nothing for it.
 //
 //go:noinline

@@ -13,8 +13,9 @@ import (
 // Worlds share nothing, so each can have a goroutine of its own.
 type World struct {
 	handle
-	core    core.World
-	persist persist.State
+	core     core.World
+	persist  persist.State
+	restored persist.RestoreHooks
 }
 
 type handle = core.Handle

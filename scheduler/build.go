@@ -123,16 +123,20 @@ func (st *stage) cycleError(cycle []int) error {
 // wholeWorld is the key that every system reads and an exclusive one writes.
 const wholeWorld = -1
 
-// touches yields a key for each thing that the system uses, and whether it writes it.
-func (sys *system) touches(yield func(key int, writes bool) bool) {
+// touches yields a key for each thing that the system uses, and how it does.
+func (sys *system) touches(yield func(key int, mode graph.Mode) bool) {
 	for _, g := range sys.grants() {
-		for key, writes := range g.Touches() {
-			if !yield(key, writes) {
+		for key, mode := range g.Touches() {
+			if !yield(key, mode) {
 				return
 			}
 		}
 	}
-	yield(wholeWorld, sys.Exclusive)
+	if sys.Exclusive {
+		yield(wholeWorld, graph.Write)
+	} else {
+		yield(wholeWorld, graph.Read)
+	}
 }
 
 func conflict(a, b *system) (core.Clash, bool) {

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/weft-ecs/weft/internal/graph"
 	"github.com/weft-ecs/weft/internal/structure"
 )
 
@@ -27,14 +28,18 @@ type claim struct {
 	query   *Query // This is nil if any entity can be reached.
 }
 
-func (c claim) verb() string {
+func (c claim) mode() graph.Mode {
 	switch {
 	case !c.write:
-		return "reads"
+		return graph.Read
 	case c.use == asEvent:
-		return "sends"
+		return graph.Send
 	}
-	return "writes"
+	return graph.Write
+}
+
+func (c claim) verb() string {
+	return [...]string{graph.Read: "reads", graph.Send: "sends", graph.Write: "writes"}[c.mode()]
 }
 
 func (g *Grant) claim(c claim) {
@@ -86,12 +91,11 @@ func (g *Grant) worldVerb() string {
 	return "reads"
 }
 
-// Touches yields a key for each thing that the system uses, and whether it writes or sends it.
-// Systems that are not exclusive conflict only if one writes a key that the other has. Keys may repeat.
-func (g *Grant) Touches() iter.Seq2[int, bool] {
-	return func(yield func(int, bool) bool) {
+// Touches yields a key for each thing that the system uses, and how it does. Keys may repeat.
+func (g *Grant) Touches() iter.Seq2[int, graph.Mode] {
+	return func(yield func(int, graph.Mode) bool) {
 		for _, c := range g.claims {
-			if !yield(c.t.Number*int(useCount)+int(c.use), c.write) {
+			if !yield(c.t.Number*int(useCount)+int(c.use), c.mode()) {
 				return
 			}
 		}

@@ -15,23 +15,20 @@ func (s *Scope) Parent(id ID) ID {
 func Children[E any](scoped Scoped, id ID, yield func(E) bool) {
 	s := ScopeOf(scoped)
 	s.checkOpen()
-	h := s.world.Hierarchy
-	child := h.FirstChild(id)
-	if child == 0 {
-		return
+	if h := s.world.Hierarchy; h.FirstChild(id) != 0 {
+		loop := s.scratch.takeLoop()
+		loop.BeginChildren(h, id)
+		yieldLoop(s.scratch, loop, yield)
 	}
-	ids := s.scratch.ids.Take()
-	for ; child != 0; child = h.NextSibling(child) {
-		ids = append(ids, child)
-	}
-	yieldAll(s.scratch, ids, yield)
 }
 
 // Descendants yields an entity's descendants, each parent just before its children.
 func Descendants[E any](scoped Scoped, root ID, yield func(E) bool) {
 	s := ScopeOf(scoped)
 	s.checkOpen()
-	yieldAll(s.scratch, s.world.Hierarchy.AppendDescendants(s.scratch.ids.Take(), root), yield)
+	loop := s.scratch.takeLoop()
+	loop.BeginDescendants(s.world.Hierarchy, root)
+	yieldLoop(s.scratch, loop, yield)
 }
 
 // relation returns R's links, or nil if it has never had any. It panics unless the scope has a right to R.
@@ -71,9 +68,7 @@ func Linked[E, R any](scoped Scoped, id ID, side links.Side, yield func(E) bool)
 	if r == nil {
 		return
 	}
-	ids := s.scratch.ids.Take()
-	for n := r.First(side, id); n != 0; n = r.Next(side, n) {
-		ids = append(ids, r.Link(n).Partner(side))
-	}
-	yieldAll(s.scratch, ids, yield)
+	loop := s.scratch.takeLoop()
+	loop.BeginLinks(r, side, id)
+	yieldLoop(s.scratch, loop, yield)
 }

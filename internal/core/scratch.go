@@ -2,6 +2,7 @@ package core
 
 import (
 	"github.com/weft-ecs/weft/internal/history"
+	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 )
@@ -13,6 +14,7 @@ type Scratch struct {
 	ids     mem.Spare[ID]
 	ranked  mem.Spare[ranked]
 	groups  []*grouping
+	loops   []*links.Loop
 	deduper history.Deduper
 }
 
@@ -25,4 +27,29 @@ func yieldAll[E any](scratch *Scratch, ids []ID, yield func(E) bool) {
 		}
 	}
 	scratch.ids.Give(ids)
+}
+
+func (s *Scratch) takeLoop() *links.Loop {
+	last := len(s.loops) - 1
+	if last < 0 {
+		return new(links.Loop)
+	}
+	loop := s.loops[last]
+	s.loops = s.loops[:last]
+	return loop
+}
+
+func (s *Scratch) endLoop(loop *links.Loop) {
+	loop.End()
+	s.loops = append(s.loops, loop)
+}
+
+// yieldLoop runs a loop that came from the scratch and has begun, and gives it back. E must have the layout of an ID.
+func yieldLoop[E any](scratch *Scratch, loop *links.Loop, yield func(E) bool) {
+	defer scratch.endLoop(loop)
+	for id := loop.Next(); id != 0; id = loop.Next() {
+		if !yield(*mem.As[E](mem.CellOf(&id))) {
+			return
+		}
+	}
 }

@@ -30,7 +30,7 @@ func (w *World) KeepVersions(n int) {
 // Change is what happened to an entity's component.
 type Change uint8
 
-// Package ecs documents the kinds of change.
+// Package ecs documents the kinds of change, under the same numbers.
 const (
 	WasAdded Change = iota + 1
 	WasChanged

@@ -49,6 +49,10 @@ func (w *World) Shrink() {
 // ReplaceState gives the world the state of a snapshot or a save. It calls commit, which must put the image into
 // the store and replace what the types hold. The serial number is that of one of the world's own snapshots, or zero.
 func (w *World) ReplaceState(image *storage.Image, state []counters.Counter, serial uint64, commit func()) {
+	w.Hierarchy.BeforeReplace()
+	for _, t := range w.Types.Relations() {
+		t.Links.BeforeReplace()
+	}
 	own := serial != 0
 	if own {
 		w.History.Rewind(&w.Store, image, serial, &w.Walks, commit)

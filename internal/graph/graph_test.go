@@ -32,10 +32,10 @@ func TestOrderReportsOnlyTheNodesOnACycle(t *testing.T) {
 
 func TestLinkerGivesTheTransitiveReduction(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		touches := rapid.SliceOfN(rapid.MapOfN(rapid.IntRange(0, 5), rapid.Bool(), 0, 3), 1, 80).Draw(t, "touches")
+		touches := rapid.SliceOfN(rapid.MapOfN(rapid.IntRange(0, 5), rapid.SampledFrom([]Mode{Read, Send, Write}), 0, 3), 1, 80).Draw(t, "touches")
 		conflict := func(a, b int) bool {
-			for key, writes := range touches[a] {
-				if also, shared := touches[b][key]; shared && (writes || also) && (a+b)%5 != 0 {
+			for key, mode := range touches[a] {
+				if other, shared := touches[b][key]; shared && (mode != other || mode == Write) && (a+b)%5 != 0 {
 					return true
 				}
 			}
@@ -65,6 +65,18 @@ func TestLinkerGivesTheTransitiveReduction(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestLinkerDoesNotCompareSendersWithEachOther(t *testing.T) {
+	var linker Linker[int]
+	asked := 0
+	conflicts := func(int) bool { asked++; return true }
+	for range 100 {
+		linker.Add(maps.All(map[int]Mode{0: Send}), nil, conflicts)
+	}
+	if preds := linker.Add(maps.All(map[int]Mode{0: Read}), nil, conflicts); len(preds) != 100 || asked != 100 {
+		t.Errorf("the reader follows %d senders after %d questions, want 100 and 100", len(preds), asked)
+	}
 }
 
 var diamond = [][]int{{}, {0}, {0}, {1, 2}}

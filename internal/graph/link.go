@@ -14,29 +14,39 @@ type Linker[K comparable] struct {
 	ancestors []*big.Int // for each node, a bit set of the nodes that it follows
 }
 
-// users holds the nodes that touch one key, as bit sets.
-type users struct{ all, writers big.Int }
+// A Mode is a way to touch a key. Nodes that touch a key in the same way do not conflict over it, unless they write.
+type Mode uint8
+
+// To Send is to write in a way whose order among senders is settled elsewhere.
+const (
+	Read Mode = iota
+	Send
+	Write
+	modes
+)
+
+// users holds the nodes that touch one key, as a bit set for each mode.
+type users [modes]big.Int
 
 // Add appends a node and returns its predecessors, ascending. The node follows
 // those in after, and each earlier node for which conflicts is true. Add asks only
-// about nodes that share a key with this one, which one of the two writes, and
+// about nodes that could conflict with this one over a key, and
 // leaves out every edge that other edges imply.
-func (l *Linker[K]) Add(touches iter.Seq2[K, bool], after []int, conflicts func(earlier int) bool) (preds []int) {
+func (l *Linker[K]) Add(touches iter.Seq2[K, Mode], after []int, conflicts func(earlier int) bool) (preds []int) {
 	node := len(l.ancestors)
 	var ordered, candidates big.Int
 	for _, p := range after {
 		ordered.SetBit(&ordered, p, 1)
 	}
 	candidates.Set(&ordered)
-	for key, writes := range touches {
+	for key, mode := range touches {
 		u := l.usersOf(key)
-		if writes {
-			candidates.Or(&candidates, &u.all)
-			u.writers.SetBit(&u.writers, node, 1)
-		} else {
-			candidates.Or(&candidates, &u.writers)
+		for other := range modes {
+			if other != mode || mode == Write {
+				candidates.Or(&candidates, &u[other])
+			}
 		}
-		u.all.SetBit(&u.all, node, 1)
+		u[mode].SetBit(&u[mode], node, 1)
 	}
 	candidates.SetBit(&candidates, node, 0)
 

@@ -3,6 +3,7 @@
 //
 //   - hierarchy.go: parents and their ordered children.
 //   - relation.go, relation_index.go: links with values, found by their two entities or listed by either.
+//   - loop.go: loops that see a list as it was at their start.
 //   - validate.go: checks of lists that come from outside.
 //
 // The package fires no hook and checks no right. Its callers pass only live entities to the calls that change links.

@@ -23,6 +23,7 @@ type Family struct{ First, Last entity.ID }
 type Hierarchy struct {
 	store              *storage.Store
 	Siblings, Families *storage.Component
+	open               openLoops
 }
 
 // NewHierarchy adds the hierarchy's components to a store. A new parent counts as a change of Siblings.
@@ -131,6 +132,7 @@ func (h *Hierarchy) unlink(s Sibling) {
 // Detach makes an entity a root.
 func (h *Hierarchy) Detach(child entity.ID) {
 	if s := h.sibling(child); s != nil {
+		h.beforeMove(child, entity.None)
 		h.unlink(*s)
 		h.store.Remove(h.Siblings, child)
 	}
@@ -138,6 +140,7 @@ func (h *Hierarchy) Detach(child entity.ID) {
 
 // Attach makes child the last child of parent. No cycle may result.
 func (h *Hierarchy) Attach(child, parent entity.ID) {
+	h.beforeMove(child, parent)
 	if s := h.sibling(child); s != nil {
 		h.unlink(*s)
 	}

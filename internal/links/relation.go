@@ -63,6 +63,7 @@ type Relation struct {
 	store  *storage.Store
 	links  []Link
 	values mem.Vector // There is one for each link.
+	open   openLoops
 
 	// These are a hash index of the links by their entities.
 	buckets []Number // Their number is a power of two.
@@ -157,6 +158,7 @@ func (r *Relation) leadingBackTo(link *Link, side Side) *Number {
 
 // Remove deletes a link, and gives its number to the last one.
 func (r *Relation) Remove(n Number) {
+	r.beforeRemove(n)
 	link := r.Link(n)
 	r.MarkChanged(link.Source(), r.store.Clock)
 	*r.indexEntry(link.Entities) = r.chains[n-1]
