@@ -46,6 +46,9 @@ func (s *Scheduler) applyCommands(st *stage) {
 		s.world.Store.Parallel = &s.copier
 		defer func() { s.world.Store.Parallel = nil }()
 	}
+	if s.checked {
+		st.judgeSuspicions()
+	}
 	for _, sys := range st.order {
 		failed := sys.failed.Load()
 		if failed {
@@ -60,7 +63,7 @@ func (s *Scheduler) applyCommands(st *stage) {
 				continue
 			}
 			job.recording = false
-			if failed {
+			if failed && !sys.grant.KeepsCommands() {
 				structure.BufferOf(job.list).Discard()
 			} else {
 				s.apply(sys, job.list)

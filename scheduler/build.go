@@ -19,7 +19,7 @@ func (s *Scheduler) build() error {
 	follows, errs := s.resolve()
 	for _, st := range s.stages {
 		if !st.built {
-			errs = append(errs, st.build(follows))
+			errs = append(errs, st.build(follows, s.checked && !s.shuffled))
 		}
 	}
 	err := errors.Join(errs...)
@@ -78,7 +78,8 @@ func (s *Scheduler) checkAcrossStages(first, second *system) error {
 	return fmt.Errorf("%w: system %q must run before %q, but %s; move one of them or drop the ordering", ErrOrder, first.Name, second.Name, why)
 }
 
-func (st *stage) build(follows map[*system][]*system) error {
+// build orders and links a stage. If separate is set, its plans also keep apart the systems that the checked mode needs apart.
+func (st *stage) build(follows map[*system][]*system, separate bool) error {
 	ranksBefore := func(sys *system) (ranks []int) {
 		for _, first := range follows[sys] {
 			ranks = append(ranks, first.rank)
@@ -108,7 +109,11 @@ func (st *stage) build(follows map[*system][]*system) error {
 			return clash
 		})
 	}
-	st.preds, st.plans, st.built = preds, cut(st.order, preds), true
+	st.preds = preds
+	if separate {
+		preds = separateSharers(st.order, preds)
+	}
+	st.plans, st.built = cut(st.order, preds), true
 	return nil
 }
 

@@ -99,9 +99,10 @@ func MaxSteps(n int) Option {
 	return Option{func(c *config) { c.maxSteps = n }}
 }
 
-// Checked is for tests. A system that writes through a Read term fails, with the
-// component and the entity. Systems are also spread over the workers however cheap
-// they are, which lets the race detector see Go variables that they share.
+// Checked is for tests. A system fails if it writes what it has declared as read, through a pointer, a slice or
+// a map, or if it stores a placeholder outside its commands. The error names the system and the type.
+// Systems are also spread over the workers however cheap they are, which lets the race detector see Go
+// variables that they share. Each run takes time in proportion to all that the system has declared.
 func Checked() Option {
 	return Option{func(c *config) { c.checked, c.Eager = true, true }}
 }

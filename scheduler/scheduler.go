@@ -23,6 +23,7 @@ type Scheduler struct {
 	step     time.Duration
 	maxSteps int
 	checked  bool
+	shuffled bool
 	once     bool // it is RunOnce's
 	exec     *executor.Executor
 	copier   copier
@@ -60,7 +61,7 @@ func New(w *ecs.World, options ...Option) *Scheduler {
 	world := core.ScopeOf(w).World()
 	s := &Scheduler{
 		world: world, schedule: world.NewSchedule(c.name),
-		step: c.step, maxSteps: c.maxSteps, checked: c.checked,
+		step: c.step, maxSteps: c.maxSteps, checked: c.checked, shuffled: c.Shuffle,
 		exec:    executor.New(c.Config),
 		stages:  builtInStages(),
 		systems: map[string]*system{}, groups: map[string][]*system{},

@@ -122,7 +122,11 @@ func (s *Scheduler) add(spec System) (*system, error) {
 		sys.started = s.world.Counters.Claim(sys.key("started"), true)
 	}
 	sys.labels = pprof.WithLabels(context.Background(), pprof.Labels("stage", st.name.String(), "system", spec.Name))
-	sys.findPlain()
+	if s.checked {
+		sys.checks = newChecks(sys)
+	} else {
+		sys.findPlain()
+	}
 	sys.setEnabled(true)
 	st.added = append(st.added, sys)
 	s.systems[spec.Name] = sys

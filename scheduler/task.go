@@ -33,6 +33,7 @@ type system struct {
 	started *uint64 // in the world; nil unless it runs at startup
 	salt    uint64  // keys its random numbers
 	err     error   // a failure outside its jobs
+	checks  *checks // nil unless the scheduler is checked
 	times   systemTimes
 	labels  context.Context // for pprof
 }
@@ -72,6 +73,9 @@ func (sys *system) Begin(worker int) int {
 	for _, r := range sys.reducers {
 		r.begin(sys.count)
 	}
+	if sys.checks != nil {
+		sys.checks.run.Begin()
+	}
 	return sys.count
 }
 
@@ -93,7 +97,13 @@ func (sys *system) shouldRun(worker int) bool {
 		sys.ifJob = job
 	}
 	sys.ifJob.passed = false
+	if sys.checks != nil {
+		sys.checks.condition.Begin()
+	}
 	sys.ifJob.call(worker)
+	if sys.checks != nil && !sys.checkReads(sys.checks.condition) {
+		return false
+	}
 	return sys.ifJob.passed
 }
 
@@ -116,6 +126,9 @@ func (sys *system) End(int) {
 	if p := sys.sched.profiler; p != nil {
 		defer p.addOverhead(sys, p.now())
 	}
+	if sys.checks != nil && sys.prepared {
+		sys.checkReads(sys.checks.run)
+	}
 	if len(sys.reducers) > 0 && sys.prepared && !sys.failed.Load() {
 		sys.reduce()
 	} else {
@@ -124,6 +137,9 @@ func (sys *system) End(int) {
 }
 
 func (sys *system) finish() {
+	if sys.checks != nil && sys.prepared {
+		sys.checkPlaceholders()
+	}
 	ok := !sys.failed.Load()
 	if sys.tested {
 		sys.tested = false

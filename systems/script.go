@@ -4,25 +4,30 @@ import (
 	"fmt"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/structure"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
 // A Script is a component that gives its entity the [Behavior] of type T. It holds only data,
-// so a script carries on after a restore or a load, without stopping or starting.
+// so a script carries on after a restore or a load, without stopping or starting. It is always [ecs.Tracked].
 //
-// A clone or an instance of a prefab starts on its own. To restart a script, remove it and add
-// it again: replacing the component starts the new script without stopping the old.
+// A script starts whenever an entity that had none gets one, also if the value is a copy of one that has started:
+// a clone, an instance of a prefab, or one that was removed and is put back. To restart a script, remove it and add
+// it again. Replacing the component does not stop the old script: with a changed copy of it the script carries on,
+// and with any other value a new one starts.
 type Script[T any] struct {
 	State T
 
 	// startedOn is the entity that Start ran for. It is in bits so that clones do not translate it.
+	// It means nothing in a script that has arrived since RunScripts last ran.
 	startedOn uint64
 }
 
 // A Behavior is the code of the scripts whose state is a T. Each function is optional, and
 // must keep all that it remembers in that state or elsewhere in the world.
 type Behavior[T any] struct {
-	_ struct{} // fields may be added, so literals must name theirs
+	_ struct{} // Fields may be added, so literals must name theirs.
 
 	// Uses lists what Start and Update touch, beyond their state.
 	Uses []ecs.Access
@@ -36,48 +41,60 @@ type Behavior[T any] struct {
 }
 
 // RunScripts returns the system "systems.RunScripts[T]", which starts the new scripts of type T
-// and then updates all of them, one at a time, in the order of a query. The first error fails
-// the system. Scripts of different types run in parallel, unless their Uses conflict.
+// and then updates all of them, one at a time, in the order of a query. Scripts of different
+// types run in parallel, unless their Uses conflict.
+//
+// The first call that returns an error or panics ends the run and fails the system. Its own commands and events
+// are dropped. Those of the calls before it are kept. As for any system that fails, what it has read stays unread.
 //
 // Call it once for a type and a world: it installs the hook for Stop at once.
 func RunScripts[T any](w *ecs.World, behavior Behavior[T]) scheduler.System {
-	scripts := ecs.NewQuery1(w, ecs.Write[Script[T]]())
+	r := &scriptRunner[T]{behavior: behavior, scripts: ecs.NewQuery1(w, ecs.Write[Script[T]]())}
+	r.arrivals = core.NewArrivals[Script[T]](core.ScopeOf(w).World())
 	if behavior.Stop != nil {
 		ecs.OnRemove(w, func(e ecs.Entity, s *Script[T]) {
-			if s.startedOn == e.Bits() {
+			if s.startedOn == e.Bits() && !r.arrivals.Pending(core.ID(e.Bits())) {
 				behavior.Stop(w, e, &s.State)
 			}
 		})
 	}
-	return scheduler.System{
-		Name: nameFor[T]("RunScripts"), Uses: append([]ecs.Access{scripts}, behavior.Uses...),
-		Run: func(job *scheduler.Job) (err error) {
-			scripts.EachWhile(job, func(e ecs.Entity, s *Script[T]) bool {
-				if s.startedOn != e.Bits() {
-					if err = s.call(behavior.Start, "start", job, e); err == nil {
-						s.startedOn = e.Bits()
-					}
-				}
-				return err == nil
-			})
-			if err != nil {
-				return err
-			}
-			scripts.EachWhile(job, func(e ecs.Entity, s *Script[T]) bool {
-				err = s.call(behavior.Update, "update", job, e)
-				return err == nil
-			})
-			return err
-		},
-	}
+	return scheduler.System{Name: nameFor[T]("RunScripts"), Uses: append([]ecs.Access{r.scripts}, behavior.Uses...), Run: r.run}
 }
 
-func (s *Script[T]) call(fn func(*scheduler.Job, ecs.Entity, *T) error, phase string, job *scheduler.Job, e ecs.Entity) error {
-	if fn == nil {
-		return nil
+type scriptRunner[T any] struct {
+	behavior Behavior[T]
+	scripts  *ecs.Query1[Script[T]]
+	arrivals *core.Arrivals[Script[T]]
+}
+
+func (r *scriptRunner[T]) run(job *scheduler.Job) (err error) {
+	scope, commands := core.ScopeOf(job), structure.BufferOf(job.Commands())
+	r.arrivals.Take(scope, func(id core.ID, s *Script[T]) {
+		if s.startedOn == uint64(id) {
+			s.startedOn = 0
+		}
+	})
+	succeeds := func(phase string, fn func(*scheduler.Job, ecs.Entity, *T) error, e ecs.Entity, s *Script[T]) bool {
+		if fn == nil {
+			return true
+		}
+		err = fn(job, e, &s.State)
+		if err != nil {
+			err = fmt.Errorf("%s of the script of entity %v: %w", phase, e, err)
+			return false
+		}
+		scope.Savepoint(commands)
+		return true
 	}
-	if err := fn(job, e, &s.State); err != nil {
-		return fmt.Errorf("%s of the script of entity %v: %w", phase, e, err)
+	r.scripts.EachWhile(job, func(e ecs.Entity, s *Script[T]) bool {
+		if s.startedOn != e.Bits() && succeeds("start", r.behavior.Start, e, s) {
+			s.startedOn = e.Bits()
+		}
+		return err == nil
+	})
+	if err != nil {
+		return err
 	}
-	return nil
+	r.scripts.EachWhile(job, func(e ecs.Entity, s *Script[T]) bool { return succeeds("update", r.behavior.Update, e, s) })
+	return err
 }

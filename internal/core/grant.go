@@ -48,6 +48,9 @@ type Grant struct {
 	scopes []*Scope
 	parts  []storage.Range
 	walks  storage.Walks // These serve to cut the jobs.
+
+	savepoint *savepoint // This is nil unless a run has had one.
+	audit     *Audit     // This is nil unless the system is checked.
 }
 
 // queryUse is a query in a grant.
@@ -55,6 +58,7 @@ type queryUse struct {
 	query   *Query
 	cursor  int   // This is an index of Grant.cursors, if the query has a cursor.
 	guarded uint8 // This has a bit for each term that the system has no way to write.
+	awaited bool  // The audit wants to know when the query is first used.
 }
 
 // NewGrant checks what a system declares. The world keeps no trace of the system until Activate.

@@ -84,10 +84,14 @@ func (g *Grant) PlainScope() *Scope {
 	return g.scopes[0]
 }
 
-// Finish ends a run. Only if it succeeded do its cursors move and are its events sent.
+// Finish ends a run. Only if it succeeded do its cursors move and are its events sent,
+// but for those before a savepoint.
 func (g *Grant) Finish(ok bool) {
 	if len(g.cursors) > 0 {
 		g.finishCursors(ok)
+	}
+	if g.savepoint != nil {
+		ok = g.savepoint.end(g.scopes[0], ok)
 	}
 	for i, c := range g.sends {
 		if ok {

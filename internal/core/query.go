@@ -121,6 +121,9 @@ func (q *Query) checkDeclared(s *Scope) (*queryUse, *storage.Range) {
 			if q == g.split {
 				return use, &s.part
 			}
+			if use.awaited {
+				g.audit.grantQuery(use)
+			}
 			return use, nil
 		}
 	}

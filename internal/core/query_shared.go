@@ -8,16 +8,16 @@ import (
 	"github.com/weft-ecs/weft/internal/structure"
 )
 
-// walkHolders starts a walk over all entities that have a component, disabled or not.
+// holdersOf selects all entities that have a component, disabled or not.
 // Systems may call it at the same time, because each would build the same selector.
-func (s *Scope) walkHolders(t *structure.Type) *storage.Walk {
+func (w *World) holdersOf(t *structure.Type) *storage.Selector {
 	selector := t.Holders.Load()
 	if selector == nil {
 		conditions := []storage.Condition{{Test: storage.Has, Component: t.Component}}
-		selector = s.world.Store.NewSelector([]storage.Term{{Component: t.Component}}, conditions, true)
+		selector = w.Store.NewSelector([]storage.Term{{Component: t.Component}}, conditions, true)
 		t.Holders.Store(selector)
 	}
-	return s.walks.Begin(selector, nil, 0)
+	return selector
 }
 
 // eachHolder calls f with all entities that have an H, and their values, run by run.
@@ -26,7 +26,7 @@ func eachHolder[H any](s *Scope, f func([]ID, []H)) {
 	if t == nil || t.Component == nil {
 		return
 	}
-	for walk := s.walkHolders(t); walk.Next(); {
+	for walk := s.walks.Begin(s.world.holdersOf(t), nil, 0); walk.Next(); {
 		for j, span := range walk.Spans {
 			ids := storage.Rows[ID](walk, span)
 			f(ids, mem.Slice[H](walk.Values(0, j), len(ids)))

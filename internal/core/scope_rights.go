@@ -39,7 +39,7 @@ func known[T any](s *Scope, need rights) *structure.Type {
 func (s *Scope) check(t *structure.Type, goType reflect.Type, need rights) {
 	s.checkOpen()
 	structure.CheckNotPointer(goType)
-	if s.may(t, need) {
+	if s.may(t, need) || need == mayWrite && s.inJob() && s.grant.audit.grantWrite(t) {
 		return
 	}
 	if need&readRights == 0 {

@@ -66,6 +66,7 @@ func (w *World) ReplaceState(image *storage.Image, state []counters.Counter, ser
 		w.schedules.adoptSavedReaders(&w.readers)
 	}
 	w.readers.resubscribe()
+	w.AdoptScripts()
 	w.timeline++
 	w.stageEnd.Store(0)
 }

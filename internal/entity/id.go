@@ -37,6 +37,9 @@ func (id ID) Generation() uint32 { return uint32(id >> 32) }
 // Only the low 36 bits of tag count.
 func FirstPlaceholder(tag uint64) ID { return placeholderBit | ID(tag<<ordinalBits) }
 
+// Tag returns the low 36 bits of the tag of a placeholder's list.
+func (id ID) Tag() uint64 { return uint64(id&^placeholderBit) >> ordinalBits }
+
 // IsPlaceholder reports whether id stands for a recorded spawn.
 func (id ID) IsPlaceholder() bool { return id&placeholderBit != 0 }
 

@@ -94,6 +94,9 @@ func (b *Buffer) Owned() bool { return b.owned }
 // standaloneTags counts the tags of lists that belong to no job. Theirs are odd, and those of jobs even.
 var standaloneTags atomic.Uint64
 
+// OfJob reports whether a placeholder comes from the list of a job.
+func OfJob(placeholder ID) bool { return placeholder.Tag()%2 == 0 }
+
 // placeholder returns the placeholder for the next command.
 func (b *Buffer) placeholder() ID {
 	if b.first == 0 || len(b.targets) >= entity.MaxSpawns {

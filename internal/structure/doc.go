@@ -2,7 +2,7 @@
 // It knows when the structure is frozen, but nothing of systems or their rights.
 //
 //   - world.go, freeze.go, world_memory.go, inspect.go: the world's parts, when they may change, and their memory.
-//   - registry.go, register.go: the types that a world knows, and how it comes to know them.
+//   - registry.go, register.go, arrivals.go: the types that a world knows, and how it comes to know them.
 //   - components.go, spawn.go, despawn.go, enable.go, prefab.go: direct structural calls.
 //   - hierarchy.go, relation.go: likewise for links, over package links.
 //   - hooks.go, channel.go: who is told of a change.

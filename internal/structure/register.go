@@ -76,6 +76,7 @@ func (w *World) relationOf(g mem.GoType) *Type {
 func (w *World) Register(key uintptr, kind *mem.Kind, options Options) (err error) {
 	w.CheckOutsideStage(callOf("Register", kind.Type))
 	defer misuse.Catch(&err)
+	options = options.implied(kind.Type)
 	options.check(kind.Type)
 	t := w.Types.ByKey(key)
 	if t == nil {
@@ -95,7 +96,8 @@ func (w *World) register(key uintptr, kind *mem.Kind, options Options) *Type {
 		w.Types.byKey.Put(key, t)
 		return t
 	}
-	t := w.Define(kind, options)
+	t := w.Define(kind, options.implied(kind.Type))
+	w.countArrivals(t)
 	w.Types.bind(key, t)
 	w.policies.Decide(t.Kind)
 	return t

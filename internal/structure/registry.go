@@ -47,6 +47,8 @@ type Type struct {
 	Events, Removals *Channel
 	// Past is nil unless the type is tracked and entities can have it.
 	Past *history.Component
+	// Unseen is nil unless the type is a script. It holds the first tick whose additions RunScripts has not seen.
+	Unseen *uint64
 	// Holders selects all entities that have the Component. Whoever needs it first makes it.
 	Holders atomic.Pointer[storage.Selector]
 

@@ -40,6 +40,7 @@ type World struct {
 	// InFrame is set while a scheduler runs a frame.
 	InFrame atomic.Bool
 
+	scripts  []*Type // These are the types that have an Unseen counter.
 	policies mem.Policies
 	frozenBy string // This is the call that was given to Freeze.
 	copying  copying

@@ -1,26 +1,64 @@
 package value
 
 import (
+	"cmp"
 	"hash/maphash"
+	"reflect"
+	"slices"
 	"unsafe"
 )
 
 // A Region is the memory of one slice's elements, or the address of one map.
 type Region struct{ Start, End uintptr }
 
+// Merged sorts regions, and joins those that overlap.
+func Merged(regions []Region) []Region {
+	slices.SortFunc(regions, func(a, b Region) int { return cmp.Compare(a.Start, b.Start) })
+	merged := regions[:0]
+	for _, r := range regions {
+		if last := len(merged) - 1; last >= 0 && r.Start < merged[last].End {
+			merged[last].End = max(merged[last].End, r.End)
+		} else {
+			merged = append(merged, r)
+		}
+	}
+	return merged
+}
+
+// Overlap reports whether one of some regions shares memory with one that Merged has returned.
+func Overlap(merged, some []Region) bool {
+	return slices.ContainsFunc(some, func(r Region) bool {
+		i, _ := slices.BinarySearchFunc(merged, r.Start+1, func(m Region, end uintptr) int { return cmp.Compare(m.End, end) })
+		return i < len(merged) && merged[i].Start < r.End
+	})
+}
+
+// ElementTypes returns the types of the elements of the slices and maps in the type, at any depth.
+func (p *Plan) ElementTypes() (types []reflect.Type) {
+	if p.collections {
+		p.reaches(func(part *Plan) bool {
+			if part.kind == kindSlice || part.kind == kindMap {
+				types = append(types, part.elem.typ)
+			}
+			return false
+		}, map[*Plan]bool{})
+	}
+	return types
+}
+
 // fingerprintSeed differs between processes, so a fingerprint must never decide a result.
 var fingerprintSeed = maphash.MakeSeed()
 
-// Fingerprint hashes the memory of the value at at and of all its slices and maps, to tell later whether it was written.
-// It calls no marshaler. A value that contains itself counts by its own bytes alone.
-func (p *Plan) Fingerprint(at unsafe.Pointer) uint64 {
-	own := maphash.Bytes(fingerprintSeed, bytesAt(at, p.size))
+// Fingerprint hashes the memory of n consecutive values and of all their slices and maps, to tell later whether it was
+// written. It calls no marshaler. If a value contains itself, only the values' own bytes count.
+func (p *Plan) Fingerprint(base unsafe.Pointer, n int) uint64 {
+	own := maphash.Bytes(fingerprintSeed, bytesAt(base, uintptr(n)*p.size))
 	if !p.collections {
 		return own
 	}
 	// The parts are added up, since the entries of a map come in any order.
 	sum := own
-	err := p.eachCollection(at, trail{}, func(c *Plan, at unsafe.Pointer) { sum += c.hashContent(at) })
+	err := p.eachCollectionOfRun(base, n, trail{}, func(c *Plan, at unsafe.Pointer) { sum += c.hashContent(at) })
 	if err != nil {
 		return own
 	}
