@@ -67,10 +67,8 @@ func (all *schedules) adoptSavedReaders(readers *readerRosters) {
 	}
 }
 
+// adoptSavedReaders adopts the readers for which the world has cursors of the system: from a state, or from a scheduler that was closed.
 func (g *Grant) adoptSavedReaders(readers *readerRosters) {
-	if g.world.Counters.Unclaimed() == 0 {
-		return
-	}
 	for _, roster := range readers.byChannel {
 		for _, r := range roster.open {
 			g.adoptSavedReader(r)
@@ -79,9 +77,15 @@ func (g *Grant) adoptSavedReaders(readers *readerRosters) {
 }
 
 func (g *Grant) adoptSavedReader(r *Reader) {
-	if g.cursorOf(r) < 0 && !g.lease.Ended() && g.world.Counters.IsUnclaimed(g.counterName(r.name())) {
-		g.adoptReader(r)
-		r.note(readByExclusive)
+	if g.lease.Ended() || !g.world.Counters.Has(g.counterName(r.name())) {
+		return
+	}
+	i := g.cursorOf(r)
+	if i < 0 {
+		i = g.adoptReader(r)
+	}
+	if *g.cursors[i].at != 0 {
+		r.note(readByExclusive) // The saves of the first release have no marks.
 	}
 }
 

@@ -62,7 +62,7 @@ func (w *World) ReplaceState(image *storage.Image, state []counters.Counter, ser
 		state = w.readers.renumber(&w.Counters, state)
 	}
 	revived := w.Counters.Replace(state, own)
-	if revived || !own {
+	if revived || !own && w.Counters.Unclaimed() > 0 {
 		w.schedules.adoptSavedReaders(&w.readers)
 	}
 	w.readers.resubscribe()

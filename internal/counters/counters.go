@@ -69,6 +69,9 @@ func (s *Set) Delete(name string) (value uint64) {
 	return value
 }
 
+// Has reports whether there is a counter of a name.
+func (s *Set) Has(name string) bool { return s.byName[name] != nil }
+
 // Claimed returns the value of a counter, if something has asked for it.
 func (s *Set) Claimed(name string) (value uint64, ok bool) {
 	if c := s.byName[name]; c != nil && c.claimed {
