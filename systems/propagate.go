@@ -6,25 +6,32 @@ import (
 
 	"github.com/weft-ecs/weft/commands"
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/links"
+	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/storage"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
 // Composable is a component that children inherit, such as [Transform2], [Transform3], or an opacity of your own.
 type Composable[T any] interface {
-	// Mul combines a parent's value with its child's. Goroutines call it at once.
+	// Mul combines a parent's value with its child's. Goroutines call it at once,
+	// and its result must depend on the two values alone.
 	Mul(child T) T
 }
 
 // Global is the product of the T of an entity's ancestors and its own: for a transform, its place
-// in the world. Only [Propagate] should write it. It is Tracked, so ecs.Changed finds what it has recomputed.
+// in the world. It is Tracked, so ecs.Changed finds what [Propagate] has recomputed.
+// Propagate puts right any other value that is written to it.
 type Global[T any] struct{ Value T }
 
 // Propagate returns the system "systems.Propagate[T]", which keeps the [Global] of each entity with a T
 // up to date, disabled or not. Ancestors without a T are passed over. It visits only the subtrees
-// whose root has a new T or a new parent, and works on those in parallel.
+// whose root has a new T or a new parent, in parallel and in linear time.
 //
 // An entity that lacks its Global gets it when the stage ends; spawn it with a zero one to save that move.
-// One that loses its T keeps its last Global.
+// One that loses its T keeps its last Global. If Mul panics, some Globals stay out of date until a run succeeds.
 //
 // Propagate registers T and its Global as Tracked, and returns an error if they are in use without that.
 // So call it before anything else names them.
@@ -34,142 +41,97 @@ func Propagate[T Composable[T]](w *ecs.World) (scheduler.System, error) {
 		return scheduler.System{}, fmt.Errorf("weft: call %s before its types are first used: %w", name, err)
 	}
 	all := ecs.IncludeDisabled()
-	p := &propagator[T]{
+	p := &propagator{
 		everything: ecs.NewQuery0(w, all, ecs.With[T]()),
-		stale: []*ecs.Query0{
-			ecs.NewQuery0(w, all, ecs.Changed[T]()),
-			ecs.NewQuery0(w, all, ecs.Changed[ecs.ChildOf]()),
-			ecs.NewQuery0(w, all, ecs.With[T](), ecs.Without[Global[T]]()),
-		},
-		losses: []*ecs.EventReader[ecs.Entity]{ecs.NewRemovalReader[T](w), ecs.NewRemovalReader[ecs.ChildOf](w)},
+		changed:    ecs.NewQuery0(w, all, ecs.Changed[T]()),
+		reparented: ecs.NewQuery0(w, all, ecs.Changed[ecs.ChildOf]()),
+		losses:     [...]*ecs.EventReader[ecs.Entity]{ecs.NewRemovalReader[T](w), ecs.NewRemovalReader[ecs.ChildOf](w)},
+		multiply:   multiplierOf[T](),
+		addGlobal:  func(list *commands.List, e ecs.Entity, c mem.Cell) { commands.Add(list, e, *mem.As[Global[T]](c)) },
 	}
-	uses := []ecs.Access{ecs.Read[T](), ecs.Write[Global[T]](), p.everything}
-	for _, q := range p.stale {
-		uses = append(uses, q)
-	}
-	for _, r := range p.losses {
-		uses = append(uses, r)
-	}
-	compute := p.compute
+	p.bindMethods()
+	uses := []ecs.Access{ecs.Read[T](), ecs.Write[Global[T]](), p.everything, p.changed, p.reparented, p.losses[0], p.losses[1]}
 	return scheduler.System{Name: name, Uses: uses, Run: func(job *scheduler.Job) error {
-		const grain = 512
-		p.collect(w, job)
-		p.results.prepare(len(p.dirty), grain)
-		p.paths.prepare(len(p.dirty), grain)
-		job.Parallel(len(p.dirty), grain, compute)
-		p.store(job)
+		scope := core.ScopeOf(job)
+		p.locals, p.globals = core.Allowed[T](scope, false), core.Allowed[Global[T]](scope, true)
+		p.run(job)
 		return nil
 	}}, nil
 }
 
-type propagator[T Composable[T]] struct {
-	everything *ecs.Query0
-	stale      []*ecs.Query0
-	losses     []*ecs.EventReader[ecs.Entity]
+// A propagator is the system that Propagate returns. All that it carries from one run to the next is spare memory.
+//
+// An entity is dirty if its subtree is out of date, and a root if it is dirty and no ancestor is.
+// The subtrees of roots are disjoint, so the pieces of a parallel loop write them in place.
+// How the work is cut depends on the world alone, so even a run in which Mul panics has one result.
+type propagator struct {
+	everything, changed, reparented *ecs.Query0
+	losses                          [2]*ecs.EventReader[ecs.Entity]
+	multiply                        func([]product)
+	addGlobal                       func(*commands.List, ecs.Entity, mem.Cell)
+	fromRoots, fromBranches         func(piece *scheduler.Job, lo, hi int)
 
-	dirty    []ecs.Entity
-	dirtySet pairSet
-	results  findings[product[T]]
-	paths    findings[ancestor] // each piece's stack
+	store           *storage.Store
+	hierarchy       *links.Hierarchy
+	locals, globals *storage.Component
+	since           storage.Tick // A T that has changed after this is dirty.
+	now             storage.Tick // Globals get this tick, so one with a later tick is someone else's work.
+
+	touched  []span // These rows may have a changed T.
+	listed   idSet  // These are dirty for another reason.
+	suspects idSet  // Someone else may have written the Globals of these.
+	missing  missingGlobals
+
+	// These belong to one pass over the subtrees.
+	repairing     bool // The pass starts from the suspects, leaves out what is dirty, and writes only what differs.
+	candidates    []span
+	cover, source ancestorSearch
+	walkers       []*walker // There is one for each piece.
+	round         int
+	batches       [][]branch // There is one for each piece of a round after the first.
 }
 
-// A product is an entity's new global value.
-type product[T any] struct {
-	value  T
-	entity ecs.Entity
+// bindMethods makes the function values that a run needs, so that it allocates none.
+func (p *propagator) bindMethods() {
+	p.fromRoots, p.fromBranches = p.walkRoots, p.walkBranches
+	p.cover.answerAt, p.source.answerAt = p.coverAt, p.placeOfLocal
 }
 
-// An ancestor is an entity on the way down a subtree, and the result that its children
-// inherit. That is negative if the subtree has had no T so far.
-type ancestor struct {
-	entity ecs.Entity
-	result int
+func (p *propagator) run(job *scheduler.Job) {
+	world := core.ScopeOf(job).World()
+	p.store, p.hierarchy = &world.Store, world.Hierarchy
+	p.findDirty(job)
+	// A Global that Propagate has added by a command cannot be told by its tick from one that someone
+	// else has added. So the suspects are computed again, and before anything inherits from them.
+	if len(p.suspects.ids) > 0 {
+		p.repairing = true
+		p.walk(job, nil, p.suspects.ids)
+	}
+	if len(p.touched) > 0 || len(p.listed.ids) > 0 {
+		p.repairing = false
+		p.walk(job, p.touched, p.listed.ids)
+		p.addMissing(job)
+	}
 }
 
-// collect lists the entities whose subtrees are out of date, each once.
-func (p *propagator[T]) collect(w *ecs.World, job *scheduler.Job) {
-	p.dirty = p.dirty[:0]
-	mark := func(es []ecs.Entity) { p.dirty = append(p.dirty, es...) }
-	for _, q := range p.stale {
-		q.Chunks(job, mark)
-	}
-	for _, r := range p.losses {
-		if r.Missed(job) > 0 {
-			p.everything.Chunks(job, mark)
-		}
-		for e := range r.Read(job) {
-			if w.Alive(e) {
-				p.dirty = append(p.dirty, e)
-			}
-		}
-	}
-	p.dirtySet.reset(len(p.dirty))
-	distinct := p.dirty[:0]
-	for _, e := range p.dirty {
-		if p.dirtySet.add(pair{A: e}) {
-			distinct = append(distinct, e)
-		}
-	}
-	p.dirty = distinct
+// An idSet is some live entities, in the order in which they were added.
+type idSet struct {
+	ids     []entity.ID
+	indexes mem.Bitset
 }
 
-// compute works out the subtrees of some dirty entities, but for those that a dirty ancestor covers.
-func (p *propagator[T]) compute(piece *scheduler.Job, lo, hi int) {
-	locals := ecs.NewLookup[T](piece)
-	results, path := p.results[piece.Index()], p.paths[piece.Index()]
-	var above T
-	var inherits, covered bool
-	descend := func(e ecs.Entity, result int) {
-		if value, has := locals.Get(e); has {
-			if result >= 0 {
-				value = results[result].value.Mul(value)
-			} else if inherits {
-				value = above.Mul(value)
-			}
-			result, results = len(results), append(results, product[T]{value, e})
-		}
-		path = append(path, ancestor{e, result})
+func (s *idSet) has(id entity.ID) bool { return s.indexes.Has(id.Index()) }
+
+func (s *idSet) add(id entity.ID) {
+	if !s.has(id) {
+		s.indexes.Add(id.Index())
+		s.ids = append(s.ids, id)
 	}
-	for _, root := range p.dirty[lo:hi] {
-		above, inherits, covered = p.above(piece, root)
-		if covered {
-			continue
-		}
-		path = path[:0]
-		descend(root, -1)
-		for e := range ecs.Descendants(piece, root) {
-			for parent := ecs.Parent(piece, e); path[len(path)-1].entity != parent; {
-				path = path[:len(path)-1]
-			}
-			descend(e, path[len(path)-1].result)
-		}
-	}
-	p.results[piece.Index()], p.paths[piece.Index()] = results, path
 }
 
-// above returns the global value of e's nearest ancestor that has one, unless some ancestor is dirty and so covers e.
-func (p *propagator[T]) above(scope ecs.Scope, e ecs.Entity) (value T, found, covered bool) {
-	for e = ecs.Parent(scope, e); !e.IsZero(); e = ecs.Parent(scope, e) {
-		if p.dirtySet.has(pair{A: e}) {
-			return value, false, true
-		}
-		if !found && ecs.Has[T](scope, e) {
-			global, _ := ecs.Get[Global[T]](scope, e)
-			value, found = global.Value, true
-		}
+func (s *idSet) reset() {
+	for _, id := range s.ids {
+		s.indexes.Remove(id.Index())
 	}
-	return value, found, false
-}
-
-func (p *propagator[T]) store(job *scheduler.Job) {
-	for _, results := range p.results {
-		for i := range results {
-			r := &results[i]
-			if global := ecs.Mut[Global[T]](job, r.entity); global != nil {
-				global.Value = r.value
-			} else {
-				commands.Add(job.Commands(), r.entity, Global[T]{r.value})
-			}
-		}
-	}
+	s.ids = s.ids[:0]
 }

@@ -23,7 +23,13 @@ func (t Transform2) Apply(point Vec2) Vec2 { return t.turn(point).Add(t.Origin) 
 
 // Mul returns the transform that applies child and then t.
 func (t Transform2) Mul(child Transform2) Transform2 {
-	return Transform2{t.turn(child.X), t.turn(child.Y), t.Apply(child.Origin)}
+	var both Transform2
+	both.setProduct(&t, &child)
+	return both
+}
+
+func (t *Transform2) setProduct(parent, child *Transform2) {
+	t.X, t.Y, t.Origin = parent.turn(child.X), parent.turn(child.Y), parent.turn(child.Origin).Add(parent.Origin)
 }
 
 func (t *Transform2) turn(v Vec2) Vec2 { return t.X.Scale(v.X).Add(t.Y.Scale(v.Y)) }
@@ -48,7 +54,14 @@ func (t Transform3) Apply(point Vec3) Vec3 { return t.turn(point).Add(t.Origin) 
 
 // Mul returns the transform that applies child and then t.
 func (t Transform3) Mul(child Transform3) Transform3 {
-	return Transform3{t.turn(child.X), t.turn(child.Y), t.turn(child.Z), t.Apply(child.Origin)}
+	var both Transform3
+	both.setProduct(&t, &child)
+	return both
+}
+
+func (t *Transform3) setProduct(parent, child *Transform3) {
+	t.X, t.Y, t.Z = parent.turn(child.X), parent.turn(child.Y), parent.turn(child.Z)
+	t.Origin = parent.turn(child.Origin).Add(parent.Origin)
 }
 
 func (t *Transform3) turn(v Vec3) Vec3 { return t.X.Scale(v.X).Add(t.Y.Scale(v.Y)).Add(t.Z.Scale(v.Z)) }

@@ -14,6 +14,7 @@
 //   - move*.go move rows between archetypes: singly, in batches and in parallel.
 //   - disabled.go has the disabled entities, and memory.go reserves and frees memory.
 //   - condition.go and selector*.go compile queries, and walk*.go visit their matches.
+//   - chunk_access.go serves code that goes through chunks without a walk.
 //   - image*.go copy the whole store, and put a copy back.
 //
 // The package knows nothing of hooks, systems or access rights.
