@@ -16,22 +16,22 @@ import (
 
 func TestSizesAreThoseOfAmd64(t *testing.T) {
 	type endsEmpty struct {
-		n   int64
-		tag struct{}
+		N   int64
+		Tag struct{}
 	}
 	type aligned struct {
-		a byte
+		A byte
 		_ [0]float64
-		b byte
+		B byte
 	}
 	type counted struct {
-		a byte
-		n atomic.Int64
+		A byte
+		N atomic.Int64
 	}
 	type complexes struct {
-		a byte
-		b complex64
-		c complex128
+		A byte
+		B complex64
+		C complex128
 	}
 	for p, want := range map[*Plan]uint64{
 		planOf[struct{}](): 0, planOf[[3]int](): 24, planOf[*int](): 8, planOf[string](): 16, planOf[[]byte](): 24,
