@@ -10,7 +10,7 @@ import (
 )
 
 // A Script is a component that gives its entity the [Behavior] of type T. It holds only data,
-// so a script carries on after a restore or a load, without stopping or starting. It is always [ecs.Tracked].
+// so a script carries on after a restore or a load, without stopping or starting.
 //
 // A script starts whenever an entity that had none gets one, also if the value is a copy of one that has started:
 // a clone, an instance of a prefab, or one that was removed and is put back. To restart a script, remove it and add
@@ -74,27 +74,43 @@ func (r *scriptRunner[T]) run(job *scheduler.Job) (err error) {
 			s.startedOn = 0
 		}
 	})
-	succeeds := func(phase string, fn func(*scheduler.Job, ecs.Entity, *T) error, e ecs.Entity, s *Script[T]) bool {
-		if fn == nil {
+	// Most calls record nothing, and then there is nothing new to keep.
+	recorded, maySend := commands.Len(), scope.MaySend()
+	keep := func() {
+		if maySend || commands.Len() != recorded {
+			scope.Savepoint(commands)
+			recorded = commands.Len()
+		}
+	}
+	start, update := r.behavior.Start, r.behavior.Update
+	r.scripts.EachWhile(job, func(e ecs.Entity, s *Script[T]) bool {
+		if s.startedOn == e.Bits() {
 			return true
 		}
-		err = fn(job, e, &s.State)
-		if err != nil {
-			err = fmt.Errorf("%s of the script of entity %v: %w", phase, e, err)
-			return false
+		if start != nil {
+			if failure := start(job, e, &s.State); failure != nil {
+				err = scriptError("start", e, failure)
+				return false
+			}
+			keep()
 		}
-		scope.Savepoint(commands)
+		s.startedOn = e.Bits()
 		return true
-	}
-	r.scripts.EachWhile(job, func(e ecs.Entity, s *Script[T]) bool {
-		if s.startedOn != e.Bits() && succeeds("start", r.behavior.Start, e, s) {
-			s.startedOn = e.Bits()
-		}
-		return err == nil
 	})
-	if err != nil {
+	if err != nil || update == nil {
 		return err
 	}
-	r.scripts.EachWhile(job, func(e ecs.Entity, s *Script[T]) bool { return succeeds("update", r.behavior.Update, e, s) })
+	r.scripts.EachWhile(job, func(e ecs.Entity, s *Script[T]) bool {
+		if failure := update(job, e, &s.State); failure != nil {
+			err = scriptError("update", e, failure)
+			return false
+		}
+		keep()
+		return true
+	})
 	return err
+}
+
+func scriptError(phase string, e ecs.Entity, err error) error {
+	return fmt.Errorf("%s of the script of entity %v: %w", phase, e, err)
 }

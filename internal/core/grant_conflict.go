@@ -44,7 +44,7 @@ func (c claim) verb() string {
 
 func (g *Grant) claim(c claim) {
 	if c.use == asComponent {
-		g.timed = g.timed || c.t.Options.Tracked
+		g.timed = g.timed || c.t.HasTicks()
 		g.toggles = g.toggles || c.write && c.t.Options.Toggled
 	}
 	g.claims = append(g.claims, c)

@@ -30,6 +30,9 @@ func (s *Scope) Savepoint(buffer *structure.Buffer) {
 	}
 }
 
+// MaySend reports whether a job can send events.
+func (s *Scope) MaySend() bool { return s.exclusive || len(s.outboxes) > 0 }
+
 // end ends a run, and takes it back to the savepoint if it has failed after one. It reports whether what is left counts.
 func (p *savepoint) end(s *Scope, ok bool) bool {
 	p.kept = p.set && !ok

@@ -76,7 +76,6 @@ func (w *World) relationOf(g mem.GoType) *Type {
 func (w *World) Register(key uintptr, kind *mem.Kind, options Options) (err error) {
 	w.CheckOutsideStage(callOf("Register", kind.Type))
 	defer misuse.Catch(&err)
-	options = options.implied(kind.Type)
 	options.check(kind.Type)
 	t := w.Types.ByKey(key)
 	if t == nil {
@@ -96,7 +95,7 @@ func (w *World) register(key uintptr, kind *mem.Kind, options Options) *Type {
 		w.Types.byKey.Put(key, t)
 		return t
 	}
-	t := w.Define(kind, options.implied(kind.Type))
+	t := w.Define(kind, options)
 	w.countArrivals(t)
 	w.Types.bind(key, t)
 	w.policies.Decide(t.Kind)
@@ -180,7 +179,7 @@ func (w *World) ComponentOf(t *Type) *storage.Component {
 	if t.Component == nil {
 		t.CheckPlain()
 		w.CheckOutsideStage(fmt.Sprintf("a function that first uses %v as a component", t.Kind.Type))
-		t.Component = w.Store.NewComponent(t.Name, t.Kind, t.Options.Traits)
+		t.Component = w.Store.NewComponent(t.Name, t.Kind, t.traits())
 		w.setPresence(t, t.Component)
 	}
 	return t.Component
