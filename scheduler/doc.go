@@ -28,7 +28,7 @@
 // # Inside a system
 //
 //   - Spawn, despawn, add and remove: [Job.Commands].
-//   - Spread one system over all cores: System.Split, or [Job.Parallel].
+//   - Spread one system over all cores: System.Split, or [Job.Parallel]; [AutoGrain] sizes their jobs.
 //   - Sum or collect over its jobs: [NewSum], [NewMin], [NewMax], [NewAppend], [NewReducer].
 //   - Random numbers: [Job.Rand], [Seed].
 //   - Temporary memory: [Scratch].

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// DefaultGrain is the number of rows in a job of a system whose Grain is 0.
+	// DefaultGrain is the number of rows in a job of a system whose Grain is 0, without [AutoGrain].
 	DefaultGrain = 4096
 	// MaxWorkers is the most that [Workers] and [NewPool] accept.
 	MaxWorkers = 4096
@@ -21,12 +21,13 @@ type Option struct{ apply func(*config) }
 
 type config struct {
 	executor.Config
-	name     string
-	step     time.Duration
-	maxSteps int
-	seed     uint64
-	seeded   bool
-	checked  bool
+	name      string
+	step      time.Duration
+	maxSteps  int
+	seed      uint64
+	seeded    bool
+	checked   bool
+	autoGrain bool
 }
 
 func configure(options []Option) config {
@@ -97,6 +98,15 @@ func MaxSteps(n int) Option {
 		panic(misuse.Mistake("cannot limit a frame to %d fixed steps: pass 1 or more", n))
 	}
 	return Option{func(c *config) { c.maxSteps = n }}
+}
+
+// AutoGrain makes a grain of 0, of a system or of [Job.Parallel], follow from the number of rows: it is the smallest
+// power of two that is at least twice their square root, and 4,096 at most. So 1,000 rows are 16 jobs, and 100,000 are 98.
+// The formula never changes, and the number of workers has no part in it.
+//
+// Use it in new programs. It is an option because the grain decides some results, such as a floating-point sum.
+func AutoGrain() Option {
+	return Option{func(c *config) { c.autoGrain = true }}
 }
 
 // Checked is for tests. A system fails if it writes what it has declared as read, through a pointer, a slice or

@@ -32,7 +32,7 @@ type loop struct {
 	exiting  bool
 }
 
-// Parallel cuts the numbers from 0 up to n into pieces of grain (0: [DefaultGrain]), calls
+// Parallel cuts the numbers from 0 up to n into pieces of grain (0: as for a system), calls
 // body for each, on idle workers too, and returns when all have ended. The pieces depend only on
 // n and grain. It cannot deadlock: with no worker to spare, the job does them all itself.
 //
@@ -45,7 +45,9 @@ type loop struct {
 // outside the system's function.
 func (j *Job) Parallel(n, grain int, body func(piece *Job, lo, hi int)) {
 	j.mustRun("Parallel")
-	if grain == 0 {
+	if grain == 0 && j.sys.sched.autoGrain {
+		grain = core.AutoGrain(n)
+	} else if grain == 0 {
 		grain = DefaultGrain
 	}
 	switch {

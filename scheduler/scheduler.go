@@ -18,17 +18,18 @@ import (
 // a frame, from a system or from another goroutine, returns [ErrBusy] and does nothing.
 // [Scheduler.Close] is the exception.
 type Scheduler struct {
-	world    *core.World
-	schedule *core.Schedule
-	step     time.Duration
-	maxSteps int
-	checked  bool
-	shuffled bool
-	once     bool // it is RunOnce's
-	exec     *executor.Executor
-	copier   copier
-	spaces   []*workspace // by worker
-	state    atomic.Int32
+	world     *core.World
+	schedule  *core.Schedule
+	step      time.Duration
+	maxSteps  int
+	checked   bool
+	autoGrain bool
+	shuffled  bool
+	once      bool // it is RunOnce's
+	exec      *executor.Executor
+	copier    copier
+	spaces    []*workspace // by worker
+	state     atomic.Int32
 
 	stages  []*stage // in running order, with those outside the frame last
 	systems map[string]*system
@@ -61,7 +62,7 @@ func New(w *ecs.World, options ...Option) *Scheduler {
 	world := core.ScopeOf(w).World()
 	s := &Scheduler{
 		world: world, schedule: world.NewSchedule(c.name),
-		step: c.step, maxSteps: c.maxSteps, checked: c.checked, shuffled: c.Shuffle,
+		step: c.step, maxSteps: c.maxSteps, checked: c.checked, autoGrain: c.autoGrain, shuffled: c.Shuffle,
 		exec:    executor.New(c.Config),
 		stages:  builtInStages(),
 		systems: map[string]*system{}, groups: map[string][]*system{},

@@ -29,7 +29,7 @@ type System struct {
 	// The query counts as used. A split system writes only through it, and through commands,
 	// event writers and reducers.
 	Split ecs.Query
-	// Grain is the most rows in a job; 0 means [DefaultGrain].
+	// Grain is the most rows in a job; 0 means [DefaultGrain], or what [AutoGrain] chooses.
 	Grain int
 
 	// After and Before name systems or groups that this system follows or precedes.
@@ -111,7 +111,7 @@ func (s *Scheduler) add(spec System) (*system, error) {
 	spec.After, spec.Before = slices.Clone(spec.After), slices.Clone(spec.Before)
 	spec.Groups = slices.Compact(slices.Sorted(slices.Values(spec.Groups)))
 	sys := &system{System: spec, sched: s, stage: st, salt: hashName(spec.Name)}
-	if sys.Grain == 0 {
+	if sys.Grain == 0 && !s.autoGrain {
 		sys.Grain = DefaultGrain
 	}
 	if err := sys.acquire(); err != nil {

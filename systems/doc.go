@@ -5,7 +5,7 @@
 // world. Where a function takes filters, they narrow the entities that the system works on.
 //
 // All state lives in the world, so snapshots and saves hold it, and no result depends on the
-// number of workers. Frames in steady state allocate nothing.
+// number of workers or on [scheduler.AutoGrain]. Frames in steady state allocate nothing.
 //
 // # From task to function
 //

@@ -15,7 +15,8 @@ type Lifetime struct{ Left time.Duration }
 // and despawns the entities that have none left. Later systems of its stage still see those, with a Left of 0 or less.
 func Expire(w *ecs.World, filters ...ecs.Filter) scheduler.System {
 	mortals := ecs.NewQuery1(w, ecs.Write[Lifetime](), filters...)
-	return scheduler.System{Name: "systems.Expire", Split: mortals, Run: func(job *scheduler.Job) error {
+	// Where the jobs end can decide the order of rows after their despawns, so AutoGrain must not move that.
+	return scheduler.System{Name: "systems.Expire", Split: mortals, Grain: scheduler.DefaultGrain, Run: func(job *scheduler.Job) error {
 		delta := job.Frame.Delta
 		mortals.Each(job, func(e ecs.Entity, life *Lifetime) {
 			life.Left = max(life.Left, 0) - delta

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/scheduler"
 	"github.com/weft-ecs/weft/systems"
 )
 
@@ -53,5 +54,22 @@ func TestTimersRingOnTimeWithoutDrift(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Errorf("%+v rang %v, want %v", start, got, want)
 		}
+	}
+}
+
+func TestAutoGrainChangesNoResultOfExpire(t *testing.T) {
+	var orders [2][]ecs.Entity
+	for i, option := range []scheduler.Option{{}, scheduler.AutoGrain()} {
+		w := ecs.NewWorld()
+		ecs.SpawnBatch1(w, make([]ecs.Entity, 1024), systems.Lifetime{})
+		ecs.SpawnBatch1(w, make([]ecs.Entity, 3000), systems.Lifetime{Left: time.Hour})
+		s := scheduler.New(w, option)
+		check(s.Add(systems.Expire(w)))
+		check(s.Run(scheduler.Frame{}))
+		s.Close()
+		ecs.NewQuery0(w).Each(w, func(e ecs.Entity) { orders[i] = append(orders[i], e) })
+	}
+	if !slices.Equal(orders[0], orders[1]) {
+		t.Error("the order of rows differs")
 	}
 }

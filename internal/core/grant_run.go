@@ -10,7 +10,7 @@ import (
 const ticksPerRun = 256
 
 // Prepare begins a run of a system whose predecessors have ended, and returns the number of its jobs.
-// Rank is its canonical position in the stage.
+// Rank is its canonical position in the stage. A grain of 0 stands for AutoGrain.
 func (g *Grant) Prepare(rank, grain int) (jobs int) {
 	*g.runs++
 	g.rank, g.jobs = rank, 1
@@ -42,8 +42,21 @@ func (g *Grant) cutJobs(grain int) {
 	if g.split.hasCursor {
 		since = storage.Tick(*g.splitCursor())
 	}
+	if grain == 0 {
+		grain = AutoGrain(g.split.selector.Candidates())
+	}
 	g.parts = g.split.selector.Cut(g.parts[:0], grain, since, &g.walks)
 	g.jobs = len(g.parts)
+}
+
+// AutoGrain returns the smallest power of two that is at least twice the square root of rows, and 4,096 at most.
+// Results depend on it, so it must never change.
+func AutoGrain(rows int) int {
+	grain := 2
+	for grain < 4096 && grain*grain/4 < rows {
+		grain *= 2
+	}
+	return grain
 }
 
 func (g *Grant) splitCursor() *uint64 { return g.cursors[g.use(g.split).cursor].at }

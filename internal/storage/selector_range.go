@@ -111,6 +111,22 @@ func (r *cursor) skip(live []*Chunk, n int) int {
 	return skipped
 }
 
+// Candidates returns the number of rows that Cut divides, some of which may fail a test.
+func (sel *Selector) Candidates() (rows int) {
+	var r cursor
+	sel.all(&r)
+	switch {
+	case r.chunk == nil:
+		return 0
+	case r.chunk.table.owner != nil:
+		return r.chunk.table.rows
+	}
+	for _, first := range sel.matches.live {
+		rows += first.table.rows
+	}
+	return rows
+}
+
 // Cut appends ranges of at most grain rows that cover all matches. Each has at least one.
 // They are good until the next Cut with the same walks.
 func (sel *Selector) Cut(out []Range, grain int, since Tick, walks *Walks) []Range {
