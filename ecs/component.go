@@ -27,9 +27,13 @@ func RemoveBatch[T any](w *World, es []Entity) error {
 // Get returns a copy of e's T, enabled or not, or false if e is dead or has none.
 // A system declares [Read] or [Write] of T for it.
 func Get[T any](scope Scope, e Entity) (v T, ok bool) {
-	func() { // inlined as the loops of queries are
+	func() { // This is inlined as the loops of queries are.
 		s := scopeOf(scope)
-		if c, store := core.Allowed[T](s, false), &s.World().Store; c != nil && store.Current(e.id) {
+		c := s.Allowed(s.Types().ByKey(mem.TypeKey[T]()), false)
+		if c == nil {
+			c = s.Component(mem.GoTypeOf[T](), false)
+		}
+		if store := &s.World().Store; c != nil && store.Current(e.id) {
 			if p, found := storage.Value[T](c, store.Locate(c, e.id)); found {
 				v, ok = *p, true
 			}
@@ -40,11 +44,37 @@ func Get[T any](scope Scope, e Entity) (v T, ok bool) {
 
 // Mut returns e's T and marks it as changed, or returns nil if e is dead or has none.
 // The pointer is good until the next structural change. A system declares [Write] of T for it.
-func Mut[T any](scope Scope, e Entity) *T { return core.Mut[T](scopeOf(scope), e.id) }
+func Mut[T any](scope Scope, e Entity) (value *T) {
+	func() { // This is inlined as the loops of queries are.
+		s := scopeOf(scope)
+		c := s.Allowed(s.Types().ByKey(mem.TypeKey[T]()), true)
+		if c == nil {
+			c = s.Component(mem.GoTypeOf[T](), true)
+		}
+		if store := &s.World().Store; c != nil && store.Current(e.id) {
+			at := store.Locate(c, e.id)
+			value, _ = storage.Value[T](c, at)
+			if c.Tracked() && value != nil {
+				s.MarkChanged(c, at)
+			}
+		}
+	}()
+	return
+}
 
 // Has reports whether e is alive and has a T, enabled or not.
 // A system may ask for any type that one of its queries, terms or filters names.
-func Has[T any](scope Scope, e Entity) bool { return core.Has[T](scope, e.id) }
+func Has[T any](scope Scope, e Entity) (has bool) {
+	func() { // This is inlined as the loops of queries are.
+		s := scopeOf(scope)
+		if c := s.Presence(s.Types().ByKey(mem.TypeKey[T]())); c == nil {
+			has = s.HasUnknown(mem.GoTypeOf[T](), e.id)
+		} else if store := &s.World().Store; store.Current(e.id) {
+			_, has = storage.Value[struct{}](c, store.Locate(c, e.id))
+		}
+	}()
+	return
+}
 
 // Lookup is [Get] for loops: the type and the right to read it are checked once.
 type Lookup[T any] struct {
@@ -56,12 +86,12 @@ type Lookup[T any] struct {
 // NewLookup returns a lookup that works for as long as its scope does. It allocates nothing.
 func NewLookup[T any](scope Scope) Lookup[T] {
 	s := scopeOf(scope)
-	return Lookup[T]{s.Gate(), &s.World().Store, core.Readable[T](s)}
+	return Lookup[T]{s.Gate(), &s.World().Store, s.Readable(mem.GoTypeOf[T]())}
 }
 
 // Get returns a copy of e's T, or false if e is dead or has none.
 func (l Lookup[T]) Get(e Entity) (v T, ok bool) {
-	func() { // inlined as the loops of queries are
+	func() { // This is inlined as the loops of queries are.
 		l.gate.CheckOpen()
 		if l.store.Current(e.id) {
 			if p, found := storage.Value[T](l.component, l.store.Locate(l.component, e.id)); found {
@@ -82,7 +112,9 @@ func SetEnabled[T any](scope Scope, e Entity, on bool) error {
 }
 
 // Enabled reports whether e has a T that is not disabled. A system declares [Read] or [Write] of T for it.
-func Enabled[T any](scope Scope, e Entity) bool { return core.Enabled[T](scope, e.id) }
+func Enabled[T any](scope Scope, e Entity) bool {
+	return scopeOf(scope).Enabled(mem.GoTypeOf[T](), e.id)
+}
 
 // SetEntityEnabled switches e on or off, without moving it. Only queries with [IncludeDisabled] visit a disabled entity;
 // all else works on it as before, and its children keep their own state. It returns [ErrDead] if e is dead.

@@ -56,6 +56,23 @@ func ExampleOptional() {
 	// {8} true
 }
 
+func ExampleQuery2_Get() {
+	type Health struct{ Points int }
+	type Armor struct{ Points int }
+	type Ghost struct{}
+	w := ecs.NewWorld()
+	knight, ghost := ecs.Spawn2(w, Health{10}, Armor{3}), ecs.Spawn3(w, Health{10}, Armor{3}, Ghost{})
+
+	victims := ecs.NewQuery2(w, ecs.Write[Health](), ecs.Read[Armor](), ecs.Without[Ghost]())
+	for _, target := range []ecs.Entity{knight, ghost} {
+		if health, armor, ok := victims.Get(w, target); ok {
+			health.Points -= 5 - armor.Points
+			fmt.Println(health.Points)
+		}
+	}
+	// Output: 8
+}
+
 func ExampleQuery1_Chunks() {
 	type Mass float32
 	w := ecs.NewWorld()

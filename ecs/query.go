@@ -1,7 +1,10 @@
 package ecs
 
 import (
+	"iter"
+
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -25,20 +28,45 @@ type query struct {
 	core *core.Query
 }
 
+// A program compiles all methods of each of its query types, promoted ones too.
+// So what the arities share is in functions, and stays out of line.
+
+//go:noinline
 func newQuery(w *World, filters []Filter, terms ...core.Term) query {
 	q := core.NewQuery(&w.core, terms, coreFilters(filters))
 	return query{q.Declaration(), q}
 }
 
 // Count returns the number of matches. It moves no cursor.
+//
+//go:noinline
 func (q *query) Count(scope Scope) int { return q.core.Count(scope) }
 
 func (*query) isQuery() {}
 
-// begin stays out of line, because the loops that call it have no inlining budget to spare.
-//
 //go:noinline
-func (q *query) begin(scope Scope) *storage.Walk { return q.core.Begin(scopeOf(scope)) }
+func begin(q *core.Query, scope Scope) *storage.Walk { return q.Begin(scopeOf(scope)) }
+
+//go:noinline
+func beginOver(q *core.Query, scope Scope, entities iter.Seq[Entity]) *storage.Walk {
+	return core.BeginOver(q, scopeOf(scope), entities)
+}
+
+//go:noinline
+func beginSorted[A any](q *core.Query, scope Scope, compare func(x, y *A) int) *storage.Walk {
+	if compare == nil {
+		return q.BeginSorted(scopeOf(scope), nil)
+	}
+	return q.BeginSorted(scopeOf(scope), func(x, y core.Ranked) int {
+		return core.Stable(compare(mem.As[A](x.Key), mem.As[A](y.Key)), &x, &y)
+	})
+}
+
+//go:noinline
+func single(q *core.Query, scope Scope, cells []mem.Cell) (Entity, error) {
+	id, err := q.Single(scopeOf(scope), cells)
+	return Entity{id}, err
+}
 
 // entitiesOf returns the entities of span j of a walk's batch.
 func entitiesOf(walk *storage.Walk, j int) []Entity { return storage.Rows[Entity](walk, *walk.Span(j)) }

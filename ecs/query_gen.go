@@ -6,7 +6,7 @@ import (
 	"iter"
 	"unsafe"
 
-	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -35,7 +35,7 @@ func NewQuery0(w *World, filters ...Filter) *Query0 {
 // Each calls fn for each match.
 func (q *Query0) Each(scope Scope, fn func(Entity)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -56,7 +56,7 @@ func (q *Query0) Each(scope Scope, fn func(Entity)) {
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -82,7 +82,7 @@ func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 // [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
 func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity)) {
 	func() {
-		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+		for walk := beginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -105,7 +105,7 @@ func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity))
 // if a system only reads through the query, until its job ends.
 func (q *Query0) Chunks(scope Scope, fn func([]Entity)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				entities := entitiesOf(walk, j)
 				fn(entities)
@@ -116,8 +116,15 @@ func (q *Query0) Chunks(scope Scope, fn func([]Entity)) {
 
 // Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
 func (q *Query0) Single(scope Scope) (Entity, error) {
-	match, err := q.core.Single(scope)
-	return Entity{match.ID}, err
+	var cells [0]mem.Cell
+	e, err := single(q.core, scope, cells[:])
+	return e, err
+}
+
+// Get reports whether Each would visit an entity. It moves no cursor.
+// A job cannot call it on its system's Split query.
+func (q *Query0) Get(scope Scope, entity Entity) (ok bool) {
+	return q.core.Get(scopeOf(scope), entity.id, nil)
 }
 
 // Query1 visits the entities that have an A and pass its filters. [Query] says what all queries share.
@@ -131,7 +138,7 @@ func NewQuery1[A any](w *World, a Term[A], filters ...Filter) *Query1[A] {
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -153,7 +160,7 @@ func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -180,7 +187,7 @@ func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 // [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
 func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A)) {
 	func() {
-		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+		for walk := beginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -203,7 +210,7 @@ func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entit
 // Matches that compare equal keep the order of Each. It sorts anew at each call.
 func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A)) {
 	func() {
-		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -228,7 +235,7 @@ func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(E
 // The slice of an absent optional term is nil.
 func (q *Query1[A]) Chunks(scope Scope, fn func([]Entity, []A)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				entities, a := entitiesOf(walk, j), walk.Start(j*1+0)
 				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))))
@@ -240,8 +247,26 @@ func (q *Query1[A]) Chunks(scope Scope, fn func([]Entity, []A)) {
 // Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query1[A]) Single(scope Scope) (Entity, *A, error) {
-	match, err := q.core.Single(scope)
-	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), err
+	var cells [1]mem.Cell
+	e, err := single(q.core, scope, cells[:])
+	return e, (*A)(cells[0].Ptr), err
+}
+
+// Get returns an entity's components if Each would visit it, and otherwise nil and false. It moves no cursor.
+// The pointers are good until the next structural change, and Write terms count as changed, as with [Mut].
+// A job cannot call it on its system's Split query.
+func (q *Query1[A]) Get(scope Scope, entity Entity) (a *A, ok bool) {
+	func() {
+		s, sel := scopeOf(scope), q.core.Selector()
+		if at, open := q.core.Locate(s, entity.id); !open {
+			var cells [1]mem.Cell
+			ok = q.core.Get(s, entity.id, cells[:])
+			a = (*A)(cells[0].Ptr)
+		} else if p0 := sel.Value(0, at); p0 != nil {
+			a, ok = (*A)(p0), true
+		}
+	}()
+	return
 }
 
 // Query2 is [Query1] with 2 terms, which must be of different types.
@@ -255,7 +280,7 @@ func NewQuery2[A, B any](w *World, a Term[A], b Term[B], filters ...Filter) *Que
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -277,7 +302,7 @@ func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -304,7 +329,7 @@ func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 // [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
 func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B)) {
 	func() {
-		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+		for walk := beginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -327,7 +352,7 @@ func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(En
 // Matches that compare equal keep the order of Each. It sorts anew at each call.
 func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B)) {
 	func() {
-		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -352,7 +377,7 @@ func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn fun
 // The slice of an absent optional term is nil.
 func (q *Query2[A, B]) Chunks(scope Scope, fn func([]Entity, []A, []B)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				entities, a, b := entitiesOf(walk, j), walk.Start(j*2+0), walk.Start(j*2+1)
 				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))))
@@ -364,8 +389,26 @@ func (q *Query2[A, B]) Chunks(scope Scope, fn func([]Entity, []A, []B)) {
 // Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query2[A, B]) Single(scope Scope) (Entity, *A, *B, error) {
-	match, err := q.core.Single(scope)
-	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), (*B)(match.Cells[1].Ptr), err
+	var cells [2]mem.Cell
+	e, err := single(q.core, scope, cells[:])
+	return e, (*A)(cells[0].Ptr), (*B)(cells[1].Ptr), err
+}
+
+// Get returns an entity's components if Each would visit it, and otherwise nil and false. It moves no cursor.
+// The pointers are good until the next structural change, and Write terms count as changed, as with [Mut].
+// A job cannot call it on its system's Split query.
+func (q *Query2[A, B]) Get(scope Scope, entity Entity) (a *A, b *B, ok bool) {
+	func() {
+		s, sel := scopeOf(scope), q.core.Selector()
+		if at, open := q.core.Locate(s, entity.id); !open {
+			var cells [2]mem.Cell
+			ok = q.core.Get(s, entity.id, cells[:])
+			a, b = (*A)(cells[0].Ptr), (*B)(cells[1].Ptr)
+		} else if p0, p1 := sel.Value(0, at), sel.Value(1, at); p0 != nil && p1 != nil {
+			a, b, ok = (*A)(p0), (*B)(p1), true
+		}
+	}()
+	return
 }
 
 // Query3 is [Query1] with 3 terms, which must be of different types.
@@ -379,7 +422,7 @@ func NewQuery3[A, B, C any](w *World, a Term[A], b Term[B], c Term[C], filters .
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -401,7 +444,7 @@ func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) bool) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -428,7 +471,7 @@ func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) boo
 // [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
 func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C)) {
 	func() {
-		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+		for walk := beginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -451,7 +494,7 @@ func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func
 // Matches that compare equal keep the order of Each. It sorts anew at each call.
 func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C)) {
 	func() {
-		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -476,7 +519,7 @@ func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn 
 // The slice of an absent optional term is nil.
 func (q *Query3[A, B, C]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				entities, a, b, c := entitiesOf(walk, j), walk.Start(j*3+0), walk.Start(j*3+1), walk.Start(j*3+2)
 				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))))
@@ -488,8 +531,26 @@ func (q *Query3[A, B, C]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C)) 
 // Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query3[A, B, C]) Single(scope Scope) (Entity, *A, *B, *C, error) {
-	match, err := q.core.Single(scope)
-	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), (*B)(match.Cells[1].Ptr), (*C)(match.Cells[2].Ptr), err
+	var cells [3]mem.Cell
+	e, err := single(q.core, scope, cells[:])
+	return e, (*A)(cells[0].Ptr), (*B)(cells[1].Ptr), (*C)(cells[2].Ptr), err
+}
+
+// Get returns an entity's components if Each would visit it, and otherwise nil and false. It moves no cursor.
+// The pointers are good until the next structural change, and Write terms count as changed, as with [Mut].
+// A job cannot call it on its system's Split query.
+func (q *Query3[A, B, C]) Get(scope Scope, entity Entity) (a *A, b *B, c *C, ok bool) {
+	func() {
+		s, sel := scopeOf(scope), q.core.Selector()
+		if at, open := q.core.Locate(s, entity.id); !open {
+			var cells [3]mem.Cell
+			ok = q.core.Get(s, entity.id, cells[:])
+			a, b, c = (*A)(cells[0].Ptr), (*B)(cells[1].Ptr), (*C)(cells[2].Ptr)
+		} else if p0, p1, p2 := sel.Value(0, at), sel.Value(1, at), sel.Value(2, at); p0 != nil && p1 != nil && p2 != nil {
+			a, b, c, ok = (*A)(p0), (*B)(p1), (*C)(p2), true
+		}
+	}()
+	return
 }
 
 // Query4 is [Query1] with 4 terms, which must be of different types.
@@ -503,7 +564,7 @@ func NewQuery4[A, B, C, D any](w *World, a Term[A], b Term[B], c Term[C], d Term
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -525,7 +586,7 @@ func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) 
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D) bool) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -552,7 +613,7 @@ func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, 
 // [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
 func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D)) {
 	func() {
-		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+		for walk := beginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -575,7 +636,7 @@ func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn f
 // Matches that compare equal keep the order of Each. It sorts anew at each call.
 func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D)) {
 	func() {
-		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -600,7 +661,7 @@ func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, 
 // The slice of an absent optional term is nil.
 func (q *Query4[A, B, C, D]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				entities, a, b, c, d := entitiesOf(walk, j), walk.Start(j*4+0), walk.Start(j*4+1), walk.Start(j*4+2), walk.Start(j*4+3)
 				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))))
@@ -612,8 +673,26 @@ func (q *Query4[A, B, C, D]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C
 // Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query4[A, B, C, D]) Single(scope Scope) (Entity, *A, *B, *C, *D, error) {
-	match, err := q.core.Single(scope)
-	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), (*B)(match.Cells[1].Ptr), (*C)(match.Cells[2].Ptr), (*D)(match.Cells[3].Ptr), err
+	var cells [4]mem.Cell
+	e, err := single(q.core, scope, cells[:])
+	return e, (*A)(cells[0].Ptr), (*B)(cells[1].Ptr), (*C)(cells[2].Ptr), (*D)(cells[3].Ptr), err
+}
+
+// Get returns an entity's components if Each would visit it, and otherwise nil and false. It moves no cursor.
+// The pointers are good until the next structural change, and Write terms count as changed, as with [Mut].
+// A job cannot call it on its system's Split query.
+func (q *Query4[A, B, C, D]) Get(scope Scope, entity Entity) (a *A, b *B, c *C, d *D, ok bool) {
+	func() {
+		s, sel := scopeOf(scope), q.core.Selector()
+		if at, open := q.core.Locate(s, entity.id); !open {
+			var cells [4]mem.Cell
+			ok = q.core.Get(s, entity.id, cells[:])
+			a, b, c, d = (*A)(cells[0].Ptr), (*B)(cells[1].Ptr), (*C)(cells[2].Ptr), (*D)(cells[3].Ptr)
+		} else if p0, p1, p2, p3 := sel.Value(0, at), sel.Value(1, at), sel.Value(2, at), sel.Value(3, at); p0 != nil && p1 != nil && p2 != nil && p3 != nil {
+			a, b, c, d, ok = (*A)(p0), (*B)(p1), (*C)(p2), (*D)(p3), true
+		}
+	}()
+	return
 }
 
 // Query5 is [Query1] with 5 terms, which must be of different types.
@@ -627,7 +706,7 @@ func NewQuery5[A, B, C, D, E any](w *World, a Term[A], b Term[B], c Term[C], d T
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -664,7 +743,7 @@ func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E) bool) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -706,7 +785,7 @@ func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *
 // [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
 func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
-		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+		for walk := beginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -744,7 +823,7 @@ func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], f
 // Matches that compare equal keep the order of Each. It sorts anew at each call.
 func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
-		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -784,7 +863,7 @@ func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) in
 // The slice of an absent optional term is nil.
 func (q *Query5[A, B, C, D, E]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				entities, a, b, c, d, e := entitiesOf(walk, j), walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
 				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))), unsafe.Slice((*E)(e), storage.LenAt(e, len(entities))))
@@ -796,8 +875,26 @@ func (q *Query5[A, B, C, D, E]) Chunks(scope Scope, fn func([]Entity, []A, []B, 
 // Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query5[A, B, C, D, E]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, error) {
-	match, err := q.core.Single(scope)
-	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), (*B)(match.Cells[1].Ptr), (*C)(match.Cells[2].Ptr), (*D)(match.Cells[3].Ptr), (*E)(match.Cells[4].Ptr), err
+	var cells [5]mem.Cell
+	e, err := single(q.core, scope, cells[:])
+	return e, (*A)(cells[0].Ptr), (*B)(cells[1].Ptr), (*C)(cells[2].Ptr), (*D)(cells[3].Ptr), (*E)(cells[4].Ptr), err
+}
+
+// Get returns an entity's components if Each would visit it, and otherwise nil and false. It moves no cursor.
+// The pointers are good until the next structural change, and Write terms count as changed, as with [Mut].
+// A job cannot call it on its system's Split query.
+func (q *Query5[A, B, C, D, E]) Get(scope Scope, entity Entity) (a *A, b *B, c *C, d *D, e *E, ok bool) {
+	func() {
+		s, sel := scopeOf(scope), q.core.Selector()
+		if at, open := q.core.Locate(s, entity.id); !open {
+			var cells [5]mem.Cell
+			ok = q.core.Get(s, entity.id, cells[:])
+			a, b, c, d, e = (*A)(cells[0].Ptr), (*B)(cells[1].Ptr), (*C)(cells[2].Ptr), (*D)(cells[3].Ptr), (*E)(cells[4].Ptr)
+		} else if p0, p1, p2, p3, p4 := sel.Value(0, at), sel.Value(1, at), sel.Value(2, at), sel.Value(3, at), sel.Value(4, at); p0 != nil && p1 != nil && p2 != nil && p3 != nil && p4 != nil {
+			a, b, c, d, e, ok = (*A)(p0), (*B)(p1), (*C)(p2), (*D)(p3), (*E)(p4), true
+		}
+	}()
+	return
 }
 
 // Query6 is [Query1] with 6 terms, which must be of different types.
@@ -811,7 +908,7 @@ func NewQuery6[A, B, C, D, E, F any](w *World, a Term[A], b Term[B], c Term[C], 
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -851,7 +948,7 @@ func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C,
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F) bool) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -896,7 +993,7 @@ func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B
 // [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
 func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
-		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+		for walk := beginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -937,7 +1034,7 @@ func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity]
 // Matches that compare equal keep the order of Each. It sorts anew at each call.
 func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
-		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -980,7 +1077,7 @@ func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A)
 // The slice of an absent optional term is nil.
 func (q *Query6[A, B, C, D, E, F]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				entities, a, b, c, d, e, f := entitiesOf(walk, j), walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
 				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))), unsafe.Slice((*E)(e), storage.LenAt(e, len(entities))), unsafe.Slice((*F)(f), storage.LenAt(f, len(entities))))
@@ -992,8 +1089,26 @@ func (q *Query6[A, B, C, D, E, F]) Chunks(scope Scope, fn func([]Entity, []A, []
 // Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query6[A, B, C, D, E, F]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, *F, error) {
-	match, err := q.core.Single(scope)
-	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), (*B)(match.Cells[1].Ptr), (*C)(match.Cells[2].Ptr), (*D)(match.Cells[3].Ptr), (*E)(match.Cells[4].Ptr), (*F)(match.Cells[5].Ptr), err
+	var cells [6]mem.Cell
+	e, err := single(q.core, scope, cells[:])
+	return e, (*A)(cells[0].Ptr), (*B)(cells[1].Ptr), (*C)(cells[2].Ptr), (*D)(cells[3].Ptr), (*E)(cells[4].Ptr), (*F)(cells[5].Ptr), err
+}
+
+// Get returns an entity's components if Each would visit it, and otherwise nil and false. It moves no cursor.
+// The pointers are good until the next structural change, and Write terms count as changed, as with [Mut].
+// A job cannot call it on its system's Split query.
+func (q *Query6[A, B, C, D, E, F]) Get(scope Scope, entity Entity) (a *A, b *B, c *C, d *D, e *E, f *F, ok bool) {
+	func() {
+		s, sel := scopeOf(scope), q.core.Selector()
+		if at, open := q.core.Locate(s, entity.id); !open {
+			var cells [6]mem.Cell
+			ok = q.core.Get(s, entity.id, cells[:])
+			a, b, c, d, e, f = (*A)(cells[0].Ptr), (*B)(cells[1].Ptr), (*C)(cells[2].Ptr), (*D)(cells[3].Ptr), (*E)(cells[4].Ptr), (*F)(cells[5].Ptr)
+		} else if p0, p1, p2, p3, p4, p5 := sel.Value(0, at), sel.Value(1, at), sel.Value(2, at), sel.Value(3, at), sel.Value(4, at), sel.Value(5, at); p0 != nil && p1 != nil && p2 != nil && p3 != nil && p4 != nil && p5 != nil {
+			a, b, c, d, e, f, ok = (*A)(p0), (*B)(p1), (*C)(p2), (*D)(p3), (*E)(p4), (*F)(p5), true
+		}
+	}()
+	return
 }
 
 // Query7 is [Query1] with 7 terms, which must be of different types.
@@ -1007,7 +1122,7 @@ func NewQuery7[A, B, C, D, E, F, G any](w *World, a Term[A], b Term[B], c Term[C
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -1050,7 +1165,7 @@ func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, 
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G) bool) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -1098,7 +1213,7 @@ func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A,
 // [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
 func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
-		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+		for walk := beginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -1142,7 +1257,7 @@ func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Enti
 // Matches that compare equal keep the order of Each. It sorts anew at each call.
 func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
-		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -1188,7 +1303,7 @@ func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y 
 // The slice of an absent optional term is nil.
 func (q *Query7[A, B, C, D, E, F, G]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F, []G)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				entities, a, b, c, d, e, f, g := entitiesOf(walk, j), walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
 				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))), unsafe.Slice((*E)(e), storage.LenAt(e, len(entities))), unsafe.Slice((*F)(f), storage.LenAt(f, len(entities))), unsafe.Slice((*G)(g), storage.LenAt(g, len(entities))))
@@ -1200,8 +1315,26 @@ func (q *Query7[A, B, C, D, E, F, G]) Chunks(scope Scope, fn func([]Entity, []A,
 // Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query7[A, B, C, D, E, F, G]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, *F, *G, error) {
-	match, err := q.core.Single(scope)
-	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), (*B)(match.Cells[1].Ptr), (*C)(match.Cells[2].Ptr), (*D)(match.Cells[3].Ptr), (*E)(match.Cells[4].Ptr), (*F)(match.Cells[5].Ptr), (*G)(match.Cells[6].Ptr), err
+	var cells [7]mem.Cell
+	e, err := single(q.core, scope, cells[:])
+	return e, (*A)(cells[0].Ptr), (*B)(cells[1].Ptr), (*C)(cells[2].Ptr), (*D)(cells[3].Ptr), (*E)(cells[4].Ptr), (*F)(cells[5].Ptr), (*G)(cells[6].Ptr), err
+}
+
+// Get returns an entity's components if Each would visit it, and otherwise nil and false. It moves no cursor.
+// The pointers are good until the next structural change, and Write terms count as changed, as with [Mut].
+// A job cannot call it on its system's Split query.
+func (q *Query7[A, B, C, D, E, F, G]) Get(scope Scope, entity Entity) (a *A, b *B, c *C, d *D, e *E, f *F, g *G, ok bool) {
+	func() {
+		s, sel := scopeOf(scope), q.core.Selector()
+		if at, open := q.core.Locate(s, entity.id); !open {
+			var cells [7]mem.Cell
+			ok = q.core.Get(s, entity.id, cells[:])
+			a, b, c, d, e, f, g = (*A)(cells[0].Ptr), (*B)(cells[1].Ptr), (*C)(cells[2].Ptr), (*D)(cells[3].Ptr), (*E)(cells[4].Ptr), (*F)(cells[5].Ptr), (*G)(cells[6].Ptr)
+		} else if p0, p1, p2, p3, p4, p5, p6 := sel.Value(0, at), sel.Value(1, at), sel.Value(2, at), sel.Value(3, at), sel.Value(4, at), sel.Value(5, at), sel.Value(6, at); p0 != nil && p1 != nil && p2 != nil && p3 != nil && p4 != nil && p5 != nil && p6 != nil {
+			a, b, c, d, e, f, g, ok = (*A)(p0), (*B)(p1), (*C)(p2), (*D)(p3), (*E)(p4), (*F)(p5), (*G)(p6), true
+		}
+	}()
+	return
 }
 
 // Query8 is [Query1] with 8 terms, which must be of different types.
@@ -1215,7 +1348,7 @@ func NewQuery8[A, B, C, D, E, F, G, H any](w *World, a Term[A], b Term[B], c Ter
 // Each calls fn for each match. The pointers are good until fn returns.
 func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -1261,7 +1394,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *
 // EachWhile is Each, but stops when fn returns false.
 func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H) bool) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -1312,7 +1445,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, 
 // [Children] or [Holders]. It skips the dead. A job cannot call it on its system's Split query.
 func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
-		for walk := core.BeginOver(q.core, scope, entities); walk.Next(); {
+		for walk := beginOver(q.core, scope, entities); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -1359,7 +1492,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[E
 // Matches that compare equal keep the order of Each. It sorts anew at each call.
 func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
-		for walk := core.BeginSorted(q.core, scope, compare); walk.Next(); {
+		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
 			for j := 0; ; j++ {
 				span := walk.Span(j)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
@@ -1408,7 +1541,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x,
 // The slice of an absent optional term is nil.
 func (q *Query8[A, B, C, D, E, F, G, H]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F, []G, []H)) {
 	func() {
-		for walk := q.begin(scope); walk.Next(); {
+		for walk := begin(q.core, scope); walk.Next(); {
 			for j := 0; j < len(walk.Spans); j++ {
 				entities, a, b, c, d, e, f, g, h := entitiesOf(walk, j), walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
 				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))), unsafe.Slice((*E)(e), storage.LenAt(e, len(entities))), unsafe.Slice((*F)(f), storage.LenAt(f, len(entities))), unsafe.Slice((*G)(g), storage.LenAt(g, len(entities))), unsafe.Slice((*H)(h), storage.LenAt(h, len(entities))))
@@ -1420,6 +1553,24 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Chunks(scope Scope, fn func([]Entity, [
 // Single returns the only match, or else [ErrNoMatch] or [ErrManyMatches].
 // The pointers are good until the next structural change, and Write terms count as changed.
 func (q *Query8[A, B, C, D, E, F, G, H]) Single(scope Scope) (Entity, *A, *B, *C, *D, *E, *F, *G, *H, error) {
-	match, err := q.core.Single(scope)
-	return Entity{match.ID}, (*A)(match.Cells[0].Ptr), (*B)(match.Cells[1].Ptr), (*C)(match.Cells[2].Ptr), (*D)(match.Cells[3].Ptr), (*E)(match.Cells[4].Ptr), (*F)(match.Cells[5].Ptr), (*G)(match.Cells[6].Ptr), (*H)(match.Cells[7].Ptr), err
+	var cells [8]mem.Cell
+	e, err := single(q.core, scope, cells[:])
+	return e, (*A)(cells[0].Ptr), (*B)(cells[1].Ptr), (*C)(cells[2].Ptr), (*D)(cells[3].Ptr), (*E)(cells[4].Ptr), (*F)(cells[5].Ptr), (*G)(cells[6].Ptr), (*H)(cells[7].Ptr), err
+}
+
+// Get returns an entity's components if Each would visit it, and otherwise nil and false. It moves no cursor.
+// The pointers are good until the next structural change, and Write terms count as changed, as with [Mut].
+// A job cannot call it on its system's Split query.
+func (q *Query8[A, B, C, D, E, F, G, H]) Get(scope Scope, entity Entity) (a *A, b *B, c *C, d *D, e *E, f *F, g *G, h *H, ok bool) {
+	func() {
+		s, sel := scopeOf(scope), q.core.Selector()
+		if at, open := q.core.Locate(s, entity.id); !open {
+			var cells [8]mem.Cell
+			ok = q.core.Get(s, entity.id, cells[:])
+			a, b, c, d, e, f, g, h = (*A)(cells[0].Ptr), (*B)(cells[1].Ptr), (*C)(cells[2].Ptr), (*D)(cells[3].Ptr), (*E)(cells[4].Ptr), (*F)(cells[5].Ptr), (*G)(cells[6].Ptr), (*H)(cells[7].Ptr)
+		} else if p0, p1, p2, p3, p4, p5, p6, p7 := sel.Value(0, at), sel.Value(1, at), sel.Value(2, at), sel.Value(3, at), sel.Value(4, at), sel.Value(5, at), sel.Value(6, at), sel.Value(7, at); p0 != nil && p1 != nil && p2 != nil && p3 != nil && p4 != nil && p5 != nil && p6 != nil && p7 != nil {
+			a, b, c, d, e, f, g, h, ok = (*A)(p0), (*B)(p1), (*C)(p2), (*D)(p3), (*E)(p4), (*F)(p5), (*G)(p6), (*H)(p7), true
+		}
+	}()
+	return
 }

@@ -53,7 +53,7 @@ func Propagate[T Composable[T]](w *ecs.World) (scheduler.System, error) {
 	uses := []ecs.Access{ecs.Read[T](), ecs.Write[Global[T]](), p.everything, p.changed, p.reparented, p.losses[0], p.losses[1]}
 	return scheduler.System{Name: name, Uses: uses, Run: func(job *scheduler.Job) error {
 		scope := core.ScopeOf(job)
-		p.locals, p.globals = core.Allowed[T](scope, false), core.Allowed[Global[T]](scope, true)
+		p.locals, p.globals = scope.Component(mem.GoTypeOf[T](), false), scope.Component(mem.GoTypeOf[Global[T]](), true)
 		p.run(job)
 		return nil
 	}}, nil

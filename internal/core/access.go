@@ -1,18 +1,42 @@
 package core
 
 import (
-	"reflect"
-
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 	"github.com/weft-ecs/weft/internal/structure"
 )
 
-// component returns T's storage, or nil if it has none. It panics unless the scope has a right to T.
-func component[T any](s *Scope, need rights) *storage.Component {
-	t := known[T](s, need)
+// Get, Mut and Has are inlined into their callers, and so must be Types, Allowed and Presence.
+// Where those find nothing, Component and HasUnknown decide.
+
+// Types returns the registry of the scope's world.
+func (s *Scope) Types() *structure.Registry {
+	if s.world == nil {
+		panic(noScopeMistake())
+	}
+	return &s.world.Types
+}
+
+// Allowed returns a type's storage, if it has one and the scope may read it or, if write is set, write it. The type may be nil.
+func (s *Scope) Allowed(t *structure.Type, write bool) *storage.Component {
+	if t != nil && s.may(t, valueRight(write)) {
+		return t.Component
+	}
+	return nil
+}
+
+func valueRight(write bool) rights {
+	if write {
+		return mayWrite
+	}
+	return mayRead
+}
+
+// Component returns a type's storage, or nil if it has none. It panics unless the scope may read it or, if write is set, write it.
+func (s *Scope) Component(g mem.GoType, write bool) *storage.Component {
+	t := s.known(g, valueRight(write))
 	if t == nil {
-		if structure.MarksHierarchy(reflect.TypeFor[T]()) {
+		if structure.MarksHierarchy(g.Reflect()) {
 			panic(structure.ChildOfMistake())
 		}
 		return nil
@@ -21,51 +45,29 @@ func component[T any](s *Scope, need rights) *storage.Component {
 	return t.Component
 }
 
-// Allowed returns T's storage, or nil if it has none. It panics unless the scope may read T or, if write is set, write it.
-func Allowed[T any](s *Scope, write bool) *storage.Component {
-	return func() *storage.Component { // A closure that is called once is inlined at ten times a function's budget.
-		need := mayRead
-		if write {
-			need = mayWrite
-		}
-		if t := s.world.Types.ByKey(mem.TypeKey[T]()); t != nil && t.Component != nil && s.may(t, need) {
-			return t.Component
-		}
-		return component[T](s, need)
-	}()
+// MarkChanged records that the scope writes the value of a tracked component at a place.
+func (s *Scope) MarkChanged(c *storage.Component, at storage.Place) { c.MarkChanged(at, s.now()) }
+
+// Presence returns what shows that an entity has a type, if that exists and the scope may ask. The type may be nil.
+func (s *Scope) Presence(t *structure.Type) *storage.Component {
+	if t != nil && s.may(t, mayAsk) {
+		return t.Presence
+	}
+	return nil
 }
 
-// Mut returns an entity's T, marked as changed, or nil.
-func Mut[T any](s *Scope, id ID) *T {
-	c, store := Allowed[T](s, true), &s.world.Store
-	if c == nil || !store.Current(id) {
-		return nil
-	}
-	at := store.Locate(c, id)
-	p, ok := storage.Value[T](c, at)
-	if ok && c.Tracked() {
-		c.MarkChanged(at, s.now())
-	}
-	return p
+// HasUnknown reports whether an entity has a type that Presence has not found. It panics unless the scope may ask.
+func (s *Scope) HasUnknown(g mem.GoType, id ID) bool {
+	return s.known(g, mayAsk) == nil && structure.MarksHierarchy(g.Reflect()) && s.Parent(id) != 0
 }
 
-// Has reports whether an entity has a T, or is the source of a relation T.
-func Has[T any](scoped Scoped, id ID) bool {
-	s := ScopeOf(scoped)
-	t := known[T](s, mayAsk)
-	if t == nil && structure.MarksHierarchy(reflect.TypeFor[T]()) {
-		return s.Parent(id) != 0
-	}
-	return t != nil && t.Presence != nil && s.world.Store.PlaceOf(t.Presence, id) != 0
-}
-
-// Readable returns T's storage, which the scope may read for as long as it is open.
-func Readable[T any](s *Scope) *storage.Component {
-	switch c := component[T](s, mayRead); {
-	case c != nil:
+// Readable returns a type's storage, which the scope may read for as long as it is open.
+func (s *Scope) Readable(g mem.GoType) *storage.Component {
+	if c := s.Component(g, false); c != nil {
 		return c
-	case s.forked():
-		return new(storage.Component) // Nothing can gain a T while the loop runs.
 	}
-	return s.world.ComponentOf(structure.TypeFor[T](&s.world.World))
+	if s.forked() {
+		return new(storage.Component) // Nothing can gain the type while the loop runs.
+	}
+	return s.world.ComponentOf(s.world.TypeOf(g))
 }

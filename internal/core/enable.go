@@ -1,8 +1,6 @@
 package core
 
 import (
-	"reflect"
-
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/storage"
 	"github.com/weft-ecs/weft/internal/structure"
@@ -14,20 +12,20 @@ func SetEnabled[T any](s *Scope, id ID, on bool) error {
 		if _, same := s.flipped.witness.(*T); same && !s.closed() && s.world.Store.SetEnabled(s.flipped.component, id, on, s.now()) {
 			return nil
 		}
-		return flipAnother[T](s, id, on)
+		return s.flipAnother(mem.GoTypeOf[T](), id, on)
 	}()
 }
 
-func flipAnother[T any](s *Scope, id ID, on bool) error {
-	t := s.world.Types.ByKey(mem.TypeKey[T]())
+func (s *Scope) flipAnother(g mem.GoType, id ID, on bool) error {
+	t := s.world.Types.ByKey(g.Key())
 	switch {
 	case t != nil && t.Component != nil && s.may(t, mayWrite):
-		s.flipped = flippedType{(*T)(nil), t.Component}
+		s.flipped = flippedType{g.Witness, t.Component}
 	case t == nil || !s.writesRow(t, id):
-		s.check(t, reflect.TypeFor[T](), mayWrite)
+		s.check(t, g.Reflect(), mayWrite)
 	}
 	if t == nil {
-		t = &structure.Type{Kind: mem.KindOf[T]()} // It is unknown, and so not toggled.
+		t = &structure.Type{Kind: g.NewKind()} // It is unknown, and so not toggled.
 	}
 	if t.Component != nil && s.world.Store.SetEnabled(t.Component, id, on, s.now()) {
 		return nil
@@ -54,11 +52,11 @@ func (s *Scope) writesRow(t *structure.Type, id ID) bool {
 	return false
 }
 
-// Enabled reports whether an entity has a T that is not disabled.
-func Enabled[T any](scoped Scoped, id ID) bool {
-	s := ScopeOf(scoped)
-	c := component[T](s, mayRead)
+// Enabled reports whether an entity has a component of a type that is not disabled.
+func (s *Scope) Enabled(g mem.GoType, id ID) bool {
+	c := s.Allowed(s.Types().ByKey(g.Key()), false)
 	if c == nil {
+		s.Component(g, false) // This panics, unless no entity has ever had the type.
 		return false
 	}
 	at := s.world.Store.PlaceOf(c, id)

@@ -19,6 +19,7 @@ type Query struct {
 	writes    bool
 	hasCursor bool      // It filters by ticks.
 	timed     bool      // It has a cursor, or writes a tracked component.
+	locates   bool      // Locate can find its matches.
 	site      querySite // This is zero unless the query has a cursor and was made between frames.
 
 	// These are the cursor for walks on the world, and the world's timeline when it was set.
@@ -62,6 +63,7 @@ func NewQuery(w *World, terms []Term, filters []Filter) *Query {
 		q.site = w.queries.next(q.changes())
 	}
 	q.selector = w.Store.NewSelector(compiled, conditions, includeDisabled)
+	q.locates = !q.timed && q.selector.TermsDecide()
 	return q
 }
 
@@ -226,34 +228,75 @@ func (q *Query) Count(scoped Scoped) int {
 	return q.look(&p).Count()
 }
 
-// Match is an entity and the values of a query's terms.
-type Match struct {
-	ID    ID
-	Cells [storage.MaxTerms]mem.Cell
+// Locate is the quick way to what Get finds. If it is open to the query and the scope, an entity matches
+// if the selector has a Value for each term at the place.
+func (q *Query) Locate(s *Scope, id ID) (at storage.Place, open bool) {
+	if !q.locates {
+		return 0, false
+	}
+	if s.world != q.world || s.free != allRights {
+		if mayUse := s.inJob() || s.forked() && !q.writes; !mayUse || q == s.grant.split {
+			return 0, false
+		}
+		if use := s.grant.use(q); use == nil || use.awaited {
+			return 0, false
+		}
+	}
+	if q.selector.Filters() {
+		return q.selector.Filter(id, 0), true
+	}
+	return q.selector.Visible(id), true
 }
 
-// Single returns the only match. The caller keeps its values, so the written ones count as changed.
-func (q *Query) Single(scoped Scoped) (Match, error) {
-	p, terms := q.visit(ScopeOf(scoped)), q.selector.Terms()
-	var m Match
+// Selector returns the query's selector.
+func (q *Query) Selector() *storage.Selector { return q.selector }
+
+// Get reports whether an entity matches, and if so sets a cell for each term that it has. The cells must be zero.
+// The caller keeps the values, so the written ones count as changed.
+func (q *Query) Get(s *Scope, id ID, cells []mem.Cell) bool {
+	p := q.peek(s)
+	if p.rows != nil {
+		panic(q.splitMistake(s, "Get"))
+	}
+	found := q.selector.Find(id, p.since, cells)
+	if found && q.timed {
+		q.markWritten(id, cells, p.now)
+	}
+	return found
+}
+
+func (q *Query) splitMistake(s *Scope, call string) error {
+	return misuse.Mistake("system %q calls %s on its Split query over %v, which could reach the rows of other jobs: "+
+		"use Each, or a second query that only reads", s.grant.name, call, q)
+}
+
+// markWritten marks an entity's values of the Write terms as changed, as far as they have a cell.
+func (q *Query) markWritten(id ID, cells []mem.Cell, now storage.Tick) {
+	for i, term := range q.selector.Terms() {
+		if c := term.Component; term.Write && !cells[i].IsZero() {
+			c.MarkChanged(q.world.Store.Locate(c, id), now)
+		}
+	}
+}
+
+// Single returns the only match, and sets its cells as Get does.
+func (q *Query) Single(s *Scope, cells []mem.Cell) (only ID, err error) {
+	p := q.visit(s)
 	for walk := q.look(&p); walk.Next(); {
 		span := walk.Spans[0]
-		if m.ID != 0 || len(walk.Spans) > 1 || span.Hi-span.Lo > 1 {
+		if only != 0 || len(walk.Spans) > 1 || span.Hi-span.Lo > 1 {
 			walk.Stop(0)
-			return Match{}, structure.ErrManyMatches
+			clear(cells)
+			return 0, structure.ErrManyMatches
 		}
-		m.ID = storage.Rows[ID](walk, span)[0]
-		for i := range terms {
-			m.Cells[i] = walk.Values(i, 0).At(0)
-		}
-	}
-	if m.ID == 0 {
-		return m, structure.ErrNoMatch
-	}
-	for i, term := range terms {
-		if term.Write && !m.Cells[i].IsZero() {
-			term.Component.MarkChanged(q.world.Store.PlaceOf(term.Component, m.ID), p.now)
+		only = storage.Rows[ID](walk, span)[0]
+		for i := range cells {
+			cells[i] = walk.Values(i, 0).At(0)
 		}
 	}
-	return m, nil
+	if only == 0 {
+		return 0, structure.ErrNoMatch
+	}
+	q.markWritten(only, cells, p.now)
+	return only, nil
 }

@@ -28,14 +28,13 @@ func (s *Scope) list() *idList {
 }
 
 // BeginOver starts a walk over the matches among some entities, in their order. E must have the layout of an ID.
-func BeginOver[E any](q *Query, scoped Scoped, entities iter.Seq[E]) *storage.Walk {
-	p := q.visit(ScopeOf(scoped))
+func BeginOver[E any](q *Query, s *Scope, entities iter.Seq[E]) *storage.Walk {
+	p := q.visit(s)
 	if entities == nil {
 		panic(misuse.Mistake("EachOf was given no entities: pass a sequence, such as slices.Values(es)"))
 	}
-	if g := p.scope.grant; g != nil && g.split == q {
-		panic(misuse.Mistake("system %q calls EachOf on its Split query over %v, which could reach the rows of other jobs: "+
-			"use Each, or a second query that only reads", g.name, q))
+	if p.rows != nil {
+		panic(q.splitMistake(s, "EachOf"))
 	}
 	walk := q.walk(&p)
 	list := p.scope.list()
@@ -56,16 +55,24 @@ func collector[E any](list *idList) func(E) bool {
 	}
 }
 
-// ranked is a match with its sort key and its position in the query's own order.
-type ranked struct {
-	key      mem.Cell
+// Ranked is a match with its sort key and its position in the query's own order.
+type Ranked struct {
+	Key      mem.Cell
 	id       ID
 	position int
 }
 
-// BeginSorted starts a walk over the matches in the stable order of the first term, whose type is A.
-func BeginSorted[A any](q *Query, scoped Scoped, compare func(a, b *A) int) *storage.Walk {
-	p := q.visit(ScopeOf(scoped))
+// Stable returns the order of two matches' keys, or if that is 0, of their positions.
+func Stable(order int, a, b *Ranked) int {
+	if order != 0 {
+		return order
+	}
+	return a.position - b.position
+}
+
+// BeginSorted starts a walk over the matches in the order of a function that compares their first terms.
+func (q *Query) BeginSorted(s *Scope, compare func(a, b Ranked) int) *storage.Walk {
+	p := q.visit(s)
 	if compare == nil {
 		panic(misuse.Mistake("EachSorted was given a nil function to compare with: pass one that orders the first term's values"))
 	}
@@ -75,18 +82,13 @@ func BeginSorted[A any](q *Query, scoped Scoped, compare func(a, b *A) int) *sto
 		for j, span := range walk.Spans {
 			keys := walk.Values(0, j)
 			for i, id := range storage.Rows[ID](walk, span) {
-				matches = append(matches, ranked{keys.At(i), id, len(matches)})
+				matches = append(matches, Ranked{keys.At(i), id, len(matches)})
 			}
 		}
 	}
 
 	walk := q.walk(&p) // This freezes the structure before compare runs.
-	slices.SortFunc(matches, func(a, b ranked) int {
-		if order := compare(mem.As[A](a.key), mem.As[A](b.key)); order != 0 {
-			return order
-		}
-		return a.position - b.position
-	})
+	slices.SortFunc(matches, compare)
 	list := p.scope.list()
 	for _, m := range matches {
 		list.ids = append(list.ids, m.id)

@@ -27,10 +27,12 @@ func (s *Scope) may(t *structure.Type, need rights) bool {
 }
 
 // known returns T's entry, or nil if it has none. It panics unless the scope has a right to T.
-func known[T any](s *Scope, need rights) *structure.Type {
-	t := s.world.Types.ByKey(mem.TypeKey[T]())
+func known[T any](s *Scope, need rights) *structure.Type { return s.known(mem.GoTypeOf[T](), need) }
+
+func (s *Scope) known(g mem.GoType, need rights) *structure.Type {
+	t := s.Types().ByKey(g.Key())
 	if t == nil || !s.may(t, need) {
-		s.check(t, reflect.TypeFor[T](), need)
+		s.check(t, g.Reflect(), need)
 	}
 	return t
 }
@@ -62,6 +64,7 @@ func (s *Scope) check(t *structure.Type, goType reflect.Type, need rights) {
 	}
 	if need == mayRead && s.grant.splitWrites(t) {
 		panic(misuse.Mistake("system %q reads %v by entity, which its other jobs are writing: read a copy that an earlier system made, "+
+			"or call Get on a second query that With and Without keep apart from the Split one, "+
 			"or drop Split and add ecs.Read[%[2]v]() to its Uses", s.grant.name, goType))
 	}
 	hint := ""

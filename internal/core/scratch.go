@@ -12,7 +12,7 @@ type Scratch struct {
 	walks   storage.Walks
 	lists   []*idList // There is one for each level of walks.
 	ids     mem.Spare[ID]
-	ranked  mem.Spare[ranked]
+	ranked  mem.Spare[Ranked]
 	groups  []*grouping
 	loops   []*links.Loop
 	deduper history.Deduper

@@ -183,7 +183,7 @@ func (r *run) visitQuery() {
 		order = q.reader.each(nil)
 	}
 	var got []row
-	mode := pick(r, []string{"Each", "Chunks", "EachWhile", "EachOf", "EachSorted", "Single"})
+	mode := pick(r, []string{"Each", "Chunks", "EachWhile", "EachOf", "EachSorted", "Single", "Get"})
 	switch r.note("%s", mode); mode {
 	case "Chunks":
 		var lengths [][]int
@@ -205,6 +205,16 @@ func (r *run) visitQuery() {
 		got = both(func(w walker) []row { return w.of(change, slices.Values(es)) })
 		want = q.matches(m, es)
 		order = want
+	case "Get":
+		// Each call sees what the one before has marked, and none moves the cursor.
+		since := q.since
+		for _, e := range r.drawBatch() {
+			got = both(func(w walker) []row { return w.get(change, e) })
+			sameList(r, "the match", got, q.matches(m, []ecs.Entity{e}))
+			q.visited(m, got, change, true)
+			q.since = since
+		}
+		return
 	case "Single":
 		var wantErr error
 		if len(want) != 1 {

@@ -28,6 +28,7 @@ type walker struct {
 	sorted func(edit) []row // nil without terms
 	chunks func(edit) (rows []row, lengths []int)
 	single func(edit) ([]row, error)
+	get    func(edit, ecs.Entity) []row
 }
 
 func term[T any](spec termSpec) ecs.Term[T] {
@@ -126,6 +127,12 @@ func walker0(w *ecs.World, _ []termSpec, filters []ecs.Filter) walker {
 			}
 			return t.run(change, func() { see(e) }), nil
 		},
+		get: func(change edit, e ecs.Entity) []row {
+			if !q.Get(w, e) {
+				return nil
+			}
+			return t.run(change, func() { see(e) })
+		},
 	}
 }
 
@@ -158,6 +165,13 @@ func walker1[A any](w *ecs.World, a typed[A], specs []termSpec, filters []ecs.Fi
 				return nil, err
 			}
 			return t.run(change, func() { see(e, p) }), nil
+		},
+		get: func(change edit, e ecs.Entity) []row {
+			p, ok := q.Get(w, e)
+			if !ok && p == nil {
+				return nil
+			}
+			return t.run(change, func() { see(e, p) })
 		},
 	}
 }
@@ -198,6 +212,13 @@ func walker3[A, B, C any](w *ecs.World, a typed[A], b typed[B], c typed[C], spec
 				return nil, err
 			}
 			return t.run(change, func() { see(e, pa, pb, pc) }), nil
+		},
+		get: func(change edit, e ecs.Entity) []row {
+			pa, pb, pc, ok := q.Get(w, e)
+			if !ok && pa == nil && pb == nil && pc == nil {
+				return nil
+			}
+			return t.run(change, func() { see(e, pa, pb, pc) })
 		},
 	}
 }

@@ -3,9 +3,6 @@ package storage
 import (
 	"cmp"
 	"slices"
-
-	"github.com/weft-ecs/weft/internal/entity"
-	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // MaxTerms is the most terms that a selector can have.
@@ -31,10 +28,12 @@ type Selector struct {
 	includeDisabled bool
 	tracksWrites    bool
 	writesFlags     bool // writesFlags says that a Write term is toggled.
+	termsDecide     bool // termsDecide says that all terms are required table components.
 	optionalTerms   bool
 	optionalFlags   bool // optionalFlags says that an optional term is toggled.
 	filtersTables   bool // filtersTables says that some archetype may fail to match.
 	matches         matchCache
+	columns         [MaxTerms]*column // columns has each term's values, and sizes their size.
 	sizes           [MaxTerms]uintptr
 
 	conditions []Condition  // conditions is sorted by depth.
@@ -56,7 +55,7 @@ func (s *Store) NewSelector(terms []Term, conditions []Condition, includeDisable
 	sel := &Selector{store: s, terms: terms, conditions: conditions, includeDisabled: includeDisabled}
 	sparseTerms := false
 	for i, t := range terms {
-		sel.sizes[i] = t.Component.values.Size
+		sel.columns[i], sel.sizes[i] = &t.Component.values, t.Component.values.Size
 		sel.optionalTerms = sel.optionalTerms || t.Optional
 		sparseTerms = sparseTerms || t.Component.set != nil
 		sel.writesFlags = sel.writesFlags || t.Write && t.Component.flags != nil
@@ -89,6 +88,7 @@ func (s *Store) NewSelector(terms []Term, conditions []Condition, includeDisable
 	}
 	slices.SortFunc(sel.drivers, CompareComponents)
 	sel.plain = sel.byChunks && len(sel.toggled) == 0
+	sel.termsDecide = !sparseTerms && !sel.optionalTerms
 	return sel
 }
 
@@ -112,35 +112,6 @@ func (sel *Selector) Excludes(other *Selector, stableFlags bool) bool {
 	// An AnyOf is ruled out by several conditions together only if its side is taken apart first.
 	a, b := usable(sel.conditions), usable(other.conditions)
 	return excludes(a, b) || excludes(b, a)
-}
-
-// Find reports whether an entity matches. If so, it sets each term's cell, or leaves it zero if the term is absent.
-// If not, it may have set some. Added and Changed conditions compare with since.
-func (sel *Selector) Find(id entity.ID, since Tick, cells []mem.Cell) bool {
-	s := sel.store
-	inArchetype := s.archetypePlace(id)
-	if inArchetype == 0 || s.disabled.has(id) && !sel.includeDisabled {
-		return false
-	}
-	for i := range sel.findTests {
-		if !s.holds(&sel.findTests[i], id, since) {
-			return false
-		}
-	}
-	for i, t := range sel.terms[:len(cells)] {
-		c, at := t.Component, inArchetype
-		if c.set != nil {
-			at = c.indexed(id)
-		}
-		base := c.values.base(at)
-		if base == nil && !t.Optional {
-			return false
-		}
-		if base != nil && (!t.Optional || c.Enabled(at)) {
-			cells[i].Ptr = c.values.Offset(base, at.row())
-		}
-	}
-	return true
 }
 
 // hidingEpoch returns the disabledEpoch of the chunks that may have an entity which the selector leaves out.

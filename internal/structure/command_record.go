@@ -71,7 +71,7 @@ func (c *valueColumn) bind(w *World) {
 	case c.first == opRelate || c.first == opUnrelate:
 		c.t = w.relationOf(c.goType)
 	default:
-		c.t = w.typeOf(c.goType)
+		c.t = w.TypeOf(c.goType)
 	}
 	c.world = w
 }

@@ -77,7 +77,7 @@ func (w *World) beginAdd(call string, g mem.GoType, ids []ID) (t *Type, queue *B
 	if err != nil {
 		return nil, nil, err
 	}
-	t = w.typeOf(g)
+	t = w.TypeOf(g)
 	w.ComponentOf(t)
 	t.staging.Extend()
 	return t, queue, nil

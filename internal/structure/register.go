@@ -51,9 +51,10 @@ func (o *Options) check(t reflect.Type) {
 type TypeRef = func(*World) *Type
 
 // TypeFor returns T's entry, and registers T without options if it has none.
-func TypeFor[T any](w *World) *Type { return w.typeOf(mem.GoTypeOf[T]()) }
+func TypeFor[T any](w *World) *Type { return w.TypeOf(mem.GoTypeOf[T]()) }
 
-func (w *World) typeOf(g mem.GoType) *Type {
+// TypeOf is TypeFor for code that is not generic.
+func (w *World) TypeOf(g mem.GoType) *Type {
 	if t := w.Types.ByKey(g.Key()); t != nil {
 		return t
 	}

@@ -57,7 +57,7 @@ func (w *World) newBundle(g mem.GoType) *Bundle {
 	b := &Bundle{key: g.Key(), goType: g, dense: true, staging: mem.Vector{Kind: g.NewKind()}}
 	var types []*Type
 	for _, field := range g.Witness.(bundled).fields() {
-		types = append(types, w.typeOf(field))
+		types = append(types, w.TypeOf(field))
 	}
 	for i, t := range types {
 		if slices.Contains(types[:i], t) {
