@@ -1,0 +1,9 @@
+//go:build goexperiment.simd && amd64 && !go1.27
+
+package main
+
+import "simd/archsimd"
+
+func load(from *[8]float32) archsimd.Float32x8 { return archsimd.LoadFloat32x8(from) }
+
+func store(to *[8]float32, x archsimd.Float32x8) { x.Store(to) }
