@@ -178,6 +178,19 @@ func (r *Relation) Remove(n Number) {
 	r.values.Truncate(len(r.links))
 }
 
+// MoveLast makes a link the last of its list on one side.
+func (r *Relation) MoveLast(side Side, n Number) {
+	link := r.Link(n)
+	if link.Next[side] == 0 {
+		return
+	}
+	*r.leadingTo(link, side) = link.Next[side]
+	*r.leadingBackTo(link, side) = link.Prev[side]
+	list := r.list(side, link.Entities[side])
+	r.Link(list.Last).Next[side] = n
+	link.Prev[side], link.Next[side], list.Last = list.Last, 0, n
+}
+
 // renumber moves a link to a number that no list and no bucket holds.
 func (r *Relation) renumber(from, to Number) {
 	link := r.Link(to)

@@ -31,6 +31,9 @@ type Values struct {
 // Repeat returns c's value over and over.
 func Repeat(c Cell) Values { return Values{Ptr: c.Ptr} }
 
+// Backwards returns the values of an array from the one in last down, which each have a size.
+func Backwards(last Cell, size uintptr) Values { return Values{last.Ptr, -size} }
+
 // At returns value i, which must exist.
 func (v Values) At(i int) Cell { return Cell{unsafe.Add(v.Ptr, uintptr(i)*v.Stride)} } // SAFETY: Value i exists.
 

@@ -16,6 +16,11 @@ type GoType struct {
 // GoTypeOf returns the GoType of T. It allocates nothing.
 func GoTypeOf[T any]() GoType { return GoType{(*T)(nil), (*compiledOps[T])(nil)} }
 
+// GoTypeFor returns the GoType of a type that is known only at run time. Its key is that of GoTypeOf.
+func GoTypeFor(t reflect.Type) GoType {
+	return GoType{reflect.Zero(reflect.PointerTo(t)).Interface(), newReflectedOps(t)}
+}
+
 // Key returns the type's TypeKey.
 func (g GoType) Key() uintptr { return *(*uintptr)(unsafe.Pointer(&g.Witness)) } // SAFETY: See TypeKey.
 

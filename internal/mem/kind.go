@@ -26,9 +26,7 @@ type Kind struct {
 func KindOf[T any]() *Kind { return GoTypeOf[T]().NewKind() }
 
 // KindFor returns a new kind of a type that is known only at run time.
-func KindFor(t reflect.Type) *Kind {
-	return newKind(t, &reflectedOps{t, value.Of(t).HasPointers()})
-}
+func KindFor(t reflect.Type) *Kind { return newKind(t, newReflectedOps(t)) }
 
 func newKind(t reflect.Type, ops typedOps) *Kind {
 	plan := value.Of(t)
@@ -56,6 +54,8 @@ func (k *Kind) CopyOne(dst, src unsafe.Pointer) {
 		*(*[4]byte)(dst) = *(*[4]byte)(src)
 	case 8:
 		*(*[8]byte)(dst) = *(*[8]byte)(src)
+	case 12:
+		*(*[12]byte)(dst) = *(*[12]byte)(src)
 	case 16:
 		*(*[16]byte)(dst) = *(*[16]byte)(src)
 	default:
@@ -70,6 +70,8 @@ func (k *Kind) ShiftOne(dst, middle, src unsafe.Pointer) {
 		Shift[[4]byte](dst, middle, src)
 	case 8:
 		Shift[[8]byte](dst, middle, src)
+	case 12:
+		Shift[[12]byte](dst, middle, src)
 	default:
 		k.ops.shift(dst, middle, src)
 	}
@@ -96,25 +98,53 @@ func (k *Kind) Offset(p unsafe.Pointer, i int) unsafe.Pointer {
 
 // Fill copies the first n values of src to the array at dst.
 func (k *Kind) Fill(dst unsafe.Pointer, src Values, n int) {
+	const fewRepeats = 32 // Beyond these, doubling with the runtime's vector code is faster than a loop.
 	switch {
 	case k.Size == 0 || n == 0:
 	case n == 1:
 		k.CopyOne(dst, src.Ptr)
 	case src.Stride == k.Size:
 		k.ops.copy(dst, src.Ptr, n)
-	case src.Stride == 0:
-		k.CopyOne(dst, src.Ptr)
-		for done := 1; done < n; done *= 2 {
+	case src.Stride == 0 && n > fewRepeats:
+		k.gather(dst, src, fewRepeats/2)
+		for done := fewRepeats / 2; done < n; done *= 2 {
 			k.ops.copy(k.Offset(dst, done), dst, min(done, n-done))
 		}
-	case k.RawSize == 16:
-		for i := range n {
-			*(*[16]byte)(unsafe.Add(dst, i*16)) = *(*[16]byte)(src.At(i).Ptr) // SAFETY: The values are 16 plain bytes.
-		}
 	default:
-		for i := range n {
-			k.CopyOne(k.Offset(dst, i), src.At(i).Ptr)
+		k.gather(dst, src, n)
+	}
+}
+
+// gather is Fill one value at a time.
+func (k *Kind) gather(dst unsafe.Pointer, src Values, n int) {
+	switch k.RawSize {
+	case 4:
+		gather[[4]byte](dst, src, n)
+	case 8:
+		gather[[8]byte](dst, src, n)
+	case 12:
+		gather[[12]byte](dst, src, n)
+	case 16:
+		gather[[16]byte](dst, src, n)
+	default:
+		if src.Stride == 0 {
+			k.ops.copy(dst, src.Ptr, 1)
+			for done := 1; done < n; done *= 2 {
+				k.ops.copy(k.Offset(dst, done), dst, min(done, n-done))
+			}
+			return
 		}
+		for i := range n {
+			k.ops.copy(k.Offset(dst, i), src.At(i).Ptr, 1)
+		}
+	}
+}
+
+// SAFETY: T is as many bytes as the values, which hold no pointers.
+func gather[T any](dst unsafe.Pointer, src Values, n int) {
+	out := unsafe.Slice((*T)(dst), n)
+	for i := range out {
+		out[i] = *(*T)(src.At(i).Ptr)
 	}
 }
 

@@ -33,6 +33,19 @@ func RoomFor[T any](s []T, n int) []T {
 	return Extended(s, n)[:len(s)]
 }
 
+// Front returns a copy of at most the first n elements of s, which keeps no more memory than they need.
+func Front[T any](s []T, n int) []T { return append([]T(nil), s[:min(n, len(s))]...) }
+
+// Trimmed is Front up to the last element that is not zero.
+func Trimmed[T comparable](s []T) []T {
+	var zero T
+	n := len(s)
+	for n > 0 && s[n-1] == zero {
+		n--
+	}
+	return Front(s, n)
+}
+
 // Spare lends out slices. One that is not given back is only garbage.
 type Spare[T any] [][]T
 
