@@ -66,17 +66,26 @@ func (s *Store) neighbor(t *Table, c *Component) *Table {
 	if other := t.edges.Get(c.number); other != nil {
 		return other
 	}
-	components := slices.Clone(t.Components)
-	if i := slices.Index(components, c); i >= 0 {
-		components = slices.Delete(components, i, i+1)
-	} else {
-		components = append(components, c)
+	return s.Reshaped(t, c.number, []*Component{c}, !t.has(c))
+}
+
+// Reshaped returns the archetype that t becomes when it gains some components, or else loses them.
+// The key stands for that change, and is a component's number only for a change of that component.
+func (s *Store) Reshaped(t *Table, key uintptr, changed []*Component, add bool) *Table {
+	other := t.edges.Get(key)
+	if other == nil {
+		components := slices.DeleteFunc(slices.Clone(t.Components), func(c *Component) bool { return slices.Contains(changed, c) })
+		if add {
+			components = append(components, changed...)
+		}
+		other = s.Archetype(components)
+		t.edges.Put(key, other)
 	}
-	other := s.Archetype(components)
-	t.edges.Put(c.number, other)
-	other.edges.Put(c.number, t)
 	return other
 }
+
+// Number returns a small number that tells an archetype from the others until Dropped changes. No order may depend on it.
+func (t *Table) Number() int { return t.number }
 
 func (t *Table) has(c *Component) bool { return slices.Contains(t.Components, c) }
 
@@ -91,6 +100,8 @@ func (s *Store) dropEmptyArchetypes() {
 			t.number = len(s.tables)
 			s.tables = append(s.tables, t)
 			s.byKey[string(appendKey(nil, t.Components))] = t
+		} else {
+			*t = Table{} // A cache may hold on to it until its next use.
 		}
 	}
 	for _, c := range s.components {

@@ -35,6 +35,8 @@ type Component struct {
 	number      uintptr   // number counts from 1, and no order may depend on it.
 	bare        bool      // bare says that the component is sparse, and has no ticks, flags or onRemove.
 	reserved    bool
+	// reservedRows is the length up to which the sparse set has been reserved.
+	reservedRows int
 	// edge is the pair of archetypes between which a row last moved, either way, on gaining or losing the component.
 	edge     struct{ from, to *Table }
 	onRemove func(ids []entity.ID)

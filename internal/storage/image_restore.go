@@ -192,7 +192,7 @@ func (s *Store) locate(t *Table, ids []entity.ID, at Place) {
 		if c.indexed(ids[0]) != at {
 			for i, id := range ids {
 				if !c.hasPage(id) {
-					c.makePage(id)
+					s.makePage(c, id)
 				}
 				*c.entry(id) = at + Place(i)
 			}

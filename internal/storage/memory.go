@@ -14,8 +14,7 @@ const slackChunks = 8
 
 // reserve is what has been reserved, in rows and in chunks.
 type reserve struct {
-	entities, sparseRows int
-	chunks               int
+	entities, chunks int
 }
 
 // ReserveEntities makes room for n more entities, and returns the number of slots that there is room for.
@@ -31,7 +30,7 @@ func (s *Store) ReserveEntities(n int) (slots int) {
 // Reserve makes room for n more values of c.
 func (s *Store) Reserve(c *Component, n int) {
 	if c.set != nil {
-		s.reserve.sparseRows += n
+		c.reservedRows = max(c.reservedRows, c.set.rows+min(n, MaxEntities-c.set.rows))
 		s.roomForSlots(max(0, n-len(s.free)))
 	}
 	c.reserved = true
@@ -44,7 +43,10 @@ func (s *Store) Reserve(c *Component, n int) {
 
 // reserveChunks brings what all reserves share up to date: ids, chunks, and the tables indexed by chunk or slot.
 func (s *Store) reserveChunks(atLeast int) {
-	rows := s.reserve.entities + s.reserve.sparseRows
+	rows := s.reserve.entities
+	for _, c := range s.sparse {
+		rows += max(0, c.reservedRows-c.set.rows)
+	}
 	reserveBuffers(&s.idPool, rows)
 	s.reserve.chunks = max(s.reserve.chunks, atLeast)
 	s.batch.holes = mem.RoomFor(s.batch.holes, maxBatch)
@@ -67,7 +69,7 @@ func (s *Store) reserveChunks(atLeast int) {
 		}
 		for index := 0; c.set != nil && index < cap(s.slots); index += len(emptyPage) {
 			if id := entity.ID(index); !c.hasPage(id) {
-				c.makePage(id)
+				s.makePage(c, id)
 			}
 		}
 	}
@@ -91,10 +93,11 @@ func reserveBuffers(p *mem.Pool, n int) {
 func (s *Store) Shrink() {
 	s.dropEmptyArchetypes()
 	tables := s.Archetypes() // The new buffers then lie in the order in which walks visit them.
+	s.setsByPage = nil
 	for _, c := range s.sparse {
 		s.freeIdle(c.set)
 		tables = append(tables, c.set)
-		c.dropEmptyPages()
+		s.dropEmptyPages(c)
 	}
 	for _, t := range tables {
 		// Any buffer may be a piece of a larger allocation, which it would keep alive.
@@ -105,10 +108,52 @@ func (s *Store) Shrink() {
 	}
 	s.dropSpareBuffers(s.components)
 	for _, c := range s.components {
-		c.reserved = false
+		c.reserved, c.reservedRows = false, 0
 	}
-	s.reserve = reserve{}
+	s.renumberChunks()
+	s.reserve, s.fills, s.batch = reserve{}, fills{}, batchMove{}
 	s.slots, s.free = slices.Clone(s.slots), slices.Clone(s.free)
+}
+
+// renumberChunks gives the chunks in use the lowest numbers, and cuts down all that is indexed by those.
+func (s *Store) renumberChunks() {
+	used := make([]*Chunk, 1)
+	for _, chunk := range s.chunks[1:] {
+		if chunk.table == nil {
+			continue
+		}
+		if first := Place(len(used)) << rowBits; first != chunk.first {
+			for _, c := range chunk.table.Components {
+				c.renumber(chunk.first.chunk(), first.chunk())
+			}
+			chunk.first = first
+			s.locate(chunk.table, chunk.ids, first)
+		}
+		used = append(used, chunk)
+	}
+	s.chunks, s.spareChunks = used, nil
+	for _, c := range s.components {
+		for _, col := range c.columns {
+			col.byChunk = mem.Trimmed(col.byChunk)
+		}
+		c.lastChanged, c.hasDisabled = mem.Front(c.lastChanged, len(c.values.byChunk)), mem.Front(c.hasDisabled, len(c.values.byChunk))
+	}
+	disabled := mem.Trimmed(s.disabled.indexes)
+	s.disabled = disabledSet{epoch: s.disabled.epoch}
+	s.replaceDisabled(disabled)
+}
+
+// renumber moves what c has for a chunk to a lower number, which no chunk has.
+func (c *Component) renumber(from, to uint32) {
+	for _, col := range c.columns {
+		col.byChunk[to], col.byChunk[from] = col.byChunk[from], nil
+	}
+	if c.ticks != nil {
+		c.lastChanged[to].Store(c.lastChanged[from].Load())
+	}
+	if c.flags != nil {
+		c.hasDisabled[to].Store(c.hasDisabled[from].Load())
+	}
 }
 
 func (s *Store) dropSpareBuffers(components []*Component) {
@@ -120,10 +165,12 @@ func (s *Store) dropSpareBuffers(components []*Component) {
 	}
 }
 
-func (c *Component) dropEmptyPages() {
-	for i, p := range c.pages {
-		if *p == emptyPage {
-			c.pages[i] = &emptyPage
+func (s *Store) dropEmptyPages(c *Component) {
+	pages := c.pages
+	c.pages = nil
+	for number, p := range pages {
+		if *p != emptyPage {
+			s.setPage(c, number, p)
 		}
 	}
 }

@@ -85,6 +85,29 @@ func (s *Store) move(c *Component, id entity.ID, at Place, add bool) Place {
 	return moved
 }
 
+// MoveTo takes a live entity's row to any archetype, and returns its place. The caller must set the values that it gains.
+func (s *Store) MoveTo(id entity.ID, to *Table) Place {
+	at := s.archetypePlace(id)
+	from := s.chunks[at.chunk()].table
+	if from == to {
+		return at
+	}
+	moved := s.makeRoom(to, 1).end()
+	for _, c := range s.watched {
+		if c.values.base(at) != nil && c.values.base(moved) == nil {
+			c.onRemove(s.idAt(at))
+		}
+	}
+	s.copyRows(from, to, at, 1)
+	for _, c := range to.withMarks {
+		if c.values.base(at) == nil {
+			c.initMarks(moved, 1, s.Clock)
+		}
+	}
+	s.removeRow(from, at)
+	return moved
+}
+
 // summarizeMoved is summarizeRow for a row from another archetype, whose new component has no ticks or flag yet.
 func (s *Store) summarizeMoved(from *Table, at Place) {
 	for _, c := range from.withMarks {
@@ -123,9 +146,7 @@ func (s *Store) addTableBatch(c *Component, ids []entity.ID, values mem.Values) 
 			s.replace(c, at, values.At(i))
 			i++
 		} else {
-			first, n := s.moveSome(c, ids[i:], true)
-			s.initRows(c, first, values.From(i), n)
-			i += n
+			i += s.moveSome(c, ids[i:], true, values.From(i))
 		}
 	}
 }
@@ -139,45 +160,8 @@ func (s *Store) RemoveBatch(c *Component, ids []entity.ID) {
 	for len(ids) > 0 {
 		n := 1
 		if c.values.base(s.archetypePlace(ids[0])) != nil {
-			_, n = s.moveSome(c, ids, false)
+			n = s.moveSome(c, ids, false, mem.Values{})
 		}
 		ids = ids[n:]
 	}
-}
-
-// moveSome adds or removes c for the first n of ids, at least one, whose new rows are consecutive.
-func (s *Store) moveSome(c *Component, ids []entity.ID, add bool) (first Place, n int) {
-	at := s.archetypePlace(ids[0])
-	from := s.chunks[at.chunk()].table
-	to := s.neighbor(from, c)
-	if chunk := s.wholeChunk(at, ids); chunk != nil && len(chunk.ids) == to.fullRows && from.fullRows == to.fullRows {
-		s.handOver(chunk, to, c, add)
-		return chunk.first, len(chunk.ids)
-	}
-	if !add && c.onRemove != nil {
-		c.onRemove(s.idAt(at))
-		return s.move(c, ids[0], at, add), 1
-	}
-	if together := s.batchSize(ids, from); together >= minBatch {
-		return s.moveBatch(ids[:together], from, to)
-	}
-	return s.move(c, ids[0], at, add), 1
-}
-
-// handOver gives a full chunk to another archetype. No row moves and no slot changes.
-func (s *Store) handOver(chunk *Chunk, to *Table, c *Component, add bool) {
-	if add {
-		c.attach(chunk)
-	} else {
-		if c.onRemove != nil {
-			c.onRemove(chunk.ids)
-		}
-		c.detach(chunk)
-	}
-	s.unlink(chunk)
-	var before *Chunk
-	if to.last != nil && len(to.last.ids) < to.fullRows {
-		before = to.last
-	}
-	s.link(to, chunk, before)
 }

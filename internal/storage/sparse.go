@@ -41,13 +41,35 @@ func (c *Component) hasPage(id entity.ID) bool {
 	return p < uint(len(c.pages)) && c.pages[p] != &emptyPage
 }
 
-// makePage makes the page of id's slot.
-func (c *Component) makePage(id entity.ID) {
-	p := int(id.Index() >> pageBits)
-	for len(c.pages) <= p {
+// A SetPage is a sparse set with one page of its index.
+type SetPage struct {
+	Component *Component
+	page      *page
+}
+
+// Place returns the place in the set of an entity whose slot is on the page, or 0.
+func (p SetPage) Place(id entity.ID) Place { return p.page[id&(1<<pageBits-1)] }
+
+// SetsNear returns the only sparse sets that can hold an entity, in no order that may show: those with a page for its slot.
+func (s *Store) SetsNear(id entity.ID) []SetPage {
+	if p := uint(uint32(id) >> pageBits); p < uint(len(s.setsByPage)) {
+		return s.setsByPage[p]
+	}
+	return nil
+}
+
+// makePage makes c's page of id's slot.
+func (s *Store) makePage(c *Component, id entity.ID) {
+	s.setPage(c, int(id.Index()>>pageBits), new(page))
+}
+
+func (s *Store) setPage(c *Component, number int, p *page) {
+	for len(c.pages) <= number {
 		c.pages = append(c.pages, &emptyPage)
 	}
-	c.pages[p] = new(page)
+	c.pages[number] = p
+	s.setsByPage = mem.Extended(s.setsByPage, number+1)
+	s.setsByPage[number] = append(s.setsByPage[number], SetPage{c, p})
 }
 
 // QuickInsert is Insert for the usual case in a bare sparse set of T: a live entity that lacks it, and room for it.
@@ -106,7 +128,7 @@ func valueAt[T any](c *Component, at Place) *T {
 func (s *Store) insertSparse(c *Component, id entity.ID) (at Place, added bool) {
 	func() {
 		if !c.hasPage(id) {
-			c.makePage(id)
+			s.makePage(c, id)
 		}
 		entry := c.entry(id)
 		at = *entry
@@ -142,7 +164,7 @@ func (s *Store) addSparseBatch(c *Component, ids []entity.ID, values mem.Values)
 		n := 0
 		for _, id := range ids[i:min(len(ids), i+len(room))] {
 			if !c.hasPage(id) {
-				c.makePage(id)
+				s.makePage(c, id)
 			}
 			entry := c.entry(id)
 			if *entry != 0 {

@@ -35,6 +35,7 @@ type Store struct {
 
 	components []*Component
 	sparse     []*Component
+	setsByPage [][]SetPage
 	watched    []*Component // watched has the table components with an onRemove.
 	disabled   disabledSet
 	reserve    reserve
@@ -81,12 +82,20 @@ func (s *Store) AlivePrefix(ids []entity.ID) int {
 	return len(ids)
 }
 
-// ComponentsOf appends the components of a live entity, in no order that may show.
+// ArchetypeOf returns an entity's archetype, or nil if it is dead.
+func (s *Store) ArchetypeOf(id entity.ID) *Table {
+	if at := s.archetypePlace(id); at != 0 {
+		return s.chunks[at.chunk()].table
+	}
+	return nil
+}
+
+// ComponentsOf appends the components of a live entity: those of its archetype by name, and then the others in no order that may show.
 func (s *Store) ComponentsOf(out []*Component, id entity.ID) []*Component {
-	out = append(out, s.chunks[s.archetypePlace(id).chunk()].table.Components...)
-	for _, c := range s.sparse {
-		if c.indexed(id) != 0 {
-			out = append(out, c)
+	out = append(out, s.ArchetypeOf(id).Components...)
+	for _, set := range s.SetsNear(id) {
+		if set.Place(id) != 0 {
+			out = append(out, set.Component)
 		}
 	}
 	return out
@@ -185,9 +194,9 @@ func (s *Store) Despawn(id entity.ID) bool {
 	if s.watched != nil || s.OnDespawn != nil || s.disabled.count != 0 {
 		s.notifyDespawn(at, s.idAt(at))
 	}
-	for _, c := range s.sparse {
-		if held := c.indexed(id); held != 0 {
-			s.removeSparse(c, id, held)
+	for _, set := range s.SetsNear(id) {
+		if held := set.Place(id); held != 0 {
+			s.removeSparse(set.Component, id, held)
 		}
 	}
 	s.removeRow(s.chunks[at.chunk()].table, at)

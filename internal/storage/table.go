@@ -41,7 +41,7 @@ type Table struct {
 	idle        *Chunk       // idle is an empty chunk that is kept, so that a row that comes and goes costs no chunk.
 	fullRows    int
 	number      int                // number is the position in Store.tables, and no order may depend on it.
-	edges       mem.WordMap[Table] // edges has, by component number, the archetype with that component added or removed.
+	edges       mem.WordMap[Table] // edges has the results of Reshaped, by their keys.
 
 	// Components are sorted by name.
 	Components []*Component
