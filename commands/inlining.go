@@ -6,4 +6,6 @@ import "github.com/weft-ecs/weft/ecs"
 func inlineHotPaths(list *List, e ecs.Entity) { //nolint:unused // see above
 	Add(list, Spawn1(list, 0), 0)
 	Remove[int](list, e)
+	AddBundle(list, SpawnBundle(list, struct{}{}), struct{}{})
+	RemoveBundle[struct{}](list, InstantiateWith(list, nil, struct{}{}))
 }

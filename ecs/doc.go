@@ -8,12 +8,13 @@
 //   - Make a world: [NewWorld]. Choose how a type is stored: [Register].
 //   - Make and end entities: [Spawn1] to [Spawn8], [SpawnBatch1], [World.Despawn], [World.DespawnBatch].
 //   - Change what an entity has: [Add], [Remove], [AddBatch], [RemoveBatch].
+//   - Many components at once, as the fields of a struct: [SpawnBundle], [SpawnBundleBatch], [AddBundle], [RemoveBundle].
 //   - Reach one entity: [Get], [Mut], [Has], [NewLookup].
 //   - Visit many: [NewQuery1] to [NewQuery8], with [Read], [Write], [Optional], [With], [Without] and [AnyOf].
 //   - Notice changes: [Added], [Changed], [NewRemovalReader], [OnAdd], [OnRemove]; for clients, [ChangesSince].
 //   - Switch things off: [SetEnabled], [World.SetEntityEnabled].
 //   - Link entities: [SetParent], [Children], [Relate], [Sources], [Targets].
-//   - Copy entities: [Clone], [NewPrefab], [Instantiate].
+//   - Copy entities: [Clone], [NewPrefab], [Instantiate], [InstantiateWith].
 //   - Hold other data: [SetResource], [NewEventWriter], [NewEventReader], [Share].
 //   - Turn time back: [World.Snapshot], [World.Restore], [OnRestore]. Compare worlds: [World.Checksum], [Diff].
 //   - Keep a world: [World.Save], [World.Load], [Migrate]. For types with pointers: [CloneWith], [Aliased], [Transient].

@@ -14,6 +14,10 @@ import (
 // Their structural calls are queued and done when the entity's change is complete; a spawn returns its entity at once,
 // which gets its components then. Hooks that cause each other without end panic.
 //
+// If a hook panics, no more hooks fire for that change. What was added stays, and so does what was about to be removed,
+// but a despawn that has already taken an entity or a link is finished. The queued calls are dropped,
+// and the entities that waited for their components are despawned.
+//
 // Batches that fire hooks go one entity at a time, which can leave rows in another order.
 // Peers that must agree therefore need the same hooks.
 func OnAdd[T any](w *World, fn func(Entity, *T)) (cancel func()) { return hook(w, true, fn) }

@@ -24,9 +24,17 @@ func NewPrefab(w *World, e Entity) (*Prefab, error) {
 
 // Instantiate spawns a copy of a prefab, and returns its root, which has no parent. Entities in its values and links that
 // referred to the prefab's family refer to the copies; links to others that have died are left out.
-// Hooks fire when the whole family stands.
+// Children, sources and targets keep their order. Hooks fire when the whole family stands.
+//
+// Clone functions and marshalers run first, and cannot change the world's structure. If one panics, nothing is spawned.
 func Instantiate(w *World, p *Prefab) Entity {
 	return Entity{w.core.Instantiate(structure.PrefabOf(p))}
+}
+
+// InstantiateWith is [Instantiate] and [AddBundle] on the root in one, so b is in place before any hook runs.
+// Its values replace the prefab's, and are assigned as they are. A component that is disabled in the prefab stays so.
+func InstantiateWith[B any](w *World, p *Prefab, b B) Entity {
+	return Entity{structure.InstantiateWith(&w.core.World, structure.PrefabOf(p), b)}
 }
 
 // Clone is [NewPrefab] and [Instantiate] in one, except that the copy gets e's parent. For many copies a prefab is faster.

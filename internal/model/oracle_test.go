@@ -403,12 +403,23 @@ func (m *oracle) unrelate(k *kind, source, target ecs.Entity) {
 type family struct {
 	originals []ecs.Entity
 	records   []*record
+	// sources has, by relation, those of each target of the family's links that are in the family, in their order.
+	sources [2]map[ecs.Entity][]ecs.Entity
 }
 
 func (m *oracle) capture(root ecs.Entity) family {
 	f := family{originals: append([]ecs.Entity{root}, m.descendants(root)...)}
 	for _, e := range f.originals {
 		f.records = append(f.records, m.entities[e].clone())
+	}
+	for i := range relations {
+		f.sources[i] = map[ecs.Entity][]ecs.Entity{}
+		for _, r := range f.records {
+			for _, l := range r.links[i] {
+				all := slices.Clone(m.entities[l.target].sources[i])
+				f.sources[i][l.target] = slices.DeleteFunc(all, func(e ecs.Entity) bool { return !m.descends(e, root) })
+			}
+		}
 	}
 	return f
 }
@@ -450,6 +461,15 @@ func (m *oracle) build(f family, root, parent ecs.Entity) {
 			for _, l := range r.links[side(k)] {
 				if target := copyOf(l.target); m.alive(target) && m.relate(k, e, target, val{l.v.N, copyOf(l.v.Ref)}) {
 					announcements = append(announcements, func() { m.announceLink(k, true, e, target) })
+				}
+			}
+		}
+	}
+	for i := range relations {
+		for target, sources := range f.sources[i] {
+			for _, source := range sources {
+				if r := m.entities[copyOf(target)]; r != nil {
+					r.sources[i] = append(without(r.sources[i], copies[source]), copies[source])
 				}
 			}
 		}

@@ -55,6 +55,7 @@ func (b *Buffer) applyLater(w *World) {
 	if b.applying {
 		panic(misuse.Mistake("a hook applies the list that is being applied: in a hook, call the world directly"))
 	}
+	w.hooks.countItems("Apply", b.Len())
 	later := new(Buffer)
 	*later, *b = *b, Buffer{}
 	later.translate = nil

@@ -21,9 +21,13 @@ const (
 	opClone
 	opSetResource
 	opRemoveResource
-	opFill  // This gives an entity that a hook has spawned its values.
-	opBuild // This makes an entity that a hook has spawned the root of a prefab's copy.
-	opCall  // This runs a function that a hook has queued.
+	opAddBundle
+	opRemoveBundle
+	opInstantiateWith
+	opFill      // This gives an entity that a hook has spawned its values.
+	opBuild     // This makes an entity that a hook has spawned the root of a prefab's copy.
+	opBuildWith // This is opBuild with a bundle for the root.
+	opCall      // This runs a function that a hook has queued.
 	opCount
 )
 
@@ -45,6 +49,10 @@ type opInfo struct {
 	target, other operand
 	// hasValue says that it has a value in its column, and translated that placeholders in that are replaced.
 	hasValue, translated bool
+	// bundled says that its type is a bundle.
+	bundled bool
+	// fills says that its target is an entity that a hook has spawned, and that waits for this command.
+	fills bool
 	// hasExtra says that it has a prefab or a function.
 	hasExtra bool
 	// checkType panics if the command's type does not suit it. It runs before any command of the list.
@@ -75,7 +83,7 @@ func init() {
 	resource := func(_ *World, t *Type) { t.CheckNotHierarchy() }
 
 	ops = [opCount]opInfo{
-		opSpawn:   {name: "Spawn", hasValue: true, translated: true, applyRun: (*Buffer).applySpawns},
+		opSpawn:   {name: "Spawn", bundled: true, hasValue: true, translated: true, applyRun: (*Buffer).applySpawns},
 		opAdd:     {name: "Add", target: live, hasValue: true, translated: true, checkType: component, applyRun: (*Buffer).applyAdds},
 		opRemove:  {name: "Remove", target: live, checkType: component, applyRun: (*Buffer).applyRemoves},
 		opDespawn: {name: "Despawn", target: live, applyRun: (*Buffer).applyDespawns},
@@ -95,9 +103,14 @@ func init() {
 		opSetResource:    {name: "SetResource", hasValue: true, translated: true, checkType: resource, applyOne: applySetResource},
 		opRemoveResource: {name: "RemoveResource", applyOne: applyRemoveResource},
 
-		opFill:  {name: "Spawn", target: live, hasValue: true, applyOne: applyFill},
-		opBuild: {name: "Instantiate", target: unchecked, other: unchecked, hasExtra: true, applyOne: applyBuild},
-		opCall:  {name: "a queued call", hasExtra: true, applyOne: applyCall},
+		opAddBundle:       {name: "AddBundle", target: live, bundled: true, hasValue: true, translated: true, applyOne: applyAddBundle},
+		opRemoveBundle:    {name: "RemoveBundle", target: live, bundled: true, applyOne: applyRemoveBundle},
+		opInstantiateWith: {name: "InstantiateWith", bundled: true, hasValue: true, translated: true, hasExtra: true, applyOne: applyInstantiate},
+
+		opFill:      {name: "Spawn", target: live, fills: true, bundled: true, hasValue: true, applyOne: applyFill},
+		opBuild:     {name: "Instantiate", target: unchecked, other: unchecked, fills: true, hasExtra: true, applyOne: applyBuild},
+		opBuildWith: {name: "InstantiateWith", target: unchecked, fills: true, bundled: true, hasValue: true, hasExtra: true, applyOne: applyBuild},
+		opCall:      {name: "a queued call", hasExtra: true, applyOne: applyCall},
 	}
 }
 
@@ -133,7 +146,29 @@ func applySetEntityEnabled(on bool) func(*World, command) (ID, error) {
 	}
 }
 
-func applyInstantiate(w *World, c command) (ID, error) { return w.Instantiate(c.extra.(*Prefab)), nil }
+// extras returns what the command adds to the root of a prefab's copy.
+func (c *command) extras() extras {
+	if c.column == nil {
+		return extras{}
+	}
+	return extras{c.column.bundle, c.value.At(0)}
+}
+
+func applyInstantiate(w *World, c command) (ID, error) {
+	p := c.extra.(*Prefab)
+	p.checkWorld(w)
+	return p.instantiate(0, c.extras()), nil
+}
+
+func applyAddBundle(w *World, c command) (ID, error) {
+	c.column.bundle.add(w, c.target, c.value.At(0))
+	return 0, nil
+}
+
+func applyRemoveBundle(w *World, c command) (ID, error) {
+	c.column.bundle.remove(w, c.target)
+	return 0, nil
+}
 
 func applyClone(w *World, c command) (ID, error) { return w.Clone(c.other) }
 
@@ -149,12 +184,14 @@ func applyRemoveResource(_ *World, c command) (ID, error) {
 }
 
 func applyFill(w *World, c command) (ID, error) {
-	c.column.bundle.fill(w, c.target, c.value)
+	c.column.bundle.fill(w, c.target, c.value.At(0))
 	return 0, nil
 }
 
 func applyBuild(w *World, c command) (ID, error) {
-	c.extra.(*Prefab).build(c.target, c.other)
+	if w.Store.Alive(c.target) {
+		c.extra.(*Prefab).build(c.target, c.other, c.extras())
+	}
 	return 0, nil
 }
 

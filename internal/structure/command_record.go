@@ -52,21 +52,21 @@ type valueColumn struct {
 }
 
 func newValueColumn(o op, g mem.GoType) *valueColumn {
-	if o == opSpawn || o == opFill {
-		for field := range g.Reflect().Fields() {
-			CheckNotPointer(field.Type)
-		}
+	column := &valueColumn{goType: g, first: o}
+	if ops[o].bundled {
+		column.values.Kind = newBundleKind(g)
 	} else {
 		CheckNotPointer(g.Reflect())
+		column.values.Kind = g.NewKind()
 	}
-	return &valueColumn{values: mem.Vector{Kind: g.NewKind()}, goType: g, first: o}
+	return column
 }
 
-// bind finds the column's type or bundle in a world.
+// bind finds the column's type or bundle in a world, and makes its values ready for use.
 func (c *valueColumn) bind(w *World) {
 	switch {
 	case c.world == w:
-	case c.first == opSpawn || c.first == opFill:
+	case ops[c.first].bundled:
 		c.bundle = w.bundleOf(c.goType)
 	case c.first == opRelate || c.first == opUnrelate:
 		c.t = w.relationOf(c.goType)
@@ -74,6 +74,11 @@ func (c *valueColumn) bind(w *World) {
 		c.t = w.TypeOf(c.goType)
 	}
 	c.world = w
+	if c.bundle != nil && c.bundle.blanks != nil {
+		for i := range c.values.Len() {
+			c.bundle.clearBlanks(c.values.At(i))
+		}
+	}
 }
 
 // Len returns the number of commands.
@@ -131,10 +136,14 @@ func (b *Buffer) note(o op, id ID) {
 
 // openColumn starts a run of commands with a type.
 func (b *Buffer) openColumn(o op, g mem.GoType) {
-	column := b.columnsByKey.Get(g.Key())
+	key := g.Key()
+	if ops[o].bundled {
+		key++ // One struct can be both a component and a bundle.
+	}
+	column := b.columnsByKey.Get(key)
 	if column == nil {
 		column = newValueColumn(o, g)
-		b.columnsByKey.Put(g.Key(), column)
+		b.columnsByKey.Put(key, column)
 		b.columns = append(b.columns, column)
 	}
 	b.open(o, g.Key(), column)
@@ -155,7 +164,9 @@ func (b *Buffer) record(o op, g mem.GoType, id ID) mem.Cell {
 	return b.lastColumn.values.Extend()
 }
 
-// RecordSpawn records a spawn, and returns its placeholder and its values for the caller to set. V is one of Values0 to Values8.
+// The three recorders that follow come in loops. Each has its own copy of noteType, which is too large to be inlined.
+
+// RecordSpawn records a spawn, and returns its placeholder and its values for the caller to set. V is a bundle.
 func RecordSpawn[V any](b *Buffer) (ID, *V) {
 	id := b.placeholder()
 	if b.lastKey != mem.TypeKey[V]()+uintptr(opSpawn) {
@@ -181,6 +192,12 @@ func RecordRemove[T any](b *Buffer, id ID) {
 	}
 	b.targets = append(b.targets, id)
 }
+
+// AddBundle records the adding of a bundle, and returns its value for the caller to set.
+func (b *Buffer) AddBundle(g mem.GoType, id ID) mem.Cell { return b.record(opAddBundle, g, id) }
+
+// RemoveBundle records the removal of a bundle.
+func (b *Buffer) RemoveBundle(g mem.GoType, id ID) { b.noteType(opRemoveBundle, g, id) }
 
 // RecordSetEnabled records a flip of a toggled component.
 func RecordSetEnabled[T any](b *Buffer, id ID, on bool) {
@@ -228,6 +245,15 @@ func (b *Buffer) Instantiate(p *Prefab) ID {
 	b.note(opInstantiate, id)
 	b.extras = append(b.extras, p)
 	return id
+}
+
+// InstantiateWith is Instantiate with a bundle for the root, whose value it returns for the caller to set.
+func (b *Buffer) InstantiateWith(p *Prefab, g mem.GoType) (ID, mem.Cell) {
+	p.check()
+	id := b.placeholder()
+	value := b.record(opInstantiateWith, g, id)
+	b.extras = append(b.extras, p)
+	return id, value
 }
 
 // Clone records a copy of an entity, and returns its placeholder.

@@ -30,10 +30,14 @@ func (b *Buffer) describeNext() string {
 	if r.column == nil {
 		return commandName(r.op, nil)
 	}
-	if bundle := r.column.bundle; bundle != nil && len(bundle.parts) > 0 {
-		return commandName(r.op, bundle.parts[0].t)
+	t := r.column.goType.Reflect()
+	if _, ok := r.column.goType.Witness.(listed); ok {
+		if t.NumField() == 0 {
+			return commandName(r.op, nil)
+		}
+		t = t.Field(0).Type
 	}
-	return commandName(r.op, r.column.t)
+	return callOf(ops[r.op].name, t)
 }
 
 // skipDead reports a command on an entity that is not alive. A placeholder of another list is an error.

@@ -61,6 +61,21 @@ func (r *recentType) notAlive(call string, id ID) error {
 	return notAlive(callOf(call, r.component.Kind().Type), id)
 }
 
+// checkTyped is checkStructural for a call with a type, which it leaves to the caller to check if all else is well.
+func (w *World) checkTyped(call string, g mem.GoType, ids []ID) (queue *Buffer, err error) {
+	if w.Mutable() && w.Store.AlivePrefix(ids) == len(ids) {
+		return nil, nil
+	}
+	return w.checkStructural(call, g.Reflect(), ids...)
+}
+
+// announceComponent fires the hooks of a component that an entity has gained. It must be called from within operate.
+func (w *World) announceComponent(t *Type, id ID) {
+	if c := t.Component; t.onAdd != nil {
+		w.hooks.fire(t.onAdd, id, 0, c.Cell(w.Store.Locate(c, id)))
+	}
+}
+
 // AddBatch is Add for many entities. If one is dead, nothing changes.
 func AddBatch[T any](w *World, call string, ids []ID, v T) error {
 	t, queue, err := w.beginAdd(call, mem.GoTypeOf[T](), ids)
@@ -73,7 +88,7 @@ func AddBatch[T any](w *World, call string, ids []ID, v T) error {
 
 // beginAdd checks a call of AddBatch, and stages a value for it to set. A value that went through a pointer would be allocated.
 func (w *World) beginAdd(call string, g mem.GoType, ids []ID) (t *Type, queue *Buffer, err error) {
-	queue, err = w.checkStructural(call, g.Reflect(), ids...)
+	queue, err = w.checkTyped(call, g, ids)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -114,15 +129,13 @@ func (w *World) addAll(t *Type, ids []ID, values mem.Values) {
 
 // RemoveBatch is Remove for many entities. If one is dead, nothing changes.
 func (w *World) RemoveBatch(call string, g mem.GoType, ids []ID) error {
-	queue, err := w.checkStructural(call, g.Reflect(), ids...)
+	queue, err := w.checkTyped(call, g, ids)
 	if err != nil {
 		return err
 	}
 	t := w.Types.ByKey(g.Key())
-	if t != nil {
-		t.CheckPlain()
-	} else if MarksHierarchy(g.Reflect()) {
-		panic(ChildOfMistake())
+	if t == nil || t.Component == nil {
+		w.checkComponent(g)
 	}
 	if queue != nil {
 		for _, id := range ids {

@@ -2,10 +2,14 @@ package structure
 
 // Despawn removes an entity with all that depends on it, and reports whether it was alive.
 func (w *World) Despawn(id ID) bool {
-	if w.Mutable() && (len(w.despawnWatched) == 0 || !w.isDespawnWatched(id)) {
+	switch {
+	case !w.Mutable():
+		return w.DespawnBatch("Despawn", []ID{id}) == 1
+	case len(w.despawnWatched) == 0 || !w.isDespawnWatched(id):
 		return w.Store.Despawn(id)
 	}
-	return w.DespawnBatch("Despawn", []ID{id}) == 1
+	w.operate(func() { w.despawnWithDependents(id) })
+	return true
 }
 
 // DespawnBatch despawns some entities, and returns how many distinct ones were alive.
@@ -19,8 +23,8 @@ func (w *World) DespawnBatch(call string, ids []ID) int {
 		}
 		return w.countAlive(ids)
 	}
-	if len(w.despawnWatched) == 0 {
-		return w.despawnAll(ids, nil)
+	if w.plainPrefix(ids) == len(ids) {
+		return w.despawnPlain(ids, nil)
 	}
 	alive := w.countAlive(ids) // Some may die with others, before their turn.
 	w.despawnAll(ids, nil)
@@ -46,23 +50,29 @@ func (w *World) countAlive(ids []ID) (n int) {
 // It reports the others to a buffer, if one is given.
 func (w *World) despawnAll(ids []ID, report *Buffer) (despawned int) {
 	for len(ids) > 0 {
-		plain := ids[:w.plainPrefix(ids)]
-		ids = ids[len(plain):]
-		for len(plain) > 0 {
-			n := w.Store.DespawnPrefix(plain)
-			despawned += n
-			if n < len(plain) {
-				if report != nil {
-					report.skipDead(plain[n], opDespawn, nil)
-				}
-				n++
-			}
-			plain = plain[n:]
-		}
+		plain := w.plainPrefix(ids)
+		despawned += w.despawnPlain(ids[:plain], report)
+		ids = ids[plain:]
 		if len(ids) > 0 {
 			w.operate(func() { w.despawnWithDependents(ids[0]) })
 			ids, despawned = ids[1:], despawned+1
 		}
+	}
+	return despawned
+}
+
+// despawnPlain is despawnAll for entities that are dead or can die without consequence.
+func (w *World) despawnPlain(ids []ID, report *Buffer) (despawned int) {
+	for len(ids) > 0 {
+		n := w.Store.DespawnPrefix(ids)
+		despawned += n
+		if n < len(ids) {
+			if report != nil {
+				report.skipDead(ids[n], opDespawn, nil)
+			}
+			n++
+		}
+		ids = ids[n:]
 	}
 	return despawned
 }
@@ -79,57 +89,50 @@ func (w *World) plainPrefix(ids []ID) int {
 	return len(ids)
 }
 
-func (w *World) isDespawnWatched(id ID) bool {
-	for _, c := range w.despawnWatched {
-		if w.Store.PlaceOf(c, id) != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// findDespawnWatched must be called when hooks, relations or the hierarchy come or go.
-func (w *World) findDespawnWatched() {
-	w.despawnWatched = w.despawnWatched[:0]
-	for _, t := range w.hooks.onRemove {
-		w.despawnWatched = append(w.despawnWatched, t.Component)
-	}
-	for _, t := range w.Types.Relations() {
-		w.despawnWatched = append(w.despawnWatched, t.Links.Lists[:]...)
-	}
-	if h := w.Hierarchy; h != nil {
-		w.despawnWatched = append(w.despawnWatched, h.Siblings, h.Families)
-	}
+// despawning is the state of a despawn that has hooks or links to deal with. Hooks only queue others, so there is one at a time.
+type despawning struct {
+	roots []ID // These are the first entity, and the sources that die with it or with those before them.
+	next  int  // This is the root whose family is dying.
+	begun bool // An entity or a link is gone.
 }
 
 // despawnWithDependents despawns an entity after its descendants, and then the sources that die with them.
-// It does not recurse, so depth is no limit.
 func (w *World) despawnWithDependents(first ID) {
-	roots := append(w.ids.Take(), first)
-	for i := 0; i < len(roots); i++ {
-		for root, id := roots[i], roots[i]; w.Store.Alive(root); {
-			for child := w.Hierarchy.FirstChild(id); child != 0; child = w.Hierarchy.FirstChild(id) {
-				id = child
+	w.despawning.roots = append(w.despawning.roots[:0], first)
+	w.despawnRoots()
+}
+
+// despawnRoots does what is left of a despawn. It does not recurse, so depth is no limit.
+func (w *World) despawnRoots() {
+	d := &w.despawning
+	for ; d.next < len(d.roots); d.next++ {
+		for root, id := d.roots[d.next], d.roots[d.next]; w.Store.Alive(root); {
+			var parent ID
+			if h := w.Hierarchy; h != nil {
+				for child := h.FirstChild(id); child != 0; child = h.FirstChild(id) {
+					id = child
+				}
+				parent = h.Parent(id)
 			}
-			parent := w.Hierarchy.Parent(id)
-			roots = w.despawnLeaf(id, roots)
+			w.despawnLeaf(id)
 			id = parent
 		}
 	}
-	w.ids.Give(roots)
+	d.next, d.begun = 0, false
 }
 
-// despawnLeaf despawns an entity without children, and appends the sources that must die with it.
-func (w *World) despawnLeaf(id ID, doomed []ID) []ID {
-	for _, t := range w.hooks.onRemove {
-		if at := w.Store.PlaceOf(t.Component, id); at != 0 {
-			w.hooks.fire(t.onRemove, id, 0, t.Component.Cell(at))
+// despawnLeaf despawns an entity without children, and notes the sources that must die with it.
+func (w *World) despawnLeaf(id ID) {
+	for _, t := range w.watchedTypesOf(id) {
+		switch t.Role {
+		case Plain:
+			w.hooks.fire(t.onRemove, id, 0, t.Component.Cell(w.Store.Locate(t.Component, id)))
+		case Relation:
+			w.removeLinksOf(t, id)
+		case Hierarchy:
+			w.Hierarchy.Detach(id)
 		}
 	}
-	for _, t := range w.Types.Relations() {
-		doomed = w.removeLinksOf(t, id, doomed)
-	}
-	w.Hierarchy.Detach(id)
 	w.Store.Despawn(id)
-	return doomed
+	w.despawning.begun = true
 }

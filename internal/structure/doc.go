@@ -3,9 +3,10 @@
 //
 //   - world.go, freeze.go, world_memory.go, inspect.go: the world's parts, when they may change, and their memory.
 //   - registry.go, register.go, arrivals.go: the types that a world knows, and how it comes to know them.
-//   - components.go, spawn.go, despawn.go, enable.go, prefab.go: direct structural calls.
+//   - components.go, spawn.go, despawn*.go, enable.go: direct structural calls.
+//   - bundle*.go: structs whose fields are components. prefab*.go: copies of families.
 //   - hierarchy.go, relation.go: likewise for links, over package links.
-//   - hooks.go, channel.go: who is told of a change.
+//   - hooks*.go, channel.go: who is told of a change, and what hooks call for in turn.
 //   - command_*.go: recorded commands, which also serve as the hooks' queue. command_ops.go has their table.
 //   - bridge.go, errors.go: how the public packages hold this one's types, and the errors that they pass on.
 package structure

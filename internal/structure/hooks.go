@@ -4,14 +4,6 @@ import (
 	"slices"
 
 	"github.com/weft-ecs/weft/internal/mem"
-	"github.com/weft-ecs/weft/internal/misuse"
-)
-
-// A cascade is what hooks do because of one entity's change. Past these limits it counts as endless.
-const (
-	maxCascadeDepth     = 1 << 18 // This many hooks may wait for the calls of other hooks.
-	maxCascadeCalls     = 1 << 21 // This many calls may follow those of the first hooks.
-	cascadeCallsPerLife = 16      // This many more may, for each entity alive at the start.
 )
 
 // hook is a user's function. The target is zero for a component.
@@ -23,13 +15,11 @@ type hook struct {
 type hookState struct {
 	running   bool    // A user's function is running.
 	operating bool    // An operation that fires hooks is under way.
+	silent    bool    // One has panicked, and what is left of its operation fires no more.
 	onAdd     int     // This counts the hooks on adding, of all types.
 	onRemove  []*Type // These are the components with hooks on removal, by name.
 
-	queued  *Buffer   // These are the calls of the hooks that have just run, or nil.
-	waiting []*Buffer // These are the calls of the hooks before them.
-	spare   []*Buffer
-	report  *Buffer // The list being applied, if there is one, is told of refused calls.
+	cascade
 }
 
 // AddHook has call run whenever a component is added, or else removed, or a link of a relation is.
@@ -65,11 +55,15 @@ func (w *World) hooksChanged() {
 			w.hooks.onRemove = append(w.hooks.onRemove, t)
 		}
 	}
+	w.epoch++
 	w.findDespawnWatched()
 }
 
 // fire calls hooks. It must be called from within operate.
 func (h *hookState) fire(hooks []*hook, id, target ID, value mem.Cell) {
+	if h.silent {
+		return
+	}
 	h.running = true
 	for _, hook := range hooks {
 		if hook.call != nil {
@@ -79,20 +73,7 @@ func (h *hookState) fire(hooks []*hook, id, target ID, value mem.Cell) {
 	h.running = false
 }
 
-// queue returns the buffer for the structural calls of the running hook.
-func (h *hookState) queue() *Buffer {
-	if h.queued == nil {
-		if n := len(h.spare) - 1; n >= 0 {
-			h.queued, h.spare = h.spare[n], h.spare[:n]
-		} else {
-			h.queued = new(Buffer)
-		}
-	}
-	return h.queued
-}
-
 // operate runs an operation on one entity that may fire hooks, and then what they have queued.
-// If a hook panics, the queued calls are dropped and the world stays usable.
 func (w *World) operate(operation func()) {
 	h := &w.hooks
 	if h.operating {
@@ -100,53 +81,37 @@ func (w *World) operate(operation func()) {
 		return
 	}
 	h.operating = true
-	defer h.reset()
+	defer func() {
+		if h.operating {
+			w.abandon()
+		}
+	}()
 	operation()
 	if h.queued != nil {
 		w.drain()
 	}
+	h.operating = false
 }
 
-// shrink frees the memory of past cascades. One may be under way.
-func (h *hookState) shrink() {
-	h.spare, h.waiting = nil, slices.Clone(h.waiting)
-}
-
-func (h *hookState) reset() {
-	h.running, h.operating, h.queued = false, false, nil
-	clear(h.waiting)
-	h.waiting = h.waiting[:0]
-}
-
-// drain does the queued calls one by one, each followed by those that its own hooks queue.
-func (w *World) drain() {
-	const sparesKept = 16
+// abandon leaves the world whole after a panic or runtime.Goexit has ended an operation. It runs no code of the user's.
+// A despawn that has taken anything is finished. The queued calls are dropped, and so the entities that waited for theirs die.
+func (w *World) abandon() {
 	h := &w.hooks
-	budget := int64(maxCascadeCalls) + cascadeCallsPerLife*int64(w.Store.Len()) + int64(h.queued.Len())
-	for h.queued != nil || len(h.waiting) > 0 {
-		if h.queued != nil {
-			h.queued.bind(w)
-			h.waiting, h.queued = append(h.waiting, h.queued), nil
-		}
-		top := len(h.waiting) - 1
-		b := h.waiting[top]
-		budget--
-		if budget < 0 || top >= maxCascadeDepth {
-			panic(misuse.Mistake("hooks keep causing each other without end, most recently with %s: "+
-				"give them a condition that stops the cascade", b.describeNext()))
-		}
-		if !b.done() {
-			b.step(w, 1)
-		}
-		if b.done() {
-			if h.report != nil {
-				h.report.refused = append(h.report.refused, b.refused...)
-			}
-			h.waiting[top], h.waiting = nil, h.waiting[:top]
-			b.Discard()
-			if len(h.spare) < sparesKept {
-				h.spare = append(h.spare, b)
+	h.running, h.silent = false, true
+	w.Walks.Unwind(0) // Any that is under way was a hook's.
+	if w.despawning.begun {
+		w.despawnRoots()
+	}
+	if h.queued != nil {
+		h.waiting = append(h.waiting, h.queued)
+	}
+	for _, b := range h.waiting {
+		for id := range b.unfilled {
+			if id != h.filled && w.Store.Alive(id) {
+				w.despawnWithDependents(id)
 			}
 		}
 	}
+	h.cascade = cascade{report: h.report}
+	h.operating, h.silent = false, false
 }

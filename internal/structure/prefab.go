@@ -10,27 +10,39 @@ import (
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
-// Prefab is a copy of an entity and its descendants, kept outside the world. It never changes.
+// Prefab is a copy of an entity and its descendants, kept outside the world. What it holds never changes.
 type Prefab struct {
 	world   *World
 	members []member   // Parents come before their children, and so the root is first.
-	numbers map[ID]int // These number the members, by the entities that they were copied from.
+	numbers map[ID]int // These number the members after the root, by the entities that they were copied from.
+	links   int        // This counts the links of all members.
+	// reordered are the links that must move to the end of their targets' lists, in turn, once all members have theirs.
+	reordered []memberLink
+	deep      bool // Copying some value takes more than assignment.
+	// borrows says that values which assignment copies are read from the originals. Such a prefab is used at once.
+	borrows bool
 }
 
 type member struct {
-	parent     int
-	disabled   bool
-	components []*storage.Component
-	values     []savedValue // They are sorted by name.
-	links      []savedValue
+	original ID
+	parent   int
+	disabled bool
+	plain    bool         // Each value is in the archetype, is enabled, and needs only assignment.
+	values   []savedValue // They are sorted by name.
+	links    []savedValue
+	table    *storage.Table
+	dropped  uint64 // This was the store's count when the table was found.
 }
 
 // savedValue is a component, or the value of a link.
 type savedValue struct {
-	t        *Type
-	value    mem.Vector // This holds one value.
+	t     *Type
+	value mem.Cell // This is zero if it is borrowed.
+	// next is zero unless the value needs a deep copy. It then holds that of the instance that is being made.
+	next     mem.Cell
 	disabled bool
 	target   ID
+	link     links.Number // This is the original's, and good until a link is removed.
 }
 
 func (p *Prefab) check() {
@@ -39,194 +51,138 @@ func (p *Prefab) check() {
 	}
 }
 
-// NewPrefab copies an entity and its descendants.
-func (w *World) NewPrefab(call string, root ID) (*Prefab, error) {
-	w.CheckOutsideStage(call)
-	if !w.Store.Alive(root) {
-		return nil, notAlive(call, root)
-	}
-	ids := w.Hierarchy.AppendDescendants([]ID{root}, root)
-	p := &Prefab{world: w, members: make([]member, len(ids)), numbers: make(map[ID]int, len(ids))}
-	for i, id := range ids {
-		p.numbers[id] = i
-		p.members[i].parent = p.numbers[w.Hierarchy.Parent(id)]
-		if err := p.members[i].capture(w, id); err != nil {
-			return nil, fmt.Errorf("weft: %s: %v: %w", call, id, err)
-		}
-	}
-	return p, nil
-}
-
-// typesOf returns the types of a live entity's components, by name.
-func (w *World) typesOf(id ID) (types []*Type) {
-	for _, c := range w.Store.ComponentsOf(nil, id) {
-		if t := w.Types.ByName(c.Name); t != nil && t.Component == c {
-			types = append(types, t)
-		}
-	}
-	slices.SortFunc(types, compareTypes)
-	return types
-}
-
-func (m *member) capture(w *World, id ID) error {
-	m.disabled = w.Store.Disabled(id)
-	for _, t := range w.typesOf(id) {
-		if t.Transient() {
-			continue
-		}
-		at := w.Store.PlaceOf(t.Component, id)
-		saved, err := save(t, t.Component.Cell(at))
-		if err != nil {
-			return err
-		}
-		saved.disabled = !t.Component.Enabled(at)
-		m.values, m.components = append(m.values, saved), append(m.components, t.Component)
-	}
-	for _, t := range w.Types.Relations() {
-		r := t.Links
-		for n := r.First(links.Outgoing, id); n != 0 && !t.Transient(); n = r.Next(links.Outgoing, n) {
-			saved, err := save(t, r.Value(n))
-			if err != nil {
-				return err
-			}
-			saved.target = r.Link(n).Target()
-			m.links = append(m.links, saved)
-		}
-	}
-	return nil
-}
-
-func save(t *Type, value mem.Cell) (savedValue, error) {
-	saved := savedValue{t: t, value: mem.Vector{Kind: t.Kind}}
-	saved.value.Append(mem.Repeat(value), 1)
-	return saved, saved.value.Separate()
-}
-
-// Clone copies an entity and its descendants. The copy has the same parent.
-func (w *World) Clone(original ID) (ID, error) {
-	if !w.Mutable() {
-		w.mustQueue("Clone", nil)
-	}
-	p, err := w.NewPrefab("Clone", original)
-	if err != nil {
-		return 0, err
-	}
-	return p.instantiate(w.Hierarchy.Parent(original)), nil
-}
-
-// Instantiate spawns a copy of a prefab, and returns its root.
-func (w *World) Instantiate(p *Prefab) ID {
+func (p *Prefab) checkWorld(w *World) {
 	p.check()
 	if p.world != w {
 		panic(misuse.Mistake("the prefab belongs to another world: make one with this world"))
 	}
-	return p.instantiate(0)
 }
 
-func (p *Prefab) instantiate(parent ID) ID {
-	w := p.world
-	if !w.Mutable() {
-		queue := w.mustQueue("Instantiate", nil)
-		root, _ := w.Store.Spawn(w.Store.Archetype(nil))
-		queue.note(opBuild, root)
-		queue.others, queue.extras = append(queue.others, parent), append(queue.extras, p)
-		return root
+// numberOf returns the number of the member that was copied from an entity, if there is one.
+func (p *Prefab) numberOf(id ID) (n int, inside bool) {
+	if id == p.members[0].original {
+		return 0, true
 	}
-	root, _ := w.Store.Spawn(w.Store.Archetype(p.members[0].components))
-	p.build(root, parent)
-	return root
+	n, inside = p.numbers[id]
+	return n, inside
 }
 
-// copying is the state of one build, kept in the world so that its function is no garbage.
-type copying struct {
-	prefab *Prefab
-	copies []ID
-	mapID  func(ID) ID
-}
-
-func (c *copying) copyOf(id ID) ID {
-	if n, inside := c.prefab.numbers[id]; inside {
-		return c.copies[n]
+// NewPrefab copies an entity and its descendants.
+func (w *World) NewPrefab(call string, root ID) (*Prefab, error) {
+	w.CheckOutsideStage(call)
+	p := &Prefab{world: w}
+	if err := p.capture(call, root); err != nil {
+		return nil, err
 	}
-	return id
+	return p, nil
 }
 
-// restore sets a cell to a copy of a saved value, whose references into the family lead to the copies.
-func (c *copying) restore(cell mem.Cell, saved *savedValue) {
-	t := saved.t
-	t.Kind.Assign(cell, saved.value.At(0))
-	if err := t.Kind.Separate(cell, 1); err != nil {
-		panic(misuse.Mistake("%v could be copied into a prefab, but not out of it: make its binary marshalling repeatable: %w", t.Kind.Type, err))
-	}
-	t.Kind.Translate(cell, c.mapID)
-}
-
-// build makes root, which has just been spawned, and new entities into a copy of a prefab.
-// Hooks fire when the whole family stands.
-func (p *Prefab) build(root, parent ID) {
+// capture fills an empty prefab, in the memory that it has.
+func (p *Prefab) capture(call string, root ID) error {
 	w := p.world
 	if !w.Store.Alive(root) {
-		return
+		return notAlive(call, root)
 	}
-	copies := append(w.ids.Take(), root)
-	for i := 1; i < len(p.members); i++ {
-		id, _ := w.Store.Spawn(w.Store.Archetype(p.members[i].components))
-		copies = append(copies, id)
-	}
-	c := &w.copying
-	c.prefab, c.copies = p, copies
-	if c.mapID == nil {
-		c.mapID = c.copyOf
-	}
-	if w.Store.Alive(parent) {
-		w.Hierarchy.Attach(root, parent)
-	}
-	for i, id := range copies {
-		if i > 0 {
-			w.ChildOf()
-			w.Hierarchy.Attach(id, copies[p.members[i].parent])
-		}
-		p.members[i].populate(w, id)
-	}
-	if w.hooks.onAdd > 0 {
-		w.operate(func() {
-			for i, id := range copies {
-				p.members[i].announce(w, id)
+	defer w.Thaw(w.Freeze(call))
+	for id := root; id != 0; id = w.Hierarchy.NextDescendant(root, id) {
+		n := len(p.members)
+		p.members = slices.Grow(p.members, 1)[:n+1]
+		m := &p.members[n]
+		*m = member{original: id, values: m.values[:0], links: m.links[:0]}
+		if n > 0 {
+			if p.numbers == nil {
+				p.numbers = map[ID]int{}
 			}
-		})
+			p.numbers[id] = n
+			m.parent, _ = p.numberOf(w.Hierarchy.Parent(id))
+		}
+		if err := p.captureMember(m); err != nil {
+			return fmt.Errorf("weft: %s: %v: %w", call, id, err)
+		}
 	}
-	c.prefab = nil
-	w.ids.Give(copies)
+	p.findReordered()
+	return nil
 }
 
-func (m *member) populate(w *World, id ID) {
+// empty makes a prefab ready for another capture.
+func (p *Prefab) empty() {
+	for i := 1; i < len(p.members); i++ {
+		delete(p.numbers, p.members[i].original) // Clearing the map would take as long as its largest family did.
+	}
+	p.members, p.links, p.reordered = p.members[:0], 0, p.reordered[:0]
+}
+
+// appendTypes appends the types of a live entity's components, by name.
+func (w *World) appendTypes(types []*Type, id ID) []*Type {
+	var few [16]*storage.Component
+	start, anySparse := len(types), false
+	for _, c := range w.Store.ComponentsOf(few[:0], id) {
+		if t := w.Types.ofComponent(c); t != nil {
+			types, anySparse = append(types, t), t.Options.Sparse
+		}
+	}
+	if anySparse {
+		slices.SortFunc(types[start:], compareTypes)
+	}
+	return types
+}
+
+func (p *Prefab) captureMember(m *member) error {
+	w, id := p.world, m.original
+	m.disabled, m.plain = w.Store.Disabled(id), !p.borrows
+	m.table, m.dropped = w.Store.ArchetypeOf(id), w.Store.Dropped()
+	var few [16]*Type
+	for _, t := range w.appendTypes(few[:0], id) {
+		if t.Transient() {
+			m.table = nil
+			continue
+		}
+		at := w.Store.Locate(t.Component, id)
+		m.values = append(m.values, savedValue{t: t, disabled: !t.Component.Enabled(at)})
+		saved := &m.values[len(m.values)-1]
+		if err := p.save(saved, t.Component.Cell(at)); err != nil {
+			return err
+		}
+		m.plain = m.plain && !t.Options.Sparse && !saved.disabled && saved.next.IsZero() && !t.Kind.Plan.HasEntities()
+	}
+	for _, t := range w.Types.Relations() {
+		r := t.Links
+		for n := r.First(links.Outgoing, id); n != 0 && !t.Transient(); n = r.Next(links.Outgoing, n) {
+			m.links = append(m.links, savedValue{t: t, target: r.Link(n).Target(), link: n})
+			if err := p.save(&m.links[len(m.links)-1], r.Value(n)); err != nil {
+				return err
+			}
+		}
+	}
+	p.links += len(m.links)
+	return nil
+}
+
+func (p *Prefab) save(saved *savedValue, value mem.Cell) error {
+	kind := saved.t.Kind
+	if !kind.Shallow() {
+		saved.next, p.deep = mem.Cell{Ptr: kind.Alloc(1)}, true
+	} else if p.borrows {
+		return nil
+	}
+	saved.value = mem.Cell{Ptr: kind.Alloc(1)}
+	kind.Assign(saved.value, value)
+	return kind.Separate(saved.value, 1)
+}
+
+// archetype returns the table of the member's copies.
+func (m *member) archetype(w *World) *storage.Table {
+	if m.table == nil || m.dropped != w.Store.Dropped() {
+		m.findArchetype(w)
+	}
+	return m.table
+}
+
+func (m *member) findArchetype(w *World) {
+	var few [16]*storage.Component
+	components := few[:0]
 	for i := range m.values {
-		saved := &m.values[i]
-		cell, _ := w.Store.Insert(saved.t.Component, id)
-		w.copying.restore(cell, saved)
-		if saved.disabled {
-			w.Store.SetEnabled(saved.t.Component, id, false, w.Store.Clock)
-		}
+		components = append(components, m.values[i].t.Component)
 	}
-	for i := range m.links {
-		saved := &m.links[i]
-		if target := w.copying.copyOf(saved.target); w.Store.Alive(target) {
-			cell, _ := saved.t.Links.Insert(id, target)
-			w.copying.restore(cell, saved)
-		}
-	}
-	w.Store.SetDisabled(id, m.disabled)
-}
-
-func (m *member) announce(w *World, id ID) {
-	for _, saved := range m.values {
-		c := saved.t.Component
-		w.hooks.fire(saved.t.onAdd, id, 0, c.Cell(w.Store.PlaceOf(c, id)))
-	}
-	for _, saved := range m.links {
-		r, target := saved.t.Links, w.copying.copyOf(saved.target)
-		if n := r.Find(id, target); n != 0 {
-			w.hooks.fire(saved.t.onAdd, id, target, r.Value(n))
-		}
-	}
+	m.table, m.dropped = w.Store.Archetype(components), w.Store.Dropped()
 }

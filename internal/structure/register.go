@@ -181,6 +181,8 @@ func (w *World) ComponentOf(t *Type) *storage.Component {
 		t.CheckPlain()
 		w.CheckOutsideStage(fmt.Sprintf("a function that first uses %v as a component", t.Kind.Type))
 		t.Component = w.Store.NewComponent(t.Name, t.Kind, t.traits())
+		w.Types.byComponent = mem.Extended(w.Types.byComponent, t.Component.Number()+1)
+		w.Types.byComponent[t.Component.Number()] = t
 		w.setPresence(t, t.Component)
 	}
 	return t.Component

@@ -78,6 +78,8 @@ type Registry struct {
 	sorted    []*Type
 	relations []*Type
 	childOf   *Type
+	// byComponent has each type at the number of its Component.
+	byComponent []*Type
 }
 
 // ByKey returns the type that the Go type with a mem.TypeKey stands for, or nil.
@@ -85,6 +87,14 @@ func (r *Registry) ByKey(key uintptr) *Type { return r.byKey.Get(key) }
 
 // ByName returns the type of a name, or nil.
 func (r *Registry) ByName(name string) *Type { return r.byName[name] }
+
+// ofComponent returns the type whose Component is c, or nil if c is a part of some links.
+func (r *Registry) ofComponent(c *storage.Component) *Type {
+	if c.Number() < len(r.byComponent) {
+		return r.byComponent[c.Number()]
+	}
+	return nil
+}
 
 // All returns the types in no order that may show.
 func (r *Registry) All() []*Type { return r.all }

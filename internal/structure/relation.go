@@ -64,15 +64,16 @@ func (w *World) removeLink(t *Type, n links.Number) {
 	t.Links.Remove(n)
 }
 
-// removeLinksOf removes an entity's links of a relation, and appends the sources that must die with the entity.
-func (w *World) removeLinksOf(t *Type, id ID, doomed []ID) []ID {
+// removeLinksOf removes a dying entity's links of a relation, and notes the sources that must die with it.
+func (w *World) removeLinksOf(t *Type, id ID) {
+	d := &w.despawning
 	for _, side := range links.Sides {
 		for n := t.Links.First(side, id); n != 0; n = t.Links.First(side, id) {
 			if side == links.Incoming && t.Options.DespawnWithTarget {
-				doomed = append(doomed, t.Links.Link(n).Source())
+				d.roots = append(d.roots, t.Links.Link(n).Source())
 			}
 			w.removeLink(t, n)
+			d.begun = true
 		}
 	}
-	return doomed
 }

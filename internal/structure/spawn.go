@@ -1,47 +1,17 @@
 package structure
 
 import (
-	"slices"
-
 	"github.com/weft-ecs/weft/internal/mem"
-	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
-// bundled is a pointer to a struct whose fields are the components of a spawn: one of Values0 to Values8.
-type bundled interface{ fields() []mem.GoType }
-
-// Bundle is a bundled struct, resolved in one world.
-type Bundle struct {
-	key     uintptr
-	table   *storage.Table
-	dropped uint64 // This was the store's count when the table was found.
-	parts   []bundlePart
-	dense   bool // No part is sparse.
-	goType  mem.GoType
-	staging mem.Vector
-}
-
-type bundlePart struct {
-	t      *Type
-	c      *storage.Component
-	offset uintptr
-}
-
-// cell returns where the part's value goes for an entity that has just been spawned at a place.
+// cell returns where the part's value goes for an entity whose archetype row, at a place, has the bundle's columns.
 func (p *bundlePart) cell(w *World, id ID, at storage.Place) mem.Cell {
 	if p.c.Set() == nil {
 		return p.c.Cell(at)
 	}
 	cell, _ := w.Store.Insert(p.c, id)
 	return cell
-}
-
-func (w *World) bundleOf(g mem.GoType) *Bundle {
-	if b := w.bundles.Get(g.Key()); b != nil {
-		return b
-	}
-	return w.newBundle(g)
 }
 
 // recallBundle returns a bundle, or nil, and makes it the recent one. Single spawns come in loops; see recentType.
@@ -53,49 +23,48 @@ func (w *World) recallBundle(key uintptr) *Bundle {
 	return w.recentBundle
 }
 
-func (w *World) newBundle(g mem.GoType) *Bundle {
-	b := &Bundle{key: g.Key(), goType: g, dense: true, staging: mem.Vector{Kind: g.NewKind()}}
-	var types []*Type
-	for _, field := range g.Witness.(bundled).fields() {
-		types = append(types, w.TypeOf(field))
+// ready reports whether a spawn can begin with a row in b.table. The bundle may be nil.
+func (b *Bundle) ready(w *World) bool { return w.Mutable() && b != nil && b.epoch == w.epoch }
+
+// SpawnBundle makes an entity from the fields of a user's struct.
+func SpawnBundle[B any](w *World, values B) ID {
+	b := w.recentBundle
+	if key := mem.TypeKey[B](); b == nil || b.key != key {
+		b = w.recallBundle(key)
 	}
-	for i, t := range types {
-		if slices.Contains(types[:i], t) {
-			panic(misuse.Mistake("a spawn has two values of type %v: an entity has one of each; define a type for the second", t.Kind.Type))
-		}
-		b.parts = append(b.parts, bundlePart{t, w.ComponentOf(t), g.Reflect().Field(i).Offset})
-		b.dense = b.dense && !t.Options.Sparse
+	if !b.ready(w) {
+		var out [1]ID
+		SpawnBatch(w, "SpawnBundle", out[:], values)
+		return out[0]
 	}
-	w.bundles.Put(b.key, b)
-	return b
+	*mem.As[B](b.single) = values
+	return b.spawnSingle(w)
 }
 
-func (b *Bundle) archetype(w *World) *storage.Table {
-	if b.table == nil || b.dropped != w.Store.Dropped() {
-		components := make([]*storage.Component, len(b.parts))
-		for i, part := range b.parts {
-			components[i] = part.c
-		}
-		b.table, b.dropped = w.Store.Archetype(components), w.Store.Dropped()
+func (b *Bundle) spawnSingle(w *World) ID {
+	b.clearBlanks(b.single)
+	id := b.spawn(w, b.single)
+	b.release(b.single)
+	if b.hooked {
+		w.announceParts(b.parts, id)
 	}
-	return b.table
+	return id
 }
 
-func (b *Bundle) hooked() bool {
+// spawn makes an entity with a value of a bundle that is up to date, and fires no hook.
+func (b *Bundle) spawn(w *World, value mem.Cell) ID {
+	id, at := w.Store.Spawn(b.table)
 	for i := range b.parts {
-		if b.parts[i].t.onAdd != nil {
-			return true
+		if part := &b.parts[i]; part.c.Set() == nil {
+			part.c.Kind().Assign(part.c.Cell(at), part.in(value))
+		} else {
+			part.c.Kind().Assign(part.cell(w, id, at), part.in(value))
 		}
 	}
-	return false
+	return id
 }
 
-// quick reports whether a spawn needs no more than its rows, the first in b.table. The bundle may be nil.
-func (b *Bundle) quick(w *World) bool {
-	return w.Mutable() && b != nil && b.table != nil && b.dropped == w.Store.Dropped() && (w.hooks.onAdd == 0 || !b.hooked())
-}
-
-// SpawnBatch fills out with new entities that have the same values. V is one of Values0 to Values8.
+// SpawnBatch fills out with new entities that have the same values. V is a bundle.
 func SpawnBatch[V any](w *World, call string, out []ID, values V) {
 	b, queue := w.beginSpawn(call, mem.GoTypeOf[V]())
 	*mem.As[V](b.staging.Top()) = values
@@ -116,36 +85,41 @@ func (w *World) beginSpawn(call string, g mem.GoType) (b *Bundle, queue *Buffer)
 func (b *Bundle) spawnStaged(w *World, queue *Buffer, out []ID) {
 	defer b.staging.Truncate(b.staging.Len() - 1)
 	if queue == nil {
+		b.clearBlanks(b.staging.Top())
 		b.spawnAll(w, out, mem.Repeat(b.staging.Top()))
 		return
 	}
 	for i := range out {
-		out[i], _ = w.Store.Spawn(w.Store.Archetype(nil))
+		out[i] = w.spawnUnfilled()
 		b.staging.Kind.Assign(queue.record(opFill, b.goType, out[i]), b.staging.Top())
 	}
 }
 
+// spawnUnfilled makes the entity that a hook's spawn returns, which gets its components from the queue.
+func (w *World) spawnUnfilled() ID {
+	id, _ := w.Store.Spawn(w.bundleOf(mem.GoTypeOf[Values0]()).archetype(w))
+	return id
+}
+
 // spawnAll fills out with new entities, each with its value of a bundle.
 func (b *Bundle) spawnAll(w *World, out []ID, values mem.Values) {
-	if len(out) == 1 && b.quick(w) {
-		var at storage.Place
-		out[0], at = w.Store.Spawn(b.table)
-		for i := range b.parts {
-			part := &b.parts[i]
-			part.c.Kind().Assign(part.cell(w, out[0], at), values.Field(part.offset).At(0))
+	if len(out) == 0 {
+		return
+	}
+	table := b.archetype(w)
+	if b.hooked || len(out) == 1 {
+		for i := range out {
+			b.archetype(w) // A hook may have added or cancelled hooks.
+			out[i] = b.spawn(w, values.At(i))
+			if b.hooked {
+				w.announceParts(b.parts, out[i])
+			}
 		}
 		return
 	}
-	hooked := w.hooks.onAdd > 0 && b.hooked()
 	for done := 0; done < len(out); {
 		ids, rest := out[done:], values.From(done)
-		var at storage.Place
-		n := 1
-		if hooked || len(ids) == 1 {
-			ids[0], at = w.Store.Spawn(b.archetype(w))
-		} else {
-			at, n = w.Store.SpawnRows(b.archetype(w), ids)
-		}
+		at, n := w.Store.SpawnRows(table, ids)
 		for i := range b.parts {
 			if part := &b.parts[i]; part.c.Set() == nil {
 				w.Store.Fill(part.c, at, rest.Field(part.offset), n)
@@ -153,29 +127,14 @@ func (b *Bundle) spawnAll(w *World, out []ID, values mem.Values) {
 				w.Store.AddBatch(part.c, ids[:n], rest.Field(part.offset))
 			}
 		}
-		if hooked {
-			w.Store.Flush()
-			b.announce(w, ids[0])
-		}
 		done += n
 	}
 	w.Store.Flush()
 }
 
 // fill gives an entity that a hook has spawned its values.
-func (b *Bundle) fill(w *World, id ID, values mem.Values) {
-	for _, part := range b.parts {
-		cell, _ := w.Store.Insert(part.c, id)
-		part.t.Kind.Assign(cell, values.Field(part.offset).At(0))
-	}
-	b.announce(w, id)
-}
-
-// announce fires the hooks of a new entity, in the order of its values.
-func (b *Bundle) announce(w *World, id ID) {
-	w.operate(func() {
-		for _, part := range b.parts {
-			w.hooks.fire(part.t.onAdd, id, 0, part.c.Cell(w.Store.PlaceOf(part.c, id)))
-		}
-	})
+func (b *Bundle) fill(w *World, id ID, value mem.Cell) {
+	b.give(w, id, value)
+	w.hooks.filled = id
+	w.announceParts(b.parts, id)
 }

@@ -18,7 +18,7 @@ func Spawn0(w *World) ID {
 	if key := mem.TypeKey[Values0](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
-	if !bundle.quick(w) {
+	if !bundle.ready(w) {
 		var out [1]ID
 		SpawnBatch(w, "Spawn", out[:], Values0{})
 		return out[0]
@@ -42,18 +42,21 @@ func Spawn1[A any](w *World, a A) ID {
 	if key := mem.TypeKey[Values1[A]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
-	if !bundle.quick(w) {
+	if !bundle.ready(w) {
 		var out [1]ID
 		SpawnBatch(w, "Spawn", out[:], Values1[A]{a})
 		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:1]
-	if bundle.dense {
+	if bundle.plain {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		return id
 	}
 	*mem.As[A](parts[0].cell(w, id, at)) = a
+	if bundle.hooked {
+		w.announceParts(parts, id)
+	}
 	return id
 }
 
@@ -73,20 +76,23 @@ func Spawn2[A, B any](w *World, a A, b B) ID {
 	if key := mem.TypeKey[Values2[A, B]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
-	if !bundle.quick(w) {
+	if !bundle.ready(w) {
 		var out [1]ID
 		SpawnBatch(w, "Spawn", out[:], Values2[A, B]{a, b})
 		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:2]
-	if bundle.dense {
+	if bundle.plain {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		*mem.As[B](parts[1].c.Cell(at)) = b
 		return id
 	}
 	*mem.As[A](parts[0].cell(w, id, at)) = a
 	*mem.As[B](parts[1].cell(w, id, at)) = b
+	if bundle.hooked {
+		w.announceParts(parts, id)
+	}
 	return id
 }
 
@@ -107,14 +113,14 @@ func Spawn3[A, B, C any](w *World, a A, b B, c C) ID {
 	if key := mem.TypeKey[Values3[A, B, C]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
-	if !bundle.quick(w) {
+	if !bundle.ready(w) {
 		var out [1]ID
 		SpawnBatch(w, "Spawn", out[:], Values3[A, B, C]{a, b, c})
 		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:3]
-	if bundle.dense {
+	if bundle.plain {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		*mem.As[B](parts[1].c.Cell(at)) = b
 		*mem.As[C](parts[2].c.Cell(at)) = c
@@ -123,6 +129,9 @@ func Spawn3[A, B, C any](w *World, a A, b B, c C) ID {
 	*mem.As[A](parts[0].cell(w, id, at)) = a
 	*mem.As[B](parts[1].cell(w, id, at)) = b
 	*mem.As[C](parts[2].cell(w, id, at)) = c
+	if bundle.hooked {
+		w.announceParts(parts, id)
+	}
 	return id
 }
 
@@ -144,14 +153,14 @@ func Spawn4[A, B, C, D any](w *World, a A, b B, c C, d D) ID {
 	if key := mem.TypeKey[Values4[A, B, C, D]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
-	if !bundle.quick(w) {
+	if !bundle.ready(w) {
 		var out [1]ID
 		SpawnBatch(w, "Spawn", out[:], Values4[A, B, C, D]{a, b, c, d})
 		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:4]
-	if bundle.dense {
+	if bundle.plain {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		*mem.As[B](parts[1].c.Cell(at)) = b
 		*mem.As[C](parts[2].c.Cell(at)) = c
@@ -162,6 +171,9 @@ func Spawn4[A, B, C, D any](w *World, a A, b B, c C, d D) ID {
 	*mem.As[B](parts[1].cell(w, id, at)) = b
 	*mem.As[C](parts[2].cell(w, id, at)) = c
 	*mem.As[D](parts[3].cell(w, id, at)) = d
+	if bundle.hooked {
+		w.announceParts(parts, id)
+	}
 	return id
 }
 
@@ -184,14 +196,14 @@ func Spawn5[A, B, C, D, E any](w *World, a A, b B, c C, d D, e E) ID {
 	if key := mem.TypeKey[Values5[A, B, C, D, E]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
-	if !bundle.quick(w) {
+	if !bundle.ready(w) {
 		var out [1]ID
 		SpawnBatch(w, "Spawn", out[:], Values5[A, B, C, D, E]{a, b, c, d, e})
 		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:5]
-	if bundle.dense {
+	if bundle.plain {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		*mem.As[B](parts[1].c.Cell(at)) = b
 		*mem.As[C](parts[2].c.Cell(at)) = c
@@ -204,6 +216,9 @@ func Spawn5[A, B, C, D, E any](w *World, a A, b B, c C, d D, e E) ID {
 	*mem.As[C](parts[2].cell(w, id, at)) = c
 	*mem.As[D](parts[3].cell(w, id, at)) = d
 	*mem.As[E](parts[4].cell(w, id, at)) = e
+	if bundle.hooked {
+		w.announceParts(parts, id)
+	}
 	return id
 }
 
@@ -227,14 +242,14 @@ func Spawn6[A, B, C, D, E, F any](w *World, a A, b B, c C, d D, e E, f F) ID {
 	if key := mem.TypeKey[Values6[A, B, C, D, E, F]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
-	if !bundle.quick(w) {
+	if !bundle.ready(w) {
 		var out [1]ID
 		SpawnBatch(w, "Spawn", out[:], Values6[A, B, C, D, E, F]{a, b, c, d, e, f})
 		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:6]
-	if bundle.dense {
+	if bundle.plain {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		*mem.As[B](parts[1].c.Cell(at)) = b
 		*mem.As[C](parts[2].c.Cell(at)) = c
@@ -249,6 +264,9 @@ func Spawn6[A, B, C, D, E, F any](w *World, a A, b B, c C, d D, e E, f F) ID {
 	*mem.As[D](parts[3].cell(w, id, at)) = d
 	*mem.As[E](parts[4].cell(w, id, at)) = e
 	*mem.As[F](parts[5].cell(w, id, at)) = f
+	if bundle.hooked {
+		w.announceParts(parts, id)
+	}
 	return id
 }
 
@@ -273,14 +291,14 @@ func Spawn7[A, B, C, D, E, F, G any](w *World, a A, b B, c C, d D, e E, f F, g G
 	if key := mem.TypeKey[Values7[A, B, C, D, E, F, G]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
-	if !bundle.quick(w) {
+	if !bundle.ready(w) {
 		var out [1]ID
 		SpawnBatch(w, "Spawn", out[:], Values7[A, B, C, D, E, F, G]{a, b, c, d, e, f, g})
 		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:7]
-	if bundle.dense {
+	if bundle.plain {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		*mem.As[B](parts[1].c.Cell(at)) = b
 		*mem.As[C](parts[2].c.Cell(at)) = c
@@ -297,6 +315,9 @@ func Spawn7[A, B, C, D, E, F, G any](w *World, a A, b B, c C, d D, e E, f F, g G
 	*mem.As[E](parts[4].cell(w, id, at)) = e
 	*mem.As[F](parts[5].cell(w, id, at)) = f
 	*mem.As[G](parts[6].cell(w, id, at)) = g
+	if bundle.hooked {
+		w.announceParts(parts, id)
+	}
 	return id
 }
 
@@ -322,14 +343,14 @@ func Spawn8[A, B, C, D, E, F, G, H any](w *World, a A, b B, c C, d D, e E, f F, 
 	if key := mem.TypeKey[Values8[A, B, C, D, E, F, G, H]](); bundle == nil || bundle.key != key {
 		bundle = w.recallBundle(key)
 	}
-	if !bundle.quick(w) {
+	if !bundle.ready(w) {
 		var out [1]ID
 		SpawnBatch(w, "Spawn", out[:], Values8[A, B, C, D, E, F, G, H]{a, b, c, d, e, f, g, h})
 		return out[0]
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:8]
-	if bundle.dense {
+	if bundle.plain {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		*mem.As[B](parts[1].c.Cell(at)) = b
 		*mem.As[C](parts[2].c.Cell(at)) = c
@@ -348,5 +369,8 @@ func Spawn8[A, B, C, D, E, F, G, H any](w *World, a A, b B, c C, d D, e E, f F, 
 	*mem.As[F](parts[5].cell(w, id, at)) = f
 	*mem.As[G](parts[6].cell(w, id, at)) = g
 	*mem.As[H](parts[7].cell(w, id, at)) = h
+	if bundle.hooked {
+		w.announceParts(parts, id)
+	}
 	return id
 }

@@ -28,10 +28,14 @@ type World struct {
 	recent       recentType
 	bundles      mem.WordMap[Bundle]
 	recentBundle *Bundle
+	// epoch changes when hooks come or go and when archetypes are dropped. Zero is none.
+	epoch uint64
 
 	hooks hookState
 	// despawnWatched are the components whose holders have hooks or links to deal with when they are despawned.
 	despawnWatched []*storage.Component
+	despawnWatch   despawnWatch
+	despawning     despawning
 	// Hierarchy is nil until the first entity gets a parent, or something names ChildOf.
 	Hierarchy *links.Hierarchy
 	channels  []*Channel
@@ -44,7 +48,7 @@ type World struct {
 	policies mem.Policies
 	frozenBy string // This is the call that was given to Freeze.
 	copying  copying
-	ids      mem.Spare[ID]
+	parts    mem.Spare[bundlePart]
 	marks    mem.Bitset // This is empty between calls.
 	self     *World     // This tells a copy from the original.
 }
@@ -53,7 +57,7 @@ type World struct {
 func (w *World) Init() {
 	w.Store.Init()
 	w.History.Init()
-	w.self, w.Unfrozen = w, true
+	w.self, w.Unfrozen, w.epoch = w, true, 1
 }
 
 // Idle reports whether the world is between frames, and in no query or hook.

@@ -37,9 +37,15 @@ func (w *World) Shrink() {
 	w.Store.Shrink()
 	w.History.Shrink()
 	w.Counters.Shrink()
-	w.Walks, w.ids, w.marks, w.copying = storage.Walks{}, nil, nil, copying{}
+	w.epoch++
+	w.Walks, w.parts, w.marks, w.copying = storage.Walks{}, nil, nil, copying{}
+	w.despawning, w.despawnWatch.byArchetype = despawning{}, nil
 	w.hooks.shrink()
 	w.bundles, w.recentBundle = mem.WordMap[Bundle]{}, nil
+	for _, t := range w.Types.All() {
+		t.staging.Shrink()
+		t.Holders.Store(nil)
+	}
 	for _, t := range w.Types.relations {
 		t.Links.Shrink()
 	}

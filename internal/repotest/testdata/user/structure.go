@@ -48,3 +48,26 @@ func recordSpawn2(list *commands.List) ecs.Entity {
 
 //go:noinline
 func recordDespawn(list *commands.List, e ecs.Entity) { list.Despawn(e) }
+
+type moving struct {
+	position
+	velocity
+}
+
+//go:noinline
+func spawnBundle(w *ecs.World) ecs.Entity { return ecs.SpawnBundle(w, moving{}) }
+
+//go:noinline
+func addBundle(w *ecs.World, e ecs.Entity) error { return ecs.AddBundle(w, e, moving{}) }
+
+//go:noinline
+func removeBundle(w *ecs.World, e ecs.Entity) error { return ecs.RemoveBundle[moving](w, e) }
+
+//go:noinline
+func instantiateWith(w *ecs.World, p *ecs.Prefab) ecs.Entity { return ecs.InstantiateWith(w, p, moving{}) }
+
+//go:noinline
+func recordSpawnBundle(list *commands.List) ecs.Entity { return commands.SpawnBundle(list, moving{}) }
+
+//go:noinline
+func recordAddBundle(list *commands.List, e ecs.Entity) { commands.AddBundle(list, e, moving{}) }
