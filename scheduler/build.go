@@ -23,6 +23,9 @@ func (s *Scheduler) build() error {
 		}
 	}
 	err := errors.Join(errs...)
+	if err == nil && len(s.routes) > 0 && !s.once { // RunOnce ignores order.
+		err = errors.Join(s.checkMail()...)
+	}
 	s.built = err == nil
 	return err
 }
@@ -125,7 +128,7 @@ func (st *stage) cycleError(cycle []int) error {
 	return fmt.Errorf("%w: a cycle in stage %q: %s; drop one of these from After or Before", ErrOrder, st.name, strings.Join(names, " before "))
 }
 
-// wholeWorld is the key that every system reads and an exclusive one writes.
+// wholeWorld is the key that every system reads and an exclusive one writes. Those of mail lie below it.
 const wholeWorld = -1
 
 // touches yields a key for each thing that the system uses, and how it does.
@@ -136,6 +139,9 @@ func (sys *system) touches(yield func(key int, mode graph.Mode) bool) {
 				return
 			}
 		}
+	}
+	if sys.mail != nil && !sys.mail.touches(yield) {
+		return
 	}
 	if sys.Exclusive {
 		yield(wholeWorld, graph.Write)
@@ -152,7 +158,7 @@ func conflict(a, b *system) (core.Clash, bool) {
 			}
 		}
 	}
-	return core.Clash{}, false
+	return mailConflict(a.mail, b.mail)
 }
 
 // cut makes a plan of each exclusive system, and of each run of systems between two.

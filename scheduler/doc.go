@@ -3,7 +3,7 @@
 //
 // Each [System] declares what it touches. Two that conflict, because one writes what the
 // other reads or writes, run in canonical order: the order of [Scheduler.Add], but for
-// After and Before. Any others may overlap. Values, entity ids, events, reductions and
+// After and Before. Any others may overlap. Values, entity ids, events, mail, reductions and
 // random numbers never depend on the number of workers or on timing.
 //
 // Undeclared access to the world fails at once. Two mistakes get past that: writing through
@@ -29,6 +29,7 @@
 //
 //   - Spawn, despawn, add and remove: [Job.Commands].
 //   - Spread one system over all cores: System.Split, or [Job.Parallel]; [AutoGrain] sizes their jobs.
+//   - Affect other entities from a split system: [NewMailWriter], [NewMailReader].
 //   - Sum or collect over its jobs: [NewSum], [NewMin], [NewMax], [NewAppend], [NewReducer].
 //   - Random numbers: [Job.Rand], [Seed].
 //   - Temporary memory: [Scratch].

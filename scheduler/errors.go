@@ -20,7 +20,8 @@ var (
 	ErrDuplicate = errors.New("weft: duplicate name")
 	// ErrUnknown means that no system, group or stage has a name.
 	ErrUnknown = errors.New("weft: unknown name")
-	// ErrOrder means that After and Before form a cycle or contradict the order of the stages.
+	// ErrOrder means that After and Before form a cycle or contradict the order of the stages,
+	// or that no sender of some mail can reach one of its readers.
 	ErrOrder = errors.New("weft: impossible order")
 	// ErrInboxFull means that an [Inbox] holds all the messages that it may.
 	ErrInboxFull = errors.New("weft: the inbox is full")

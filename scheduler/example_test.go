@@ -141,33 +141,30 @@ func ExampleScheduler_AddStage() {
 	// draw at 0.5
 }
 
-// A split system may write only its own rows. To affect other entities it sends events,
-// which one system applies in the same frame.
+// A split system may write only its own rows. To affect other entities it sends mail,
+// which a later split system looks up for each of its own.
 func Example_damage() {
 	type Target struct{ Entity ecs.Entity }
 	w := ecs.NewWorld()
 	dragon := ecs.Spawn1(w, Health{Points: 25_000})
 	ecs.SpawnBatch1(w, make([]ecs.Entity, 10_000), Target{dragon})
-	s := scheduler.New(w)
+	s := scheduler.New(w, scheduler.AutoGrain())
 	defer s.Close()
 
-	type Hit struct {
-		Victim ecs.Entity
-		Damage int
-	}
-	archers := ecs.NewQuery1(w, ecs.Read[Target]())
-	shots, hits := ecs.NewEventWriter[Hit](w), ecs.NewEventReader[Hit](w)
+	type Hit struct{ Damage int }
+	archers, victims := ecs.NewQuery1(w, ecs.Read[Target]()), ecs.NewQuery1(w, ecs.Write[Health]())
+	shots, hits := scheduler.NewMailWriter[Hit](w), scheduler.NewMailReader[Hit](w)
 	check(s.Add(
 		scheduler.System{Name: "shoot", Split: archers, Uses: []ecs.Access{shots}, Run: func(job *scheduler.Job) error {
-			archers.Each(job, func(_ ecs.Entity, t *Target) { shots.Send(job, Hit{t.Entity, 2}) })
+			archers.Each(job, func(_ ecs.Entity, t *Target) { shots.Send(job, t.Entity.Bits(), Hit{2}) })
 			return nil
 		}},
-		scheduler.System{Name: "wound", Uses: []ecs.Access{hits, ecs.Write[Health]()}, Run: func(job *scheduler.Job) error {
-			for hit := range hits.Read(job) {
-				if health := ecs.Mut[Health](job, hit.Victim); health != nil {
+		scheduler.System{Name: "wound", Split: victims, Uses: []ecs.Access{hits}, Run: func(job *scheduler.Job) error {
+			victims.Each(job, func(e ecs.Entity, health *Health) {
+				for _, hit := range hits.For(job, e.Bits()) {
 					health.Points -= hit.Damage
 				}
-			}
+			})
 			return nil
 		}},
 	))

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/misuse"
 )
 
@@ -33,7 +32,7 @@ func NewInbox[T any](limit int) *Inbox[T] {
 	if limit < 1 {
 		panic(misuse.Mistake("an inbox cannot hold at most %d messages: pass 1 or more", limit))
 	}
-	return &Inbox[T]{declaration: core.Declare(func(*core.Grant) error { return nil }), limit: limit}
+	return &Inbox[T]{declaration: declareNothing(), limit: limit}
 }
 
 // Post adds a message, or returns [ErrInboxFull]. Any goroutine may call it at any time,

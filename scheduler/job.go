@@ -3,6 +3,7 @@ package scheduler
 import (
 	"github.com/weft-ecs/weft/commands"
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/mail"
 	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/structure"
 )
@@ -31,6 +32,8 @@ type Job struct {
 	err       error
 	list      *commands.List
 	loop      *loop // a working job's parallel loops, or the one that a piece is part of
+	outboxes  []mail.AnyOutbox
+	views     []mail.AnyView
 	times     jobTimes
 }
 

@@ -16,23 +16,24 @@ import (
 
 // A program describes a random system. Components are numbers: A, B, C and the sparse S.
 type program struct {
-	Stage, Every  int
-	Priority      int // it may follow any system of its stage with a lower one
-	After         []int
-	Target        int // what its query visits
-	Writes        bool
-	With, Without int // -1 for none
-	Peek          int // read by Get, or -1
-	Grain         int // 0 if it is not split
-	Pinned        bool
-	Exclusive     bool
-	Sends, Reads  bool
-	Reduces       bool
-	ReadsSum      bool
-	IfSum         bool // runs only while the sum's last bit is clear
-	Churn         int  // one row in so many records a command; 0 for none
-	FailsIn       int  // a frame, or -1
-	Panics        bool
+	Stage, Every    int
+	Priority        int // it may follow any system of its stage with a lower one
+	After           []int
+	Target          int // what its query visits
+	Writes          bool
+	With, Without   int // -1 for none
+	Peek            int // read by Get, or -1
+	Grain           int // 0 if it is not split
+	Pinned          bool
+	Exclusive       bool
+	Sends, Reads    bool
+	Mails, Collects bool
+	Reduces         bool
+	ReadsSum        bool
+	IfSum           bool // runs only while the sum's last bit is clear
+	Churn           int  // one row in so many records a command; 0 for none
+	FailsIn         int  // a frame, or -1
+	Panics          bool
 }
 
 const modelFrames = 5
@@ -46,7 +47,7 @@ func drawPrograms(t *rapid.T) []program {
 			Stage: number(0, 1), Every: number(0, 2), Priority: number(0, 9),
 			Target: number(0, 3), Writes: oneIn(2), With: number(0, 4) - 1, Without: number(0, 4) - 1, Peek: number(0, 4) - 1,
 			Grain: []int{0, 1, 5, 16}[number(0, 3)], Pinned: oneIn(8), Exclusive: oneIn(12),
-			Sends: oneIn(3), Reads: oneIn(3), Reduces: oneIn(4), ReadsSum: oneIn(4), IfSum: oneIn(6),
+			Sends: oneIn(3), Reads: oneIn(3), Mails: oneIn(3), Collects: oneIn(2), Reduces: oneIn(4), ReadsSum: oneIn(4), IfSum: oneIn(6),
 			Churn: []int{0, 2, 7}[number(0, 2)], FailsIn: -1, Panics: oneIn(2),
 		}
 		if oneIn(6) {
@@ -69,6 +70,11 @@ func drawPrograms(t *rapid.T) []program {
 				p.After = append(p.After, j)
 			}
 		}
+	}
+	mailed := false
+	for _, i := range append(canonicalOrder(programs, 0), canonicalOrder(programs, 1)...) {
+		programs[i].Collects = programs[i].Collects && mailed // Otherwise the order may be refused.
+		mailed = mailed || programs[i].Mails
 	}
 	return programs
 }
@@ -146,6 +152,8 @@ func (p *program) query(w *ecs.World) (ecs.Query, walker) {
 type effects struct {
 	list         *commands.List
 	send, reduce func(int)
+	mail         func(key uint64, n int)
+	collect      func(key uint64) []int
 }
 
 func stir(a, b int) int { return (a*31 + b + 7) % 1_000_003 }
@@ -160,6 +168,14 @@ func (p *program) visit(scope ecs.Scope, es []ecs.Entity, input int, out effects
 	other := es[n%len(es)]
 	if p.Peek >= 0 {
 		n = stir(n, kinds[p.Peek].get(scope, other))
+	}
+	if p.Collects {
+		for _, m := range out.collect(e.Bits()) {
+			n = stir(n, m)
+		}
+	}
+	if p.Mails {
+		out.mail(other.Bits(), n)
 	}
 	if p.Sends && n%3 == 0 {
 		out.send(n)
@@ -238,6 +254,9 @@ func (p *program) system(w *ecs.World, es []ecs.Entity, index int, r *recording)
 	use(p.Peek >= 0, kinds[max(p.Peek, 0)].read)
 	use(p.Sends, writer)
 	use(p.Reads, reader)
+	mailWriter, mailReader := scheduler.NewMailWriter[int](w), scheduler.NewMailReader[int](w)
+	use(p.Mails, mailWriter)
+	use(p.Collects && !p.Exclusive, mailReader)
 	use(p.Reduces, sum)
 	use(p.ReadsSum, ecs.ReadResource[energy]())
 	readSum := func(j *job) int { v, _ := ecs.GetResource[energy](j); return bitsOf(v) }
@@ -258,7 +277,10 @@ func (p *program) system(w *ecs.World, es []ecs.Entity, index int, r *recording)
 				input = stir(input, n)
 			}
 		}
-		out := effects{j.Commands(), func(n int) { writer.Send(j, n) }, func(n int) { sum.Add(j, addend(n)) }}
+		out := effects{
+			j.Commands(), func(n int) { writer.Send(j, n) }, func(n int) { sum.Add(j, addend(n)) },
+			func(key uint64, n int) { mailWriter.Send(j, key, n) }, func(key uint64) []int { return mailReader.For(j, key) },
+		}
 		walk(j, func(e ecs.Entity, n int) int {
 			r.cuts[j.FrameNumber()][index][j.Index()]++
 			return p.visit(j, es, input, out, e, n)
@@ -280,6 +302,7 @@ type interpreter struct {
 	w       *ecs.World
 	es      []ecs.Entity
 	events  []int
+	mail    map[uint64][]int
 	cursors map[int]int
 	sum     energy
 }
@@ -296,6 +319,7 @@ func canonicalOrder(programs []program, stage int) (order []int) {
 
 func (m *interpreter) frame(t *rapid.T, programs []program, number int, cuts [][]int) string {
 	var failed []string
+	m.mail = map[uint64][]int{}
 	for stage := 0; stage < 2 && failed == nil; stage++ {
 		var lists []*commands.List
 		for _, i := range canonicalOrder(programs, stage) {
@@ -330,6 +354,9 @@ func (m *interpreter) run(p *program, index, frame int, cuts []int) (lists []*co
 	var sent []int
 	var sum, part energy
 	out := effects{send: func(n int) { sent = append(sent, n) }, reduce: func(n int) { part += addend(n) }}
+	mailed := map[uint64][]int{}
+	out.mail = func(key uint64, n int) { mailed[key] = append(mailed[key], n) }
+	out.collect = func(key uint64) []int { return m.mail[key] }
 	_, walk := p.query(m.w)
 	left := 0
 	walk(m.w, func(e ecs.Entity, n int) int {
@@ -345,6 +372,9 @@ func (m *interpreter) run(p *program, index, frame int, cuts []int) (lists []*co
 			return nil, false
 		}
 		m.cursors[index], m.events = len(m.events), append(m.events, sent...)
+		for key, values := range mailed {
+			m.mail[key] = append(m.mail[key], values...)
+		}
 	}
 	if p.Reduces {
 		m.sum = sum + part

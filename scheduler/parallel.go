@@ -114,7 +114,7 @@ func (l *loop) Run(worker, index int) {
 	}
 	piece := home.piece
 	piece.Frame, piece.sys, piece.loop, piece.space = s.now.Frame, sys, l, home.pieceSpace
-	piece.index, piece.count = index, l.pieces
+	piece.index, piece.count, piece.views = index, l.pieces, l.owner.views
 	piece.space.calls++
 	l.owner.scope.Fork(piece.scope, &piece.space.core)
 	start := s.profiler.startPiece(l)

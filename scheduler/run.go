@@ -116,6 +116,7 @@ func (s *Scheduler) beginFrame(frame Frame) error {
 
 func (s *Scheduler) endFrame() {
 	s.now.inStep = false
+	s.dropMail(false)
 	s.schedule.EndFrame()
 	if s.profiler != nil {
 		s.profiler.endFrame()
@@ -139,6 +140,7 @@ func (s *Scheduler) runSteps(stages []*stage) {
 				s.runStage(st)
 			}
 		}
+		s.dropMail(true)
 		s.now.step = *s.steps
 	}
 	s.now.Frame, s.now.inStep = frame, false

@@ -34,6 +34,7 @@ type Scheduler struct {
 	stages  []*stage // in running order, with those outside the frame last
 	systems map[string]*system
 	groups  map[string][]*system
+	routes  []*mailRoute
 	built   bool
 
 	// Counters in the world, where snapshots find them.
@@ -144,5 +145,5 @@ func (s *Scheduler) leave() {
 		}
 	}
 	s.schedule.Close()
-	s.stages, s.systems, s.groups, s.spaces = nil, nil, nil, nil
+	s.stages, s.systems, s.groups, s.spaces, s.routes = nil, nil, nil, nil, nil
 }

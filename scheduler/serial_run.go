@@ -8,7 +8,7 @@ type serialRun struct {
 }
 
 func (sys *system) findPlain() {
-	if sys.Every > 1 || sys.If.Test != nil || sys.started != nil || len(sys.reducers) > 0 {
+	if sys.Every > 1 || sys.If.Test != nil || sys.started != nil || len(sys.reducers) > 0 || sys.mail != nil {
 		return
 	}
 	if scope := sys.grant.PlainScope(); scope != nil {

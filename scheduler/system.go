@@ -21,13 +21,13 @@ type System struct {
 	// Stage is when it runs.
 	Stage Stage
 	// Uses lists all that Run touches: queries, terms (for Get and Mut), resources,
-	// event readers and writers, reducers and inboxes. Anything else is refused.
+	// readers and writers of events and mail, reducers and inboxes. Anything else is refused.
 	Uses []ecs.Access
 
 	// Split, if set, cuts the query's rows into jobs. Run is then called once per job, in
 	// parallel, and the query visits only that job's rows. With no rows, Run is not called.
 	// The query counts as used. A split system writes only through it, and through commands,
-	// event writers and reducers.
+	// events, mail and reducers.
 	Split ecs.Query
 	// Grain is the most rows in a job; 0 means [DefaultGrain], or what [AutoGrain] chooses.
 	Grain int
@@ -53,7 +53,7 @@ type System struct {
 	Pinned bool
 
 	// Run does the work. It must not wait for another system, which may be due to run on the
-	// same goroutine. If it returns an error or panics, the system's commands, events and
+	// same goroutine. If it returns an error or panics, the system's commands, events, mail and
 	// reductions are dropped; what it has written to components stays.
 	Run func(*Job) error
 }
@@ -207,8 +207,9 @@ func (sys *system) acquire() (err error) {
 			sys.inboxes = append(sys.inboxes, use)
 		}
 	}
+	err = sys.declareMail()
 	sys.Uses, sys.If.Uses = nil, nil
-	return nil
+	return err
 }
 
 func accesses(uses []ecs.Access) []core.Access {

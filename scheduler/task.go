@@ -24,6 +24,7 @@ type system struct {
 	failed    atomic.Bool
 	recording atomic.Bool // one of its jobs has asked for its commands
 	reducers  []*reduction
+	mail      *systemMail // nil unless it can send or read mail
 
 	System
 	stage   *stage
@@ -73,6 +74,9 @@ func (sys *system) Begin(worker int) int {
 	for _, r := range sys.reducers {
 		r.begin(sys.count)
 	}
+	if sys.mail != nil {
+		sys.beginMail(worker)
+	}
 	if sys.checks != nil {
 		sys.checks.run.Begin()
 	}
@@ -100,7 +104,14 @@ func (sys *system) shouldRun(worker int) bool {
 	if sys.checks != nil {
 		sys.checks.condition.Begin()
 	}
+	if sys.mail != nil {
+		sys.openMail(&sys.mail.condition, worker)
+		sys.ifJob.views = sys.mail.condition.views
+	}
 	sys.ifJob.call(worker)
+	if sys.mail != nil {
+		sys.closeMail(&sys.mail.condition)
+	}
 	if sys.checks != nil && !sys.checkReads(sys.checks.condition) {
 		return false
 	}
@@ -129,6 +140,9 @@ func (sys *system) End(int) {
 	if sys.checks != nil && sys.prepared {
 		sys.checkReads(sys.checks.run)
 	}
+	if sys.mail != nil && sys.prepared {
+		sys.endMail()
+	}
 	if len(sys.reducers) > 0 && sys.prepared && !sys.failed.Load() {
 		sys.reduce()
 	} else {
@@ -150,6 +164,9 @@ func (sys *system) finish() {
 	}
 	sys.prepared = false
 	sys.grant.Finish(ok)
+	if sys.mail != nil {
+		sys.postMail(ok)
+	}
 	if ok && sys.started != nil {
 		*sys.started = 1
 	}

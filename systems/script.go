@@ -44,7 +44,7 @@ type Behavior[T any] struct {
 // and then updates all of them, one at a time, in the order of a query. Scripts of different
 // types run in parallel, unless their Uses conflict.
 //
-// The first call that returns an error or panics ends the run and fails the system. Its own commands and events
+// The first call that returns an error or panics ends the run and fails the system. Its own commands, events and mail
 // are dropped. Those of the calls before it are kept. As for any system that fails, what it has read stays unread.
 //
 // Call it once for a type and a world: it installs the hook for Stop at once.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -114,5 +115,35 @@ func TestScriptErrorNamesItsEntity(t *testing.T) {
 	}), scheduler.Frame{})
 	if !errors.Is(err, errStumble) || !strings.Contains(err.Error(), e.String()) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestFailedScriptLosesOnlyItsOwnMail(t *testing.T) {
+	type number struct{ N int }
+	w := ecs.NewWorld()
+	writer, reader := scheduler.NewMailWriter[int](w), scheduler.NewMailReader[int](w)
+	var got []int
+	s := scheduler.New(w)
+	defer s.Close()
+	check(s.Add(systems.RunScripts(w, systems.Behavior[number]{
+		Uses: []ecs.Access{writer},
+		Update: func(job *scheduler.Job, _ ecs.Entity, state *number) error {
+			writer.Send(job, 0, state.N)
+			if state.N == 2-2*int(job.FrameNumber()) {
+				return errors.New("failed")
+			}
+			return nil
+		},
+	}), scheduler.System{Name: "read", Uses: []ecs.Access{reader}, Run: func(job *scheduler.Job) error {
+		got = slices.Clone(reader.For(job, 0))
+		return nil
+	}}))
+	for n := range 4 {
+		ecs.Spawn1(w, systems.Script[number]{State: number{n}})
+	}
+	for frame, want := range [][]int{{0, 1}, {}, {0, 1, 2, 3}} {
+		if err := s.Run(scheduler.Frame{}); (err == nil) != (frame == 2) || !slices.Equal(got, want) {
+			t.Errorf("frame %d: got %v and the error %v, want %v", frame, got, err, want)
+		}
 	}
 }

@@ -49,8 +49,9 @@ type Grant struct {
 	parts  []storage.Range
 	walks  storage.Walks // These serve to cut the jobs.
 
-	savepoint *savepoint // This is nil unless a run has had one.
-	audit     *Audit     // This is nil unless the system is checked.
+	savepoint   *savepoint // This is nil unless a run has had one.
+	onSavepoint func()
+	audit       *Audit // This is nil unless the system is checked.
 }
 
 // queryUse is a query in a grant.

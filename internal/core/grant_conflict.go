@@ -118,7 +118,7 @@ func (g *Grant) checkSplit() error {
 		}
 		if c.write {
 			return fmt.Errorf("weft: system %q is split, so its jobs would race to write %v outside its Split query: "+
-				"use commands, events or a reducer for that, or drop Split", g.name, c.t.Kind.Type)
+				"use mail, commands, events or a reducer for that, or drop Split", g.name, c.t.Kind.Type)
 		}
 		for _, own := range g.claims {
 			if own.query == g.split && own.clashes(c, !g.toggles) {

@@ -28,10 +28,16 @@ func (s *Scope) Savepoint(buffer *structure.Buffer) {
 	for i := range s.outboxes {
 		p.events = append(p.events, s.outboxes[i].Len())
 	}
+	if g.onSavepoint != nil {
+		g.onSavepoint()
+	}
 }
 
-// MaySend reports whether a job can send events.
-func (s *Scope) MaySend() bool { return s.exclusive || len(s.outboxes) > 0 }
+// OnSavepoint has each savepoint of the system call f, for the mail that its scheduler holds.
+func (g *Grant) OnSavepoint(f func()) { g.onSavepoint = f }
+
+// MaySend reports whether a job can send events or mail.
+func (s *Scope) MaySend() bool { return s.exclusive || len(s.outboxes) > 0 || s.grant.onSavepoint != nil }
 
 // end ends a run, and takes it back to the savepoint if it has failed after one. It reports whether what is left counts.
 func (p *savepoint) end(s *Scope, ok bool) bool {

@@ -99,6 +99,9 @@ func (b *Buffer) Owned() bool { return b.owned }
 // standaloneTags counts the tags of lists that belong to no job. Theirs are odd, and those of jobs even.
 var standaloneTags atomic.Uint64
 
+// HasIssued reports whether id is among the placeholders that the buffer's commands so far can have.
+func (b *Buffer) HasIssued(id ID) bool { return b.first != 0 && uint64(id-b.first) < uint64(b.Len()) }
+
 // OfJob reports whether a placeholder comes from the list of a job.
 func OfJob(placeholder ID) bool { return placeholder.Tag()%2 == 0 }
 
