@@ -5,7 +5,7 @@
 //
 // # From task to function
 //
-//   - Make a world: [NewWorld]. Choose how a type is stored: [Register].
+//   - Make a world: [NewWorld]. Choose how a type is stored: [Register]. Keep it to one process: [Local]. End the set-up: [World.Seal].
 //   - Make and end entities: [Spawn1] to [Spawn8], [SpawnBatch1], [World.Despawn], [World.DespawnBatch].
 //   - Change what an entity has: [Add], [Remove], [AddBatch], [RemoveBatch].
 //   - Many components at once, as the fields of a struct: [SpawnBundle], [SpawnBundleBatch], [AddBundle], [RemoveBundle].

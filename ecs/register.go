@@ -77,3 +77,11 @@ func EventLimit(n int) ComponentOption {
 		return nil
 	}}
 }
+
+// Seal ends the world's set-up: from here on, the first use of a type that it does not know is a mistake.
+// [World.Load] needs to know every type of a save. A sealed world finds one that was not registered where it is first
+// used, and not when another process fails to load it.
+func (w *World) Seal() {
+	w.persist.RegisterMigrated(&w.core)
+	w.core.Seal()
+}

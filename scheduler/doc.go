@@ -15,6 +15,7 @@
 //   - Make a scheduler and run frames: [New], [Scheduler.Add], [Scheduler.Run], [Scheduler.Close].
 //   - Hold a tick rate: [Ticker].
 //   - Step many worlds on a few goroutines: [Pool], [Share].
+//   - Run what only this process has, such as a menu: [Local].
 //   - Test one system: [RunOnce].
 //   - Handle failures: [SystemError], [PanicError], [Scheduler.Skipped].
 //

@@ -28,6 +28,7 @@ type config struct {
 	seeded    bool
 	checked   bool
 	autoGrain bool
+	local     bool
 }
 
 func configure(options []Option) config {

@@ -60,18 +60,19 @@ func New(w *ecs.World, options ...Option) *Scheduler {
 		panic(misuse.Mistake("scheduler.New needs a world: make one with ecs.NewWorld"))
 	}
 	c := configure(options)
+	c.checkLocal()
 	world := core.ScopeOf(w).World()
 	s := &Scheduler{
-		world: world, schedule: world.NewSchedule(c.name),
+		world: world, schedule: world.NewSchedule(c.name, c.local),
 		step: c.step, maxSteps: c.maxSteps, checked: c.checked, autoGrain: c.autoGrain, shuffled: c.Shuffle,
 		exec:    executor.New(c.Config),
 		stages:  builtInStages(),
 		systems: map[string]*system{}, groups: map[string][]*system{},
 	}
 	s.spaces, s.copier.sched = make([]*workspace, s.exec.Workers()), s
-	s.frames = world.Counters.Claim(s.key("frames"), true)
-	s.steps = world.Counters.Claim(s.key("steps"), true)
-	s.remainder = world.Counters.Claim(s.key("remainder"), true)
+	s.frames = s.schedule.Counter(s.key("frames"), true)
+	s.steps = s.schedule.Counter(s.key("steps"), true)
+	s.remainder = s.schedule.Counter(s.key("remainder"), true)
 	s.seed = world.Counters.Claim("seed", true)
 	if c.seeded {
 		*s.seed = c.seed
@@ -81,7 +82,11 @@ func New(w *ecs.World, options ...Option) *Scheduler {
 
 // key names a piece of the scheduler's state in the world. Saved files hold these names.
 func (s *Scheduler) key(what string) string {
-	return fmt.Sprintf("scheduler %q %s", s.schedule.Name, what)
+	key := fmt.Sprintf("scheduler %q %s", s.schedule.Name, what)
+	if s.schedule.Local() {
+		return "local " + key
+	}
+	return key
 }
 
 // FrameNumber returns the number of frames that have been started, which is the number of the next.

@@ -119,7 +119,7 @@ func (s *Scheduler) add(spec System) (*system, error) {
 		return nil, err
 	}
 	if st.cadence == AtStartup {
-		sys.started = s.world.Counters.Claim(sys.key("started"), true)
+		sys.started = s.schedule.Counter(sys.key("started"), true)
 	}
 	sys.labels = pprof.WithLabels(context.Background(), pprof.Labels("stage", st.name.String(), "system", spec.Name))
 	if s.checked {

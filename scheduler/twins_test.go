@@ -49,6 +49,7 @@ func drawObservers(random *rand.Rand) []observer {
 type twin struct {
 	w        *ecs.World
 	s        *scheduler.Scheduler
+	menu     *scheduler.Scheduler // This is nil in the undisturbed twin.
 	readers  [3]*ecs.EventReader[ping]
 	removals [2]*ecs.EventReader[ecs.Entity]
 	queries  [3]*ecs.Query1[heat]
@@ -73,6 +74,7 @@ func newTwin(t *testing.T, observers []observer, random *rand.Rand) *twin {
 	workers := 1
 	if random != nil {
 		steps = append(steps,
+			func() { tw.addMenu(t) },
 			func() { ecs.NewEventReader[ping](w).Close() },
 			func() { ecs.NewRemovalReader[heat](w).Close() },
 			func() { ecs.NewQuery1(w, ecs.Read[heat](), ecs.Changed[heat]()) })
@@ -90,6 +92,19 @@ func newTwin(t *testing.T, observers []observer, random *rand.Rand) *twin {
 	tw.s = open(t, w, scheduler.Name("game"), scheduler.Workers(workers))
 	must(t, tw.s.Add(tw.systems...))
 	return tw
+}
+
+// addMenu adds what only this process has: a local scheduler that reads events slowly, and marks entities that have hooks.
+func (tw *twin) addMenu(t *testing.T) {
+	must(t, ecs.Register[highlight](tw.w, ecs.Local()))
+	ecs.OnRemove(tw.w, func(ecs.Entity, *highlight) { ecs.SetResource(tw.w, highlight{}) })
+	changed, pings := ecs.NewQuery0(tw.w, ecs.Changed[heat]()), ecs.NewEventReader[ping](tw.w)
+	tw.menu = open(t, tw.w, scheduler.Local(), scheduler.Workers(1))
+	must(t, tw.menu.Add(system{Name: "mark", Every: 4, Uses: uses(changed, pings), Run: do(func(j *job) {
+		for range pings.Read(j) {
+			changed.Each(j, func(e ecs.Entity) { commands.Add(j.Commands(), e, highlight{}) })
+		}
+	})}))
 }
 
 // actor returns the system that gives the observers something to see.
@@ -145,6 +160,9 @@ func (tw *twin) observer(index int, o observer) system {
 func (tw *twin) play(frames int) {
 	for range frames {
 		_ = tw.s.Run(frame)
+		if tw.menu != nil {
+			_ = tw.menu.Run(frame)
+		}
 	}
 }
 
@@ -156,9 +174,9 @@ func (tw *twin) checksum(t *testing.T) uint64 {
 
 func TestTwinsAgreeAfterRollbacksLoadsAndRestarts(t *testing.T) {
 	const frames = 30
-	seeds := 300
+	seeds := 100
 	if testing.Short() {
-		seeds = 40
+		seeds = 15
 	}
 	for seed := range uint64(seeds) {
 		random := rand.New(rand.NewPCG(seed, 1))

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"reflect"
@@ -68,7 +69,7 @@ func (s *Schedule) NewGrant(r Request) (*Grant, error) {
 	if err := g.declareAll(r); err != nil {
 		return nil, err
 	}
-	if err := g.checkSplit(); err != nil {
+	if err := cmp.Or(g.checkLocalClaims(), g.checkSplit()); err != nil {
 		return nil, err
 	}
 	for i := range g.queries {

@@ -25,9 +25,21 @@ type cursorMove struct {
 
 func (g *Grant) counterName(subject string) string { return "system/" + g.key + "/" + subject }
 
-func (g *Grant) counter(subject string) *uint64 {
-	return g.world.Counters.Claim(g.counterName(subject), false)
+// bind finds a cursor's counter in the world.
+func (g *Grant) bind(c *cursor) {
+	all := &g.world.schedules
+	if !g.isLocal(c) {
+		c.at = g.world.Counters.Claim(g.counterName(c.subject), false)
+		return
+	}
+	c.at = g.world.Counters.ClaimLocal(g.counterName(c.subject))
+	if !slices.Contains(all.withLocalCursors, g) {
+		all.dropEnded()
+		all.withLocalCursors = append(all.withLocalCursors, g)
+	}
 }
+
+func (g *Grant) runCounter() *uint64 { return g.schedule.Counter(g.counterName("runs"), false) }
 
 // declareCursor adds a cursor and returns its index. Those with one subject are numbered in the order of Uses.
 func (g *Grant) declareCursor(c cursor) int {
@@ -58,9 +70,9 @@ func (g *Grant) Activate(lasting bool) {
 		delete(w.schedules.removed, g.key)
 		inherited = previous.bequeath(g)
 	}
-	g.runs = g.counter("runs")
+	g.runs = g.runCounter()
 	for i := range g.cursors {
-		g.cursors[i].at = g.counter(g.cursors[i].subject)
+		g.bind(&g.cursors[i])
 	}
 	for _, c := range inherited {
 		g.inherit(c)
@@ -68,7 +80,7 @@ func (g *Grant) Activate(lasting bool) {
 	for _, c := range g.cursors {
 		if r := c.reader; r != nil && !c.adopted {
 			r.start(c.at)
-			r.channel.Subscribe(events.Subscription{Cursor: c.at, Lease: g.lease})
+			r.channel.Subscribe(events.Subscription{Cursor: c.at, Lease: g.lease, Observes: g.observes(r)})
 			r.declared = r.declared || lasting
 			r.resubscribe()
 		}
@@ -111,7 +123,7 @@ func (g *Grant) bequeath(successor *Grant) (cursors []inheritedCursor) {
 	}
 	runs := *g.runs
 	g.forget()
-	*successor.counter("runs") = runs
+	*successor.runCounter() = runs
 	return cursors
 }
 

@@ -43,7 +43,7 @@ func (g *Grant) findSavedCursor(c *cursor) {
 func (g *Grant) adoptReader(r *Reader) int {
 	i := g.adoptCursor(cursor{subject: r.name(), reader: r})
 	lease := events.NewLease(g.lease)
-	r.channel.Subscribe(events.Subscription{Cursor: g.cursors[i].at, Lease: lease, Dormant: true})
+	r.channel.Subscribe(events.Subscription{Cursor: g.cursors[i].at, Lease: lease, Dormant: true, Observes: g.observes(r)})
 	r.adopters = slices.DeleteFunc(r.adopters, func(a adopter) bool { return a.lease.Ended() })
 	r.adopters = append(r.adopters, adopter{g, lease})
 	return i
@@ -84,13 +84,14 @@ func (g *Grant) adoptSavedReader(r *Reader) {
 	if i < 0 {
 		i = g.adoptReader(r)
 	}
-	if *g.cursors[i].at != 0 {
+	if *g.cursors[i].at != 0 && !g.observes(r) {
 		r.note(readByExclusive) // The saves of the first release have no marks.
 	}
 }
 
 func (g *Grant) adoptCursor(c cursor) int {
-	c.at, c.adopted = g.counter(c.subject), true
+	c.adopted = true
+	g.bind(&c)
 	i := slices.IndexFunc(g.cursors, func(free cursor) bool { return free.subject == "" })
 	if i < 0 {
 		i = len(g.cursors)

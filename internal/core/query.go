@@ -132,6 +132,9 @@ func (q *Query) checkDeclared(s *Scope) (*queryUse, *storage.Range) {
 	if q.world != s.world || !s.unrestricted() || q.writes && s.forked() {
 		q.refuse(s)
 	}
+	if q.writes && s.limitedToLocal() {
+		q.checkLocalWrites(s)
+	}
 	return nil, nil
 }
 

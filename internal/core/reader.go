@@ -47,10 +47,18 @@ func NewReader(w *World, ref structure.TypeRef, removals bool) *Reader {
 	return r
 }
 
+// counter returns one of the reader's counters. Those of a local type belong to no state.
+func (r *Reader) counter(name string) *uint64 {
+	if r.t.Options.Local {
+		return r.world.Counters.ClaimLocal(name)
+	}
+	return r.world.Counters.Claim(name, false)
+}
+
 // open finds the reader's cursors in the world, once it has its number.
 func (r *Reader) open() {
 	w := r.world
-	r.cursor = w.Counters.Claim(r.name(), false)
+	r.cursor = r.counter(r.name())
 	if *r.cursor == 0 {
 		*r.cursor = events.CursorAt(r.channel.End())
 	}
@@ -148,7 +156,12 @@ func (r *Reader) cursorFor(s *Scope) int {
 		i = s.grant.adoptReader(r)
 	}
 	r.start(s.grant.cursors[i].at)
-	r.note(readByExclusive)
+	if s.grant.observes(r) {
+		r.declared = true
+		r.resubscribe()
+	} else {
+		r.note(readByExclusive)
+	}
 	return i
 }
 
@@ -158,6 +171,14 @@ func (r *Reader) unread(s *Scope, cursor int) uint64 {
 		return r.channel.Unread(*r.cursor)
 	}
 	return r.channel.Unread(*s.grant.cursors[cursor].at)
+}
+
+// first returns the number of the oldest event that is kept for the cursor that cursorFor gave.
+func (r *Reader) first(s *Scope, cursor int) uint64 {
+	if cursor >= 0 && s.grant.observes(r) {
+		return r.channel.FirstObserved()
+	}
+	return r.channel.First()
 }
 
 // A reading is one loop over a reader's events.
@@ -186,7 +207,7 @@ func (r *Reader) beginReading(s *Scope, take bool) reading {
 // Between two calls the user's code may have sent events, and so dropped others, or closed the reader.
 func (g *reading) advance() mem.Cell {
 	r := g.reader
-	number := max(g.next, r.channel.First())
+	number := max(g.next, r.first(g.scope, g.cursor))
 	if number >= min(g.end, r.channel.End()) {
 		return mem.Cell{}
 	}
@@ -226,7 +247,7 @@ func (r *Reader) Missed(scoped Scoped) int {
 	s := ScopeOf(scoped)
 	cursor := r.cursorFor(s)
 	from := r.unread(s, cursor)
-	missed := max(r.channel.First(), from) - from
+	missed := max(r.first(s, cursor), from) - from
 	if missed == 0 && cursor < 0 && !s.forked() {
 		missed = r.missed
 	}

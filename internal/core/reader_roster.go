@@ -131,7 +131,7 @@ func (all *readerRosters) join(r *Reader, site readerSite) {
 		r.number = roster.issued
 	}
 	roster.open = append(roster.open, r)
-	r.mark = r.world.Counters.Claim(markPrefix+r.name(), false)
+	r.mark = r.counter(markPrefix + r.name())
 	r.stamp()
 	r.open()
 }
@@ -178,7 +178,9 @@ func (all *readerRosters) renumber(own *counters.Set, state []counters.Counter) 
 func (all *readerRosters) numberedAlike(own *counters.Set, state []counters.Counter) bool {
 	unmatched := 0
 	for _, roster := range all.byChannel {
-		unmatched += len(roster.open) + len(roster.saved)
+		if len(roster.open) == 0 || !roster.open[0].t.Options.Local {
+			unmatched += len(roster.open) + len(roster.saved)
+		}
 	}
 	for _, saved := range state {
 		isMark := strings.HasPrefix(saved.Name, markPrefix)

@@ -16,6 +16,8 @@ type Schedule struct {
 	// Name is unique among the world's open schedules.
 	Name  string
 	world *World
+	local bool
+	actor string // This names a local schedule in messages.
 	lease *events.Lease
 }
 
@@ -24,13 +26,14 @@ type schedules struct {
 	mu    sync.Mutex // This guards names, because a schedule may be closed from any goroutine.
 	names []string
 
-	exclusive []*Grant
+	exclusive, withLocalCursors []*Grant
 	// removed are the systems, by key, that carry on if they are added again before their schedule's next frame.
 	removed map[string]*Grant
 }
 
 // NewSchedule opens a schedule under the name given or, for none, the first free number.
-func (w *World) NewSchedule(name string) *Schedule {
+// A local one leaves no trace in the world's state, and has numbers of its own.
+func (w *World) NewSchedule(name string, local bool) *Schedule {
 	w.CheckOutsideStage("scheduler.New")
 	all := &w.schedules
 	all.mu.Lock()
@@ -38,11 +41,30 @@ func (w *World) NewSchedule(name string) *Schedule {
 	if slices.Contains(all.names, name) {
 		panic(misuse.Mistake("the world already has an open scheduler named %q: close that one, or choose another scheduler.Name", name))
 	}
+	prefix := "#"
+	if local {
+		prefix = "local #"
+	}
 	for n := 1; name == "" || slices.Contains(all.names, name); n++ {
-		name = "#" + strconv.Itoa(n)
+		name = prefix + strconv.Itoa(n)
 	}
 	all.names = append(all.names, name)
-	return &Schedule{Name: name, world: w, lease: events.NewLease(nil)}
+	s := &Schedule{Name: name, world: w, local: local, lease: events.NewLease(nil)}
+	if local {
+		s.actor = "a system of the Local scheduler " + strconv.Quote(name)
+	}
+	return s
+}
+
+// Local reports whether the schedule belongs to one process.
+func (s *Schedule) Local() bool { return s.local }
+
+// Counter returns a counter of the schedule's, which is part of the world's state unless the schedule is local.
+func (s *Schedule) Counter(name string, checksummed bool) *uint64 {
+	if s.local {
+		return s.world.Counters.ClaimLocal(name)
+	}
+	return s.world.Counters.Claim(name, checksummed)
 }
 
 // Close frees the schedule's name, and events no longer wait for its systems. Their cursors stay in the world.
@@ -68,6 +90,9 @@ func (s *Schedule) BeginFrame(checked bool) error {
 			"call Run after Each has returned; if you recovered a panic from Each, call w.Recover() first")
 	}
 	w.checked = checked
+	if s.local {
+		w.limitToLocal(s.actor)
+	}
 	if w.schedules.removed != nil || w.Counters.AnyRevived() {
 		s.forgetRemoved()
 	}
@@ -87,11 +112,15 @@ func (s *Schedule) forgetRemoved() {
 		all.removed = nil
 	}
 	all.dropEnded()
-	s.world.Counters.DropRevived()
+	if !s.local {
+		s.world.Counters.DropRevived()
+	}
 }
 
 func (all *schedules) dropEnded() {
-	all.exclusive = slices.DeleteFunc(all.exclusive, func(g *Grant) bool { return g.lease.Ended() })
+	ended := func(g *Grant) bool { return g.lease.Ended() }
+	all.exclusive = slices.DeleteFunc(all.exclusive, ended)
+	all.withLocalCursors = slices.DeleteFunc(all.withLocalCursors, ended)
 }
 
 // EndFrame undoes BeginFrame.
@@ -99,6 +128,9 @@ func (s *Schedule) EndFrame() {
 	w := s.world
 	for _, c := range w.Channels() {
 		c.EndFrame()
+	}
+	if s.local {
+		w.limitToLocal("")
 	}
 	w.checked = false
 	w.InFrame.Store(false)

@@ -36,7 +36,7 @@ func (s *Scope) Open(scratch *Scratch) {
 	walks := &scratch.walks
 	if s.exclusive {
 		// Its walks are the world's, so that they freeze it.
-		s.free, scratch, walks = allRights, &s.world.scratch, &s.world.Walks
+		s.free, scratch, walks = s.world.freeRights(), &s.world.scratch, &s.world.Walks
 	}
 	s.scratch, s.walks, s.level = scratch, walks, int32(walks.Depth)
 }
@@ -61,7 +61,7 @@ func (s *Scope) Wait() {
 func (s *Scope) Resume() {
 	s.mask, s.waiting = allRights, false
 	if s.exclusive {
-		s.free = allRights
+		s.free = s.world.freeRights()
 		s.world.unfreeze()
 	}
 }

@@ -41,6 +41,13 @@ func (s *Scope) known(g mem.GoType, need rights) *structure.Type {
 func (s *Scope) check(t *structure.Type, goType reflect.Type, need rights) {
 	s.checkOpen()
 	structure.CheckNotPointer(goType)
+	if t == nil {
+		s.world.CheckUnsealed(goType)
+	}
+	if s.limitedToLocal() && need&readRights == 0 {
+		s.checkLocal(t, "writes", goType.String())
+		return
+	}
 	if s.may(t, need) || need == mayWrite && s.inJob() && s.grant.audit.grantWrite(t) {
 		return
 	}

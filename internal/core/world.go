@@ -38,7 +38,7 @@ func (w *World) Init() {
 // freeze refuses structural changes and the world as a scope, until unfreeze.
 func (w *World) freeze() { w.Scope.free, w.Unfrozen = 0, false }
 
-func (w *World) unfreeze() { w.Scope.free, w.Unfrozen = allRights, true }
+func (w *World) unfreeze() { w.Scope.free, w.Unfrozen = w.freeRights(), true }
 
 // Shrink frees the memory that the world holds and does not need.
 func (w *World) Shrink() {
@@ -55,8 +55,10 @@ func (w *World) ReplaceState(image *storage.Image, state []counters.Counter, ser
 	}
 	own := serial != 0
 	if own {
+		w.DropLocal(image)
 		w.History.Rewind(&w.Store, image, serial, &w.Walks, commit)
 	} else {
+		w.DropLocal(nil)
 		w.History.Forget()
 		commit()
 		state = w.readers.renumber(&w.Counters, state)
@@ -66,6 +68,8 @@ func (w *World) ReplaceState(image *storage.Image, state []counters.Counter, ser
 		w.schedules.adoptSavedReaders(&w.readers)
 	}
 	w.readers.resubscribe()
+	w.Store.ClampLocalTicks()
+	w.schedules.rewindLocalCursors(own)
 	w.AdoptScripts()
 	w.timeline++
 	w.stageEnd.Store(0)

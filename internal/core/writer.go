@@ -54,6 +54,7 @@ func Send[T any](wr *Writer, scoped Scoped, v T) {
 func (wr *Writer) undeclaredOutbox(s *Scope) *mem.Vector {
 	s.checkNotForked("sends events")
 	s.checkUndeclared(wr.world, "sends", "writer", wr.t)
+	s.checkLocal(wr.t, "sends", wr.t.Kind.Type.String())
 	if s.exclusive {
 		return s.adoptChannel(wr.channel)
 	}

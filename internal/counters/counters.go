@@ -28,6 +28,7 @@ type Set struct {
 type keptCounter struct {
 	Counter
 	claimed bool
+	local   bool
 }
 
 // Claim returns the value of a counter, whose address stays the same until the counter is deleted.
@@ -41,6 +42,15 @@ func (s *Set) Claim(name string, checksummed bool) *uint64 {
 		s.unclaimed--
 	}
 	return &c.Value
+}
+
+// ClaimLocal is Claim for a counter that belongs to this process. Sorted and Replace pass over it.
+func (s *Set) ClaimLocal(name string) *uint64 {
+	value := s.Claim(name, false)
+	if c := s.byName[name]; !c.local {
+		c.local, c.Value = true, 0
+	}
+	return value
 }
 
 func (s *Set) add(name string, checksummed bool) *keptCounter {
@@ -107,7 +117,7 @@ func (s *Set) UnclaimedUnder(prefix string) (names []string) {
 func (s *Set) Sorted() iter.Seq[Counter] {
 	return func(yield func(Counter) bool) {
 		for _, c := range s.inOrder() {
-			if c.Value != 0 && !yield(c.Counter) {
+			if c.Value != 0 && !c.local && !yield(c.Counter) {
 				return
 			}
 		}
@@ -127,7 +137,9 @@ func (s *Set) inOrder() []*keptCounter {
 // It reports whether the state is the world's own and has some that had been deleted.
 func (s *Set) Replace(state []Counter, own bool) (revived bool) {
 	for _, c := range s.inOrder() {
-		c.Value = 0
+		if !c.local {
+			c.Value = 0
+		}
 	}
 	if !own {
 		s.revived = nil
@@ -140,7 +152,9 @@ func (s *Set) Replace(state []Counter, own bool) (revived bool) {
 				s.revived, revived = append(s.revived, c), true
 			}
 		}
-		c.Value = saved.Value
+		if !c.local {
+			c.Value = saved.Value
+		}
 	}
 	if s.unclaimed > 0 {
 		for name, c := range s.byName {

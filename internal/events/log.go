@@ -19,14 +19,15 @@ type Log struct {
 	head  int
 	first uint64 // This is the number of the event at head.
 
+	floor uint64 // Events before this one are kept only for observers.
+
 	limit       int // Zero means DefaultLimit.
 	sentInFrame int
 
 	digest   *uint64
 	marshals bool // Hashing an event calls the user's code.
 
-	subscriptions []Subscription
-	slowest       int // This subscription held the oldest event back when it was last looked at.
+	readers, observers subscriptions
 }
 
 // Init prepares a zero Log. If digest is not nil, it is kept as a hash of all events ever sent.
@@ -39,8 +40,11 @@ func (l *Log) Init(kind *mem.Kind, limit int, digest *uint64) {
 // Kind returns the kind of the events.
 func (l *Log) Kind() *mem.Kind { return l.items.Kind }
 
-// First returns the number of the oldest event kept, or End if there is none.
-func (l *Log) First() uint64 { return l.first }
+// First returns the number of the oldest event kept for readers, or End if there is none.
+func (l *Log) First() uint64 { return l.floor }
+
+// FirstObserved is First for observers, for whom older events may be kept.
+func (l *Log) FirstObserved() uint64 { return l.first }
 
 // End returns the number of the next event to be sent.
 func (l *Log) End() uint64 { return l.first + uint64(l.Len()) }
@@ -54,7 +58,7 @@ func (l *Log) At(number uint64) mem.Cell { return l.items.At(l.head + int(number
 // Unread returns the number of the first event that a cursor has not seen, whether or not it is kept.
 func (l *Log) Unread(cursor uint64) uint64 {
 	if cursor == 0 {
-		return l.first
+		return l.floor
 	}
 	return min(cursor-1, l.End())
 }
@@ -98,7 +102,7 @@ func (l *Log) sent(n int, inFrame bool) {
 		l.sentInFrame += n
 	default:
 		// The log may be above the limit because of one large frame, and then it only must not grow.
-		l.keepAtMost(max(DefaultLimit, l.Len()-n))
+		l.keepAtMost(max(DefaultLimit, int(l.End()-l.floor)-n))
 	}
 	l.Trim()
 }
@@ -123,7 +127,8 @@ func (l *Log) Trim() {
 	if l.Len() == 0 {
 		return
 	}
-	if wanted := l.oldestWanted(); wanted > l.first {
+	l.floor = l.readers.oldestWanted(l, l.floor, l.End())
+	if wanted := l.observers.oldestWanted(l, l.first, l.floor); wanted > l.first {
 		l.drop(int(wanted - l.first))
 	}
 }
@@ -134,6 +139,7 @@ func (l *Log) drop(n int) {
 	l.items.Release(l.head, n)
 	l.head += n
 	l.first += uint64(n)
+	l.floor = max(l.floor, l.first)
 	if l.head >= l.Len() {
 		l.compact()
 	}
@@ -149,16 +155,18 @@ func (l *Log) Shrink() {
 	l.Trim()
 	l.compact()
 	l.items.Shrink()
-	l.dropEnded()
-	l.subscriptions = append([]Subscription(nil), l.subscriptions...)
+	l.readers.shrink()
+	l.observers.shrink()
 }
 
-// State returns the number of the oldest event kept and those events, for reading until the log next changes.
-func (l *Log) State() (first uint64, kept mem.Vector) { return l.first, l.items.Tail(l.head) }
+// State returns the number of the oldest event kept for readers and those events, for reading until the log next changes.
+func (l *Log) State() (first uint64, kept mem.Vector) {
+	return l.floor, l.items.Tail(l.head + int(l.floor-l.first))
+}
 
 // Replace is the inverse of State. It takes the events out of their vector.
 func (l *Log) Replace(first uint64, kept *mem.Vector) {
 	l.items.Truncate(0)
 	l.items.Take(kept)
-	l.head, l.first = 0, first
+	l.head, l.first, l.floor = 0, first, first
 }

@@ -51,8 +51,8 @@ func TestALogKeepsExactlyWhatIsWaitedFor(t *testing.T) {
 			}
 		}
 	}
-	if len(l.subscriptions) > 20 {
-		t.Errorf("the log holds %d subscriptions for %d readers", len(l.subscriptions), len(readers))
+	if len(l.readers.all) > 20 {
+		t.Errorf("the log holds %d subscriptions for %d readers", len(l.readers.all), len(readers))
 	}
 }
 
@@ -73,9 +73,9 @@ func TestSendingLooksAtOneOfManyAbandonedReaders(t *testing.T) {
 		l.Subscribe(Subscription{Cursor: new(CursorAt(0)), Lease: NewLease(nil)})
 	}
 	Send(l, uint64(0), false)
-	for i := range l.subscriptions {
-		if i != l.slowest {
-			l.subscriptions[i].Cursor = nil // Looking at it would panic.
+	for i := range l.readers.all {
+		if i != l.readers.slowest {
+			l.readers.all[i].Cursor = nil // Looking at it would panic.
 		}
 	}
 	Send(l, uint64(1), false)
@@ -108,5 +108,15 @@ func TestReplaceIsTheInverseOfState(t *testing.T) {
 	to.Replace(first, &kept)
 	if to.First() != 2 || to.End() != 5 || *mem.As[uint64](to.At(4)) != 4 {
 		t.Errorf("the copy holds the events from %d up to %d", to.First(), to.End())
+	}
+}
+
+func TestWhatOnlyAnObserverWaitsForIsNoPartOfTheState(t *testing.T) {
+	l, cursor := newLog(0, nil), CursorAt(0)
+	l.Subscribe(Subscription{Cursor: &cursor, Lease: NewLease(nil), Observes: true})
+	Send(l, uint64(7), false)
+	first, kept := l.State()
+	if first != 1 || kept.Len() != 0 || l.First() != 1 || l.FirstObserved() != 0 || *mem.As[uint64](l.At(0)) != 7 {
+		t.Errorf("the state has %d events from %d on, and observers start at %d", kept.Len(), first, l.FirstObserved())
 	}
 }

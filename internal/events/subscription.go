@@ -34,45 +34,65 @@ type Subscription struct {
 	Lease *Lease
 	// Dormant says that nothing waits for the cursor while it is zero.
 	Dormant bool
+	// Observes says that the cursor is an observer's. What waits for observers alone is no part of the log's State.
+	Observes bool
 }
 
 // Subscribe adds a subscription.
 func (l *Log) Subscribe(s Subscription) {
-	if len(l.subscriptions) == cap(l.subscriptions) {
-		l.dropEnded()
-		// Without room to spare, the next call would look at all of them again.
-		l.subscriptions = slices.Grow(l.subscriptions, len(l.subscriptions))
+	if s.Observes {
+		l.observers.add(s)
+	} else {
+		l.readers.add(s)
 	}
-	l.subscriptions = append(l.subscriptions, s)
 }
 
-func (l *Log) dropEnded() {
-	l.subscriptions = slices.DeleteFunc(l.subscriptions, func(s Subscription) bool { return s.Lease.Ended() })
+type subscriptions struct {
+	all     []Subscription
+	slowest int // This one held the oldest event back when it was last looked at.
 }
 
-// oldestWanted returns the number of the oldest event kept that a cursor has not seen, or End.
+func (ss *subscriptions) add(s Subscription) {
+	if len(ss.all) == cap(ss.all) {
+		ss.dropEnded()
+		// Without room to spare, the next call would look at all of them again.
+		ss.all = slices.Grow(ss.all, len(ss.all))
+	}
+	ss.all = append(ss.all, s)
+}
+
+func (ss *subscriptions) dropEnded() {
+	ss.all = slices.DeleteFunc(ss.all, func(s Subscription) bool { return s.Lease.Ended() })
+}
+
+func (ss *subscriptions) shrink() {
+	ss.dropEnded()
+	ss.all = append([]Subscription(nil), ss.all...)
+}
+
+// oldestWanted returns the number of the oldest event from first up to end that a cursor has not seen, or end.
 // It starts with the cursor that was slowest before, so that readers which lag cost nothing, however many they are.
-func (l *Log) oldestWanted() uint64 {
-	wanted, anyEnded := l.End(), false
-	i := l.slowest
-	for range l.subscriptions {
-		if i >= len(l.subscriptions) {
+func (ss *subscriptions) oldestWanted(l *Log, first, end uint64) uint64 {
+	wanted, anyEnded := end, false
+	i := ss.slowest
+	for range ss.all {
+		if i >= len(ss.all) {
 			i = 0
 		}
-		switch s := &l.subscriptions[i]; {
+		switch s := &ss.all[i]; {
 		case s.Lease.Ended():
 			anyEnded = true
 		case s.Dormant && *s.Cursor == 0:
-		case l.Unread(*s.Cursor) <= l.first:
-			l.slowest = i
-			return l.first
+		case l.Unread(*s.Cursor) <= first:
+			ss.slowest = i
+			return first
 		case l.Unread(*s.Cursor) < wanted:
-			l.slowest, wanted = i, l.Unread(*s.Cursor)
+			ss.slowest, wanted = i, l.Unread(*s.Cursor)
 		}
 		i++
 	}
 	if anyEnded {
-		l.dropEnded()
+		ss.dropEnded()
 	}
 	return wanted
 }

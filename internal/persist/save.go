@@ -78,7 +78,7 @@ func (o *output) survey(w *core.World, check func(*mem.Kind) error) (err error) 
 	for _, c := range o.surveyStore(&w.Store) {
 		err = cmp.Or(err, check(c.Kind()))
 	}
-	for _, t := range w.Types.Sorted() {
+	for _, t := range w.Types.Shared() {
 		for _, s := range sections {
 			if !s.present(t, o.saving) {
 				continue
@@ -94,7 +94,7 @@ func (o *output) survey(w *core.World, check func(*mem.Kind) error) (err error) 
 // world writes the store, the sections and the counters. A zero ends each of the last two lists.
 func (o *output) world(w *core.World) {
 	o.store(&w.Store)
-	for _, t := range w.Types.Sorted() {
+	for _, t := range w.Types.Shared() {
 		present := presentSections(t, o.saving)
 		if present == 0 {
 			continue

@@ -33,8 +33,8 @@ func (s *Snapshot) Take(w *core.World) error {
 	if err := w.Store.Capture(&s.image); err != nil {
 		return failed("Snapshot", err)
 	}
-	s.types = mem.Resized(s.types, len(w.Types.All()))
-	for i, t := range w.Types.All() {
+	s.types = mem.Resized(s.types, len(w.Types.Shared()))
+	for i, t := range w.Types.Shared() {
 		s.types[i].t = t
 		for n, section := range sections {
 			live := section.view(t)
@@ -96,6 +96,9 @@ func (work *workspace) stageTypes(w *core.World, s *Snapshot) error {
 	for i := range s.types {
 		other := s.types[i].t
 		t := w.TypeLike(other)
+		if t == nil && w.Sealed() && w.Types.ByName(other.Name) == nil {
+			return fmt.Errorf("%w: the snapshot's world knows %q, and this one was sealed without it: register it before Seal", value.ErrMismatch, other.Name)
+		}
 		if t == nil {
 			return fmt.Errorf("%w: the snapshot's world has registered %q (%v) differently: give both worlds the same options",
 				value.ErrMismatch, other.Name, other.Kind.Type)

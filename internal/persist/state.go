@@ -86,9 +86,9 @@ func (work *workspace) commit(w *core.World, image *storage.Image, types []typeS
 		for i := range types {
 			work.byNumber[types[i].t.Number] = &types[i]
 		}
-		for i, t := range w.Types.All() {
+		for _, t := range w.Types.Shared() {
 			for n, s := range sections {
-				if state := work.byNumber[i]; state != nil {
+				if state := work.byNumber[t.Number]; state != nil {
 					s.commit(w, t, &state.parts[n])
 				} else {
 					s.commit(w, t, &work.empty)

@@ -64,12 +64,16 @@ func diffEntities(a, b *storage.Store) (*Difference, error) {
 		if a.Disabled(id) != b.Disabled(id) {
 			return &Difference{Entity: id, A: either(a.Disabled(id), "disabled", "enabled"), B: either(b.Disabled(id), "disabled", "enabled")}, nil
 		}
-		inA, inB = a.ComponentsOf(inA[:0], id), b.ComponentsOf(inB[:0], id)
+		inA, inB = sharedComponents(inA[:0], a, id), sharedComponents(inB[:0], b, id)
 		if d, err := diffComponents(a, b, id, inA, inB); d != nil || err != nil {
 			return d, err
 		}
 	}
 	return nil, nil
+}
+
+func sharedComponents(out []*storage.Component, s *storage.Store, id entity.ID) []*storage.Component {
+	return slices.DeleteFunc(s.ComponentsOf(out, id), func(c *storage.Component) bool { return c.Local })
 }
 
 func diffComponents(a, b *storage.Store, id entity.ID, inA, inB []*storage.Component) (*Difference, error) {

@@ -75,6 +75,15 @@ func (p *State) nestedMigrations(w *core.World) value.Migrations {
 	return nested
 }
 
+// RegisterMigrated has the world know the types that migrations lead to, which Load would otherwise register.
+func (p *State) RegisterMigrated(w *core.World) {
+	for _, m := range p.migrations {
+		if m.to != nil {
+			m.to(&w.World)
+		}
+	}
+}
+
 // A finder returns the target of a type's name.
 type finder func(w *core.World, name string) (target, error)
 
@@ -106,10 +115,14 @@ func (p *State) savedTarget(w *core.World, name string) (target, error) {
 		}
 		to = target{name: name, t: t, kind: t.Kind, renamed: t.Name != name, migrations: append(to.migrations, m)}
 	}
+	var err error
 	if to.t == nil {
-		return ownTarget(w, name)
+		to, err = ownTarget(w, name)
 	}
-	return to, nil
+	if to.t != nil && to.t.Options.Local {
+		return target{}, fmt.Errorf("%w: it holds %q, which is Local here: call ecs.DiscardOnLoad with that name", value.ErrMismatch, name)
+	}
+	return to, err
 }
 
 // componentTarget returns where the rows of a store's component go, be it a user's or one that holds links.

@@ -43,6 +43,8 @@ type Component struct {
 
 	// Name is unique in the store, and orders components.
 	Name string
+	// Local keeps a sparse component out of images and of AppendFilled. A restore leaves its rows alone.
+	Local bool
 }
 
 // NewComponent adds a component to the store.

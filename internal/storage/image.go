@@ -83,16 +83,22 @@ func (im *Image) SetGenerations(generations []uint32) {
 	}
 }
 
+// Holds reports whether an entity was alive when im was captured.
+func (im *Image) Holds(id entity.ID) bool {
+	i := int(id.Index())
+	return i < len(im.slots) && im.slots[i].place != 0 && im.slots[i].generation == id.Generation()
+}
+
 // EachAbsentFrom calls f for each live entity that was not alive when im was captured.
 func (s *Store) EachAbsentFrom(im *Image, f func(entity.ID)) {
 	for i, now := range s.slots {
-		if now.place != 0 && (i >= len(im.slots) || im.slots[i].place == 0 || im.slots[i].generation != now.generation) {
-			f(entity.ID(now.generation)<<32 | entity.ID(i))
+		if id := entity.New(uint32(i), now.generation); now.place != 0 && !im.Holds(id) {
+			f(id)
 		}
 	}
 }
 
-// filled yields the archetypes and sparse sets that have rows, in no order that may show.
+// filled yields the archetypes and sparse sets that have rows, but for local ones, in no order that may show.
 func (s *Store) filled(yield func(*Table) bool) {
 	for _, t := range s.tables {
 		if t.rows > 0 && !yield(t) {
@@ -100,7 +106,7 @@ func (s *Store) filled(yield func(*Table) bool) {
 		}
 	}
 	for _, c := range s.sparse {
-		if c.set.rows > 0 && !yield(c.set) {
+		if c.set.rows > 0 && !c.Local && !yield(c.set) {
 			return
 		}
 	}

@@ -81,6 +81,7 @@ func (r *Restorer) Retain(s *Store) {
 }
 
 // Commit replaces the store's content by the prepared image's. No watcher is called.
+// Only entities that the image holds may have a local component.
 func (r *Restorer) Commit(s *Store, im *Image) {
 	r.findTables(s, im)
 	s.Clock, s.alive = im.Clock, im.Alive
@@ -91,7 +92,7 @@ func (r *Restorer) Commit(s *Store, im *Image) {
 		s.shrinkTo(t, r.fills[t.number].rows)
 	}
 	for _, c := range s.sparse {
-		if c.set.rows > 0 && !slices.Contains(r.targets, c.set) {
+		if c.set.rows > 0 && !c.Local && !slices.Contains(r.targets, c.set) {
 			s.unindexExcept(c, nil)
 			s.shrinkTo(c.set, 0)
 		}
@@ -254,5 +255,17 @@ func (s *Store) replaceDisabled(indexes mem.Bitset) {
 		h.count++
 		at := s.slots[index].place
 		h.mark(s.chunks[at.chunk()], at)
+	}
+}
+
+// ClampLocalTicks must follow a restore that has turned the clock back. It brings the ticks of local values, which stayed, back from the future.
+func (s *Store) ClampLocalTicks() {
+	for _, c := range s.sparse {
+		for chunk := c.set.first; c.Local && c.ticks != nil && chunk != nil; chunk = chunk.next {
+			ticks := mem.Slice[Ticks](c.ticks.rows(chunk), len(chunk.ids))
+			for i, t := range ticks {
+				ticks[i] = Ticks{min(t.Added, s.Clock), min(t.Changed, s.Clock)}
+			}
+		}
 	}
 }

@@ -128,6 +128,9 @@ func (w *World) checkComponent(g mem.GoType) {
 		if MarksHierarchy(g.Reflect()) {
 			panic(ChildOfMistake())
 		}
+		if w.Types.ByKey(g.Key()) == nil {
+			w.CheckUnsealed(g.Reflect())
+		}
 	}
 }
 

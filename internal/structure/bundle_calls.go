@@ -97,7 +97,7 @@ func (w *World) RemoveBundle(g mem.GoType, id ID) error {
 // remove takes the bundle from a live entity, after the hooks of all its components.
 func (b *Bundle) remove(w *World, id ID) {
 	parts := b.parts
-	if len(w.hooks.onRemove) == 0 || !slices.ContainsFunc(parts, func(part bundlePart) bool { return part.t.onRemove != nil }) {
+	if !slices.ContainsFunc(parts, func(part bundlePart) bool { return part.t.onRemove != nil }) {
 		b.take(w, id)
 		return
 	}

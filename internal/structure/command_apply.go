@@ -28,8 +28,11 @@ type position struct{ run, command, other, extra int }
 // Apply does the commands in order and empties the buffer. It returns the errors of those it refused.
 func (b *Buffer) Apply(w *World) error {
 	if !w.Mutable() {
-		b.applyLater(w)
-		return nil
+		w.checkNotFrozen("Apply", nil)
+		if queue := w.hooks.queueIfRunning(); queue != nil {
+			b.applyLater(w, queue)
+			return nil
+		}
 	}
 	b.skipped = b.skipped[:0]
 	if len(b.targets) == 0 {
@@ -50,12 +53,14 @@ func (b *Buffer) Apply(w *World) error {
 }
 
 // applyLater is Apply from within a hook. It moves the commands to the hook's queue.
-func (b *Buffer) applyLater(w *World) {
-	queue := w.mustQueue("Apply", nil)
+func (b *Buffer) applyLater(w *World, queue *Buffer) {
 	if b.applying {
 		panic(misuse.Mistake("a hook applies the list that is being applied: in a hook, call the world directly"))
 	}
 	w.hooks.countItems("Apply", b.Len())
+	if w.localOnly {
+		b.bind(w)
+	}
 	later := new(Buffer)
 	*later, *b = *b, Buffer{}
 	later.translate = nil
@@ -79,6 +84,11 @@ func (b *Buffer) bind(w *World) {
 				check(w, column.t)
 			}
 		}
+	}
+	if w.localOnly {
+		b.checkLocal(w.localActor)
+	} else if w.Types.local != nil {
+		b.hoistLocal(w)
 	}
 }
 
@@ -217,7 +227,7 @@ func (b *Buffer) applyDespawns(w *World, _ *valueColumn, ids []ID) int {
 			ids[i] = b.resolve(id)
 		}
 	}
-	if len(ids) > 1 || len(w.despawnWatched) > 0 {
+	if len(ids) > 1 || len(w.despawnWatched) > 0 || w.HasLocalRemovalHooks() {
 		w.despawnAll(ids, b)
 	} else if !w.Store.Despawn(ids[0]) {
 		b.skipDead(ids[0], opDespawn, nil)

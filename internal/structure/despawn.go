@@ -3,7 +3,7 @@ package structure
 // Despawn removes an entity with all that depends on it, and reports whether it was alive.
 func (w *World) Despawn(id ID) bool {
 	switch {
-	case !w.Mutable():
+	case !w.Mutable() || w.HasLocalRemovalHooks():
 		return w.DespawnBatch("Despawn", []ID{id}) == 1
 	case len(w.despawnWatched) == 0 || !w.isDespawnWatched(id):
 		return w.Store.Despawn(id)
@@ -63,6 +63,13 @@ func (w *World) despawnAll(ids []ID, report *Buffer) (despawned int) {
 
 // despawnPlain is despawnAll for entities that are dead or can die without consequence.
 func (w *World) despawnPlain(ids []ID, report *Buffer) (despawned int) {
+	if w.HasLocalRemovalHooks() {
+		return w.despawnPlainWithLocalHooks(ids, report)
+	}
+	return w.despawnRows(ids, report)
+}
+
+func (w *World) despawnRows(ids []ID, report *Buffer) (despawned int) {
 	for len(ids) > 0 {
 		n := w.Store.DespawnPrefix(ids)
 		despawned += n
@@ -123,6 +130,7 @@ func (w *World) despawnRoots() {
 
 // despawnLeaf despawns an entity without children, and notes the sources that must die with it.
 func (w *World) despawnLeaf(id ID) {
+	w.fireLocalRemovalHooks(id)
 	for _, t := range w.watchedTypesOf(id) {
 		switch t.Role {
 		case Plain:

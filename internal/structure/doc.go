@@ -8,5 +8,6 @@
 //   - hierarchy.go, relation.go: likewise for links, over package links.
 //   - hooks*.go, channel.go: who is told of a change, and what hooks call for in turn.
 //   - command_*.go: recorded commands, which also serve as the hooks' queue. command_ops.go has their table.
+//   - local.go, seal.go: types that belong to one process, and the end of new types.
 //   - bridge.go, errors.go: how the public packages hold this one's types, and the errors that they pass on.
 package structure

@@ -51,11 +51,12 @@ func (w *World) hooksChanged() {
 	w.hooks.onAdd, w.hooks.onRemove, w.recent = 0, nil, recentType{}
 	for _, t := range w.Types.Sorted() {
 		w.hooks.onAdd += len(t.onAdd)
-		if t.onRemove != nil && t.Component != nil {
+		if t.onRemove != nil && t.Component != nil && !t.Options.Local {
 			w.hooks.onRemove = append(w.hooks.onRemove, t)
 		}
 	}
 	w.epoch++
+	w.findLocalRemovalHooks()
 	w.findDespawnWatched()
 }
 

@@ -30,6 +30,7 @@ type Settings struct {
 	DespawnWithTarget  bool
 	EventLimit         int // Zero means the default.
 	Aliased, Transient bool
+	Local              bool
 }
 
 func (o *Options) check(t reflect.Type) {
@@ -42,6 +43,8 @@ func (o *Options) check(t reflect.Type) {
 		panic(misuse.Mistake("%v is registered with TranslateWith, which would change the original too: add CloneWith", t))
 	case o.Aliased && o.Transient, o.Clone != nil && (o.Aliased || o.Transient):
 		panic(misuse.Mistake("%v is registered with more than one of CloneWith, Aliased and Transient: keep one", t))
+	case o.Relation && o.Local:
+		panic(misuse.Mistake("relation %v cannot be Local, because links decide how entities die: keep the other entity in a Local component", t))
 	case o.Relation && o.Toggled:
 		panic(misuse.Mistake("relation %v cannot be Toggled: unrelate and relate instead, or keep a flag in its value", t))
 	}
@@ -107,8 +110,9 @@ func (w *World) register(key uintptr, kind *mem.Kind, options Options) *Type {
 // The kind must be new, because it takes the options' copy policy.
 func (w *World) Define(kind *mem.Kind, options Options) *Type {
 	CheckNotPointer(kind.Type)
+	w.CheckUnsealed(kind.Type)
 	options.check(kind.Type)
-	kind.Policy = mem.CopyPolicy{Clone: options.Clone, Translate: options.Translate, Aliased: options.Aliased, Transient: options.Transient}
+	kind.Policy = mem.CopyPolicy{Clone: options.Clone, Translate: options.Translate, Aliased: options.Aliased, Transient: options.Transient || options.Local}
 	w.policies.Follow(kind)
 	name := cmp.Or(options.Name, qualifiedName(kind.Type))
 	if !options.Relation {
@@ -134,7 +138,7 @@ func (w *World) ChildOf() *Type {
 }
 
 // TypeLike returns the world's entry for a type that may be another world's, and makes it with the same options
-// if need be. It returns nil if the world knows that name or that Go type in another way.
+// if need be. It returns nil if the world knows that name or that Go type in another way, or is sealed.
 func (w *World) TypeLike(other *Type) *Type {
 	t := w.Types.ByName(other.Name)
 	switch {
@@ -147,6 +151,7 @@ func (w *World) TypeLike(other *Type) *Type {
 		return t
 	case other.Role == Hierarchy:
 		return w.ChildOf()
+	case w.sealed:
 	case other.key == 0:
 		return w.Define(new(*other.Kind), other.Options)
 	case w.Types.ByKey(other.key) == nil:
@@ -183,6 +188,7 @@ func (w *World) ComponentOf(t *Type) *storage.Component {
 		t.Component = w.Store.NewComponent(t.Name, t.Kind, t.traits())
 		w.Types.byComponent = mem.Extended(w.Types.byComponent, t.Component.Number()+1)
 		w.Types.byComponent[t.Component.Number()] = t
+		t.Component.Local = t.Options.Local
 		w.setPresence(t, t.Component)
 	}
 	return t.Component

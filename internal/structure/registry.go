@@ -77,6 +77,8 @@ type Registry struct {
 	all       []*Type
 	sorted    []*Type
 	relations []*Type
+	local     []*Type
+	shared    []*Type
 	childOf   *Type
 	// byComponent has each type at the number of its Component.
 	byComponent []*Type
@@ -102,6 +104,9 @@ func (r *Registry) All() []*Type { return r.all }
 // Sorted returns the types by name. The slice is good until the next type is added.
 func (r *Registry) Sorted() []*Type { return r.sorted }
 
+// Shared is Sorted without the local types. Only these are part of the world's state.
+func (r *Registry) Shared() []*Type { return r.shared }
+
 // Relations returns the relations by name. The slice never changes, because a hook may add a relation.
 func (r *Registry) Relations() []*Type { return r.relations }
 
@@ -119,6 +124,11 @@ func (r *Registry) add(name string, role Role, kind *mem.Kind, options Options) 
 	r.byName[name] = t
 	r.all = append(r.all, t)
 	r.sorted = insertByName(r.sorted, t)
+	if options.Local {
+		r.local = append(r.local, t)
+	} else {
+		r.shared = insertByName(r.shared, t)
+	}
 	if role == Relation {
 		r.relations = insertByName(slices.Clone(r.relations), t)
 	}

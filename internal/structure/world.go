@@ -20,7 +20,8 @@ type ID = entity.ID
 type World struct {
 	Store storage.Store
 	// Unfrozen is false while systems run that may not change the structure, and in a World that was not made by Init.
-	Unfrozen bool
+	Unfrozen  bool
+	localOnly bool // Only local types may change, because localActor is running.
 	// Walks are those of queries on the world. While one is under way, the structure is frozen too.
 	Walks storage.Walks
 
@@ -44,13 +45,17 @@ type World struct {
 	// InFrame is set while a scheduler runs a frame.
 	InFrame atomic.Bool
 
-	scripts  []*Type // These are the types that have an Unseen counter.
-	policies mem.Policies
-	frozenBy string // This is the call that was given to Freeze.
-	copying  copying
-	parts    mem.Spare[bundlePart]
-	marks    mem.Bitset // This is empty between calls.
-	self     *World     // This tells a copy from the original.
+	scripts           []*Type // These are the types that have an Unseen counter.
+	policies          mem.Policies
+	localRemovalHooks []*Type // These are the local components with hooks on removal, by name.
+	localActor        string
+	sealed            bool
+	frozenBy          string // This is the call that was given to Freeze.
+	copying           copying
+	parts             mem.Spare[bundlePart]
+	ids               mem.Spare[ID]
+	marks             mem.Bitset // This is empty between calls.
+	self              *World     // This tells a copy from the original.
 }
 
 // Init prepares a zero World.
@@ -74,7 +79,7 @@ func (w *World) InStage() bool {
 
 // Mutable reports whether the structure may change right now.
 func (w *World) Mutable() bool {
-	return w.Unfrozen && w.Walks.Depth == 0 && !w.hooks.running
+	return w.Unfrozen && w.Walks.Depth == 0 && !w.hooks.running && !w.localOnly
 }
 
 // checkStructural checks a structural call on some entities. It returns the queue if a hook made the call.
@@ -92,8 +97,16 @@ func (w *World) checkStructural(call string, t reflect.Type, ids ...ID) (queue *
 }
 
 // mustQueue is for a structural call on a world that is not mutable.
-// It returns the queue if a hook made the call, and panics otherwise.
+// It returns the queue if a hook made the call, and nil for a local change where only those are allowed. Otherwise it panics.
 func (w *World) mustQueue(call string, t reflect.Type) *Buffer {
+	w.checkNotFrozen(call, t)
+	if w.localOnly {
+		w.checkLocalCall(call, t)
+	}
+	return w.hooks.queueIfRunning()
+}
+
+func (w *World) checkNotFrozen(call string, t reflect.Type) {
 	switch {
 	case w.frozenBy != "":
 		panic(misuse.Mistake("%s changes the world's structure, which is frozen while %s runs: "+
@@ -106,7 +119,6 @@ func (w *World) mustQueue(call string, t reflect.Type) *Buffer {
 			"record it in a commands.List and apply that afterwards; "+
 			"if you recovered a panic from Each or Chunks, call w.Recover() first", callOf(call, t)))
 	}
-	return w.hooks.queue()
 }
 
 // checkMutable is for a structural call that cannot be queued.

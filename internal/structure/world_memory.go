@@ -36,6 +36,7 @@ func (w *World) Shrink() {
 	w.checkMutable("Shrink")
 	w.Store.Shrink()
 	w.History.Shrink()
+	w.ids = nil
 	w.Counters.Shrink()
 	w.epoch++
 	w.Walks, w.parts, w.marks, w.copying = storage.Walks{}, nil, nil, copying{}

@@ -1,0 +1,16 @@
+package ecs
+
+import "github.com/weft-ecs/weft/internal/structure"
+
+// Local makes a component, resource or event belong to one process, as a selection, a sprite or a sound does.
+// Snapshots, saves, checksums and [Diff] leave it out, and no id and no order of a query that does not name it depends on it.
+// It may hold pointers. A local component is [Sparse], and its hooks may change only local types.
+//
+// [World.Restore] leaves a local component on the entities that stay alive. [World.Load] and another world's snapshot
+// take it from all. Its removal readers are told of both, and its hooks of neither. Prefabs and [Clone] skip it.
+// A local resource and local events are untouched by all of these.
+//
+// Nothing stops a system that all peers run from reading a local type. What it then writes to others differs between them.
+func Local() ComponentOption {
+	return setting(func(o *structure.Options) { o.Local, o.Sparse = true, true })
+}
