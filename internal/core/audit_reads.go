@@ -43,6 +43,9 @@ func (a *Audit) watchReads() {
 		return
 	}
 	for _, c := range g.claims {
+		if c.query != nil && c.query.writesType(c.t) {
+			continue // A filter on a type that its own query writes also claims to read it.
+		}
 		// Without a query, the system gets copies, which share only their slices and maps.
 		if !c.write && c.t.Kind.Size > 0 && (c.query != nil || c.t.Kind.Plan.HasCollections() && g.onlyReads(c)) {
 			a.watch(c)
@@ -127,10 +130,13 @@ func (a *Audit) grantWrite(t *structure.Type) bool {
 // grantQuery notes that the system is about to use a query that was awaited.
 func (a *Audit) grantQuery(use *queryUse) {
 	a.stopWatching(func(v watchedValues) bool {
-		writes := func(m mention) bool { return m.t == v.t && m.write }
-		return v.use == asComponent && slices.ContainsFunc(use.query.mentions, writes) && use.query.selector.Covers(nil, v.id)
+		return v.use == asComponent && use.query.writesType(v.t) && use.query.selector.Covers(nil, v.id)
 	})
 	use.awaited = false
+}
+
+func (q *Query) writesType(t *structure.Type) bool {
+	return slices.ContainsFunc(q.mentions, func(m mention) bool { return m.t == t && m.write })
 }
 
 // stopWatching looks at some of the watched values for the last time.
