@@ -36,6 +36,7 @@ func (o *outcome) report(sys *system, err error) {
 // fail reports the first of a system's errors, and halts the frame.
 func (o *outcome) fail(sys *system, errs ...error) {
 	o.report(sys, errs[0])
+	sys.failedIn = sys.sched.now.serial
 	o.halted, o.exiting = true, o.exiting || slices.Contains(errs, errGoexit)
 }
 

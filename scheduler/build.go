@@ -71,7 +71,7 @@ func (s *Scheduler) resolve() (follows map[*system][]*system, errs []error) {
 func (s *Scheduler) checkAcrossStages(first, second *system) error {
 	var why string
 	switch a, b := first.stage, second.stage; {
-	case a.cadence == OnRequest || b.cadence == OnRequest:
+	case !a.inOrderWith(b):
 		why = fmt.Sprintf("their stages, %q and %q, are not both in the frame", a.name, b.name)
 	case slices.Index(s.stages, a) > slices.Index(s.stages, b):
 		why = fmt.Sprintf("its stage, %q, runs after %q", a.name, b.name)
@@ -105,6 +105,8 @@ func (st *stage) build(follows map[*system][]*system, separate bool) error {
 	for rank, i := range order {
 		st.order[rank], st.added[i].rank = st.added[i], rank
 	}
+	st.insertGates(follows)
+	preds = make([][]int, len(st.order))
 	var linker graph.Linker[int]
 	for rank, sys := range st.order {
 		preds[rank] = linker.Add(sys.touches, ranksBefore(sys), func(earlier int) bool {

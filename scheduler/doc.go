@@ -22,6 +22,8 @@
 // # Deciding what runs when
 //
 //   - Order, groups, conditions, exclusive and pinned systems: the fields of [System].
+//   - Conditions: [HasEvents], [HasMatches], [Not], [And], [Or], and for a group [Scheduler.SetCondition].
+//   - A menu, playing, paused: [AddState], [SetState], [InState], [OnEnter], [OnExit], [DespawnOnExit], [State].
 //   - A fixed time step: [Fixed], [FixedStep], [MaxSteps], [Job.Alpha].
 //   - Stages of your own, and drawing: [Scheduler.AddStage], [Scheduler.RunStage].
 //   - Between frames: [Scheduler.SetEnabled], [Scheduler.Remove].
@@ -29,6 +31,7 @@
 // # Inside a system
 //
 //   - Spawn, despawn, add and remove: [Job.Commands].
+//   - Save, or switch systems, once the frame is over: [Job.AfterFrame].
 //   - Spread one system over all cores: System.Split, or [Job.Parallel]; [AutoGrain] sizes their jobs.
 //   - Affect other entities from a split system: [NewMailWriter], [NewMailReader].
 //   - Sum or collect over its jobs: [NewSum], [NewMin], [NewMax], [NewAppend], [NewReducer].

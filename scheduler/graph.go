@@ -103,6 +103,9 @@ func (sys *system) describe() SystemInfo {
 		Runs: sys.times.runs, Jobs: sys.times.jobs,
 		overhead: sys.times.overhead, ownLoops: sys.times.ownLoops,
 	}
+	if sys.gate != nil {
+		info.Enabled = slices.ContainsFunc(sys.gate.members, func(member *system) bool { return !member.disabled })
+	}
 	for _, job := range sys.jobs {
 		info.Time += job.times.total
 		info.loops.merge(job.times.loops)
@@ -114,6 +117,9 @@ func (sys *system) describe() SystemInfo {
 
 // reason says why second waits for first.
 func reason(first, second *system) string {
+	if slices.Contains(second.gates, first.gate) {
+		return second.Name + " waits for the condition of its group " + first.Name
+	}
 	for _, sys := range []*system{first, second} {
 		if sys.Exclusive {
 			return sys.Name + " is exclusive"

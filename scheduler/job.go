@@ -35,6 +35,8 @@ type Job struct {
 	outboxes  []mail.AnyOutbox
 	views     []mail.AnyView
 	times     jobTimes
+
+	afterFrame []func() error
 }
 
 // A role says what kind of function a job was made for.

@@ -11,21 +11,29 @@ import (
 	"github.com/weft-ecs/weft/internal/mail"
 )
 
-// A mailRoute is one type's mail, either of the fixed steps or of the rest of the frame.
+// A mailRoute is one type's mail, of the fixed steps, of transitions or of the rest of the frame.
 type mailRoute struct {
 	mail.AnyBag
-	of     reflect.Type
-	inStep bool
-	key    int // It stands for the route in the graph.
+	of   reflect.Type
+	span Cadence
+	key  int // It stands for the route in the graph.
+}
+
+// mailSpan says what the mail of a stage belongs to: EachStep, OnTransition, or else EachFrame.
+func (st *stage) mailSpan() Cadence {
+	if st.cadence == EachStep || st.cadence == OnTransition {
+		return st.cadence
+	}
+	return EachFrame
 }
 
 // routeFor returns the route on which the system sends or reads a type, and makes it if need be.
 func (sys *system) routeFor(a *mailAccess) *mailRoute {
-	s, inStep := sys.sched, sys.stage.cadence == EachStep
-	i := slices.IndexFunc(s.routes, func(r *mailRoute) bool { return r.of == a.of && r.inStep == inStep })
+	s, span := sys.sched, sys.stage.mailSpan()
+	i := slices.IndexFunc(s.routes, func(r *mailRoute) bool { return r.of == a.of && r.span == span })
 	if i < 0 {
 		i = len(s.routes)
-		s.routes = append(s.routes, &mailRoute{a.newBag(), a.of, inStep, wholeWorld - 1 - i})
+		s.routes = append(s.routes, &mailRoute{a.newBag(), a.of, span, wholeWorld - 1 - i})
 	}
 	return s.routes[i]
 }
@@ -149,6 +157,8 @@ func (s *Scheduler) obstacle(sender, reader *system) string {
 		return "is sent later in the stage; add the sender first, or name it in the reader's After"
 	case from.cadence == OnRequest || to.cadence == OnRequest:
 		return "belongs to another call of Run or RunStage; put both in one stage, or use events"
+	case !from.inOrderWith(to):
+		return "does not enter or leave a stage of OnEnter or OnExit; put both in one stage, or use events"
 	case (from.cadence == EachStep) != (to.cadence == EachStep):
 		return "does not cross between the fixed step and the rest of the frame; put both on one side, or use events"
 	case slices.Index(s.stages, from) > slices.Index(s.stages, to):

@@ -34,7 +34,7 @@ func (sys *system) beginMail(worker int) {
 	m := sys.mail
 	if sys.Exclusive { // It may read any mail, even in a piece of a loop, where it is too late to group.
 		for _, route := range sys.sched.routes {
-			if route.inStep == (sys.stage.cadence == EachStep) && !slices.Contains(m.run.routes, route) {
+			if route.span == sys.stage.mailSpan() && !slices.Contains(m.run.routes, route) {
 				m.run.routes = append(m.run.routes, route)
 			}
 		}
@@ -118,10 +118,10 @@ func (sys *system) postMail(succeeded bool) {
 	}
 }
 
-// dropMail drops the mail of a fixed step, or else all.
-func (s *Scheduler) dropMail(onlyOfStep bool) {
+// dropMail drops the mail of a fixed step or a transition or, for EachFrame, all.
+func (s *Scheduler) dropMail(span Cadence) {
 	for _, route := range s.routes {
-		if route.inStep || !onlyOfStep {
+		if route.span == span || span == EachFrame {
 			route.Empty()
 		}
 	}

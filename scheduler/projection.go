@@ -58,11 +58,11 @@ func (g *Graph) makespan(cores int) time.Duration {
 	return total
 }
 
-// models yields the model of each stage that is not for startup.
+// models yields the model of each stage that is not for startup or a transition.
 func (g *Graph) models() iter.Seq2[[][]int, []graph.Work] {
 	return func(yield func([][]int, []graph.Work) bool) {
 		for i := range g.Stages {
-			if st := &g.Stages[i]; st.Cadence != AtStartup && !yield(st.model()) {
+			if st := &g.Stages[i]; st.Cadence != AtStartup && st.Cadence != OnTransition && !yield(st.model()) {
 				return
 			}
 		}

@@ -38,11 +38,11 @@ func (m *moment) tick() uint64 {
 // ones are skipped. The result joins a [*SystemError] for each system that failed or had
 // a command refused, in canonical order. The scheduler stays usable either way.
 // If a system calls runtime.Goexit, as t.Fatal does, so does Run, once the stage has ended.
-func (s *Scheduler) Run(frame Frame) error {
+func (s *Scheduler) Run(frame Frame) (err error) {
 	if err := s.enter("Run"); err != nil {
 		return err
 	}
-	defer s.leave()
+	defer s.leaveFrame(&err)
 	if err := s.beginFrame(frame); err != nil {
 		return err
 	}
@@ -50,9 +50,15 @@ func (s *Scheduler) Run(frame Frame) error {
 	*s.frames++
 	for i := 0; i < len(s.stages) && !s.outcome.halted; i++ {
 		switch st := s.stages[i]; st.cadence {
-		case EachFrame, AtStartup:
+		case EachFrame:
 			s.runStage(st)
+		case AtStartup:
+			s.runStage(st)
+			if s.stages[i+1].cadence != AtStartup {
+				s.changeStates()
+			}
 		case EachStep:
+			s.changeStates()
 			first := i
 			for s.stages[i+1].cadence == EachStep {
 				i++
@@ -66,14 +72,17 @@ func (s *Scheduler) Run(frame Frame) error {
 // RunStage runs one stage alone, once, and applies its commands. It counts no frame and no
 // fixed step, so a stage that only reads, and sends no events, leaves the world's checksum as it was.
 // Failures are as for [Scheduler.Run].
-func (s *Scheduler) RunStage(name Stage, frame Frame) error {
+func (s *Scheduler) RunStage(name Stage, frame Frame) (err error) {
 	if err := s.enter("RunStage"); err != nil {
 		return err
 	}
-	defer s.leave()
+	defer s.leaveFrame(&err)
 	st, err := s.stage(name)
 	if err != nil {
 		return err
+	}
+	if st.cadence == OnTransition {
+		return fmt.Errorf("%w stage: %q runs only in a transition; call SetState and Run", ErrInvalid, name)
 	}
 	if err := s.beginFrame(frame); err != nil {
 		return err
@@ -116,7 +125,7 @@ func (s *Scheduler) beginFrame(frame Frame) error {
 
 func (s *Scheduler) endFrame() {
 	s.now.inStep = false
-	s.dropMail(false)
+	s.dropMail(EachFrame)
 	s.schedule.EndFrame()
 	if s.profiler != nil {
 		s.profiler.endFrame()
@@ -140,7 +149,8 @@ func (s *Scheduler) runSteps(stages []*stage) {
 				s.runStage(st)
 			}
 		}
-		s.dropMail(true)
+		s.dropMail(EachStep)
+		s.changeStates()
 		s.now.step = *s.steps
 	}
 	s.now.Frame, s.now.inStep = frame, false
@@ -163,6 +173,12 @@ func (s *Scheduler) runStage(st *stage) {
 			watch.startApply()
 			s.applyCommands(st)
 		}
+		for _, g := range st.gates {
+			g.finish()
+		}
+		if st.asked.Load() {
+			s.collectRequests(st)
+		}
 	})
 	watch.stop()
 	if s.outcome.exiting {
@@ -180,7 +196,7 @@ func (s *Scheduler) runPlan(plan *executor.Plan) {
 }
 
 func (st *stage) pending() bool {
-	for _, sys := range st.order {
+	for _, sys := range st.added {
 		if sys.pending() {
 			return true
 		}

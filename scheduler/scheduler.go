@@ -19,6 +19,7 @@ import (
 // [Scheduler.Close] is the exception.
 type Scheduler struct {
 	world     *core.World
+	public    *ecs.World // the same, for its typed calls
 	schedule  *core.Schedule
 	step      time.Duration
 	maxSteps  int
@@ -36,6 +37,12 @@ type Scheduler struct {
 	groups  map[string][]*system
 	routes  []*mailRoute
 	built   bool
+
+	conditions map[string]Condition // by group
+	machines   []machine            // one for each type of state
+
+	requests      *[]request // those of the running frame, or nil
+	spareRequests atomic.Pointer[[]request]
 
 	// Counters in the world, where snapshots find them.
 	frames, steps, remainder, seed *uint64
@@ -63,7 +70,7 @@ func New(w *ecs.World, options ...Option) *Scheduler {
 	c.checkLocal()
 	world := core.ScopeOf(w).World()
 	s := &Scheduler{
-		world: world, schedule: world.NewSchedule(c.name, c.local),
+		world: world, public: w, schedule: world.NewSchedule(c.name, c.local),
 		step: c.step, maxSteps: c.maxSteps, checked: c.checked, autoGrain: c.autoGrain, shuffled: c.Shuffle,
 		exec:    executor.New(c.Config),
 		stages:  builtInStages(),
@@ -151,4 +158,5 @@ func (s *Scheduler) leave() {
 	}
 	s.schedule.Close()
 	s.stages, s.systems, s.groups, s.spaces, s.routes = nil, nil, nil, nil, nil
+	s.conditions, s.machines = nil, nil
 }

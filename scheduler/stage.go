@@ -48,6 +48,8 @@ const (
 	EachFrame Cadence = "each frame"
 	EachStep  Cadence = "each fixed step"
 	OnRequest Cadence = "on request" // only through [Scheduler.RunStage]
+
+	OnTransition Cadence = "on a transition" // see [OnEnter] and [OnExit]
 )
 
 // A Place says where [Scheduler.AddStage] puts a stage.
@@ -80,6 +82,7 @@ type stage struct {
 	cadence Cadence
 	anchor  *stage
 	added   []*system // in the order of Add
+	gates   []*gate
 
 	// What build makes of them.
 	built bool
@@ -88,6 +91,7 @@ type stage struct {
 	plans []*executor.Plan
 
 	needsApply atomic.Bool // a system has recorded commands or failed
+	asked      atomic.Bool // a system has called AfterFrame
 	times      stageTimes
 }
 
@@ -107,7 +111,7 @@ func (s *Scheduler) AddStage(name Stage, place Place) error {
 		return err
 	}
 	defer s.leave()
-	if s.stageIndex(name) >= 0 {
+	if _, ofState := stateTypeOf(name); ofState || s.stageIndex(name) >= 0 {
 		return fmt.Errorf("%w: there is already a stage %q; choose another name", ErrDuplicate, name)
 	}
 	added, at := &stage{name: name, cadence: OnRequest}, len(s.stages)
@@ -132,6 +136,22 @@ func (st *stage) hangsOn(anchor *stage) bool {
 	return st == anchor || st.anchor != nil && st.anchor.hangsOn(anchor)
 }
 
+// root returns the stage that st has been placed next to, through any others, or else st.
+func (st *stage) root() *stage {
+	if st.anchor == nil {
+		return st
+	}
+	return st.anchor.root()
+}
+
+// inOrderWith reports whether two stages run in the order in which the scheduler lists them.
+func (st *stage) inOrderWith(other *stage) bool {
+	if st.cadence == OnTransition || other.cadence == OnTransition {
+		return st.root() == other.root()
+	}
+	return st.cadence != OnRequest && other.cadence != OnRequest
+}
+
 func (s *Scheduler) stageIndex(name Stage) int {
 	return slices.IndexFunc(s.stages, func(st *stage) bool { return st.name.String() == name.String() })
 }
@@ -139,6 +159,9 @@ func (s *Scheduler) stageIndex(name Stage) int {
 func (s *Scheduler) stage(name Stage) (*stage, error) {
 	if at := s.stageIndex(name); at >= 0 {
 		return s.stages[at], nil
+	}
+	if typeName, ok := stateTypeOf(name); ok {
+		return s.addTransitionStage(name, typeName)
 	}
 	return nil, fmt.Errorf("%w: there is no stage %q; add it first with AddStage", ErrUnknown, name)
 }

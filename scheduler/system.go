@@ -38,7 +38,7 @@ type System struct {
 	// Groups names the groups that the system belongs to. A group exists while it has a member.
 	Groups []string
 
-	// If skips the system while it is false.
+	// If skips the system while it is false. For a whole group, see [Scheduler.SetCondition].
 	If Condition
 	// Every, if above 1, runs the system only when the frame number is a multiple of it;
 	// inside the fixed step, the step number.
@@ -58,18 +58,6 @@ type System struct {
 	Run func(*Job) error
 }
 
-// A Condition decides, each time that a system is about to run, whether it does.
-// A system that is skipped misses no change or event: its cursors wait.
-// The zero value is always true.
-type Condition struct {
-	_ struct{} // fields may be added, so literals must name theirs
-
-	// Uses lists what Test reads. It may not write.
-	Uses []ecs.Access
-	// Test is called once per run, even for a split system, after the systems that precede it.
-	Test func(*Job) bool
-}
-
 // Add adds systems: all of them or, with an error, none. It refuses a name that is taken,
 // an unknown stage, access to another world and a split whose jobs could race.
 // Names in After and Before are looked up by the next Run.
@@ -87,6 +75,12 @@ func (s *Scheduler) Add(systems ...System) error {
 		}
 		added = append(added, sys)
 	}
+	gates, err := s.newGates(s.conditions, "")
+	if err != nil {
+		s.remove(added)
+		return err
+	}
+	s.addGates(gates)
 	for _, sys := range added {
 		sys.stage.built = false
 		for _, g := range sys.grants() {
@@ -108,9 +102,12 @@ func (s *Scheduler) add(spec System) (*system, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w (system %q)", err, spec.Name)
 	}
+	if st.cadence == OnTransition && spec.Every > 1 {
+		return nil, fmt.Errorf("%w system %q: it runs once in each transition, and Every counts frames; drop Every", ErrInvalid, spec.Name)
+	}
 	spec.After, spec.Before = slices.Clone(spec.After), slices.Clone(spec.Before)
 	spec.Groups = slices.Compact(slices.Sorted(slices.Values(spec.Groups)))
-	sys := &system{System: spec, sched: s, stage: st, salt: hashName(spec.Name)}
+	sys := s.newSystem(spec, st)
 	if sys.Grain == 0 && !s.autoGrain {
 		sys.Grain = DefaultGrain
 	}
@@ -118,10 +115,9 @@ func (s *Scheduler) add(spec System) (*system, error) {
 		sys.detachInboxes()
 		return nil, err
 	}
-	if st.cadence == AtStartup {
+	if st.cadence == AtStartup || st.cadence == OnTransition {
 		sys.started = s.schedule.Counter(sys.key("started"), true)
 	}
-	sys.labels = pprof.WithLabels(context.Background(), pprof.Labels("stage", st.name.String(), "system", spec.Name))
 	if s.checked {
 		sys.checks = newChecks(sys)
 	} else {
@@ -134,6 +130,11 @@ func (s *Scheduler) add(spec System) (*system, error) {
 		s.groups[group] = append(s.groups[group], sys)
 	}
 	return sys, nil
+}
+
+func (s *Scheduler) newSystem(spec System, st *stage) *system {
+	labels := pprof.WithLabels(context.Background(), pprof.Labels("stage", st.name.String(), "system", spec.Name))
+	return &system{System: spec, sched: s, stage: st, salt: hashName(spec.Name), labels: labels}
 }
 
 func (spec *System) validate() error {
@@ -172,6 +173,9 @@ func (s *Scheduler) checkNames(spec *System) error {
 }
 
 func (sys *system) key(what string) string {
+	if sys.gate != nil {
+		what = fmt.Sprintf("%s in %q of group", what, sys.stage.name)
+	}
 	return sys.sched.key(fmt.Sprintf("%s %q", what, sys.Name))
 }
 
@@ -237,7 +241,8 @@ func isInbox(use ecs.Access) bool {
 
 // Remove removes the system, or all systems of the group, with that name. One that is added again
 // before the next frame carries on with the queries and readers that it had; with that frame the world
-// forgets its cursors, and events stop waiting for it. A startup system that is added again runs again.
+// forgets its cursors, and events stop waiting for it. A startup system that is added again runs again,
+// and so does one of an unfinished transition.
 // Systems that name them in After or Before must go too before the next Run.
 func (s *Scheduler) Remove(name string) error {
 	if err := s.enterOutsideStage("Remove"); err != nil {
@@ -258,6 +263,7 @@ func (s *Scheduler) Remove(name string) error {
 		sys.stage.built, s.built = false, false
 	}
 	s.remove(slices.Clone(systems))
+	s.removeGates(func(g *gate) bool { return !g.stage.hasMember(g.Name) })
 	return nil
 }
 
@@ -279,7 +285,7 @@ func (s *Scheduler) remove(systems []*system) {
 // One that is off keeps its place in the order and its cursors.
 //
 // The switch is configuration, which snapshots do not hold. For one that rolls back with
-// the world, use a [Condition] on a resource.
+// the world, use a state or another [Condition].
 func (s *Scheduler) SetEnabled(name string, on bool) error {
 	if err := s.enter("SetEnabled"); err != nil {
 		return err

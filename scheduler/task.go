@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"context"
+	"slices"
 
 	"go.uber.org/atomic"
 
@@ -31,17 +32,21 @@ type system struct {
 	ifGrant *core.Grant
 	ifJob   *Job
 	inboxes []mailbox
-	started *uint64 // in the world; nil unless it runs at startup
+	started *uint64 // in the world; nil unless it runs at startup or in a transition
 	salt    uint64  // keys its random numbers
 	err     error   // a failure outside its jobs
 	checks  *checks // nil unless the scheduler is checked
 	times   systemTimes
 	labels  context.Context // for pprof
+
+	gate     *gate   // nil unless it stands for a group's condition
+	gates    []*gate // those of its groups
+	failedIn uint64  // the serial number of the last run of its stage in which it failed
 }
 
 func (sys *system) setEnabled(on bool) {
 	sys.disabled = !on
-	sys.gated = sys.disabled || sys.Every > 1 || sys.If.Test != nil || sys.started != nil
+	sys.gated = sys.disabled || sys.Every > 1 || sys.If.Test != nil || sys.started != nil || len(sys.gates) > 0
 	if sys.plain {
 		sys.jobs[0].disabled, sys.count = !on, 1
 	}
@@ -87,12 +92,25 @@ func (sys *system) prepare() (jobs int) { return sys.grant.Prepare(2*sys.rank+1,
 
 func (sys *system) shouldRun(worker int) bool {
 	sys.count = 0
-	if !sys.pending() || sys.Every > 1 && sys.sched.now.tick()%uint64(sys.Every) != 0 {
+	if sys.gate != nil {
+		sys.gate.decide(worker)
 		return false
 	}
-	if sys.If.Test == nil {
-		return true
+	if !sys.due() || slices.ContainsFunc(sys.gates, (*gate).closed) {
+		return false
 	}
+	return sys.If.Test == nil || sys.testCondition(worker)
+}
+
+// due reports whether the system runs now if its conditions let it.
+func (sys *system) due() bool {
+	return sys.pending() && (sys.Every <= 1 || sys.sched.now.tick()%uint64(sys.Every) == 0)
+}
+
+// justFailed reports whether the system has failed in the stage that has just ended.
+func (sys *system) justFailed() bool { return sys.failedIn == sys.sched.now.serial }
+
+func (sys *system) testCondition(worker int) bool {
 	sys.ifGrant.Prepare(2*sys.rank, sys.Grain) // just before the system, so that it sees what that changes
 	sys.tested = true
 	if sys.ifJob == nil {
@@ -164,6 +182,9 @@ func (sys *system) finish() {
 	}
 	sys.prepared = false
 	sys.grant.Finish(ok)
+	if ok && sys.ifGrant != nil {
+		sys.ifGrant.CatchUp(sys.grant)
+	}
 	if sys.mail != nil {
 		sys.postMail(ok)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/weft-ecs/weft/commands"
@@ -21,12 +22,20 @@ type (
 	tallies [8]int64
 )
 
+// A season is a state that changes at random.
+type season uint8
+
+var twinStages = []scheduler.Stage{scheduler.Update, scheduler.Fixed, scheduler.Update, scheduler.OnEnter(season(0)), scheduler.OnExit(season(1))}
+
+const twinConditions = 6
+
 // An observer describes a random system that reads events, removals and changes.
 type observer struct {
 	exclusive, declares, takes bool
 	every, from                int // It reads in each so many frames, from one on.
 	reader, removals, query    int // These choose among those that all observers share.
 	failsEvery                 int // It panics after its work in each so many frames, unless this is 0.
+	condition, group, stage    int // These choose among the twin's conditions, groups and stages.
 }
 
 func drawObservers(random *rand.Rand) []observer {
@@ -35,6 +44,9 @@ func drawObservers(random *rand.Rand) []observer {
 		o := observer{
 			exclusive: random.IntN(3) > 0, takes: random.IntN(4) == 0, every: 1 + random.IntN(5), from: random.IntN(12),
 			reader: random.IntN(3), removals: random.IntN(2), query: random.IntN(3),
+		}
+		if random.IntN(2) == 0 {
+			o.condition, o.group, o.stage = random.IntN(twinConditions), random.IntN(3), random.IntN(len(twinStages))
 		}
 		o.declares = !o.exclusive || random.IntN(4) == 0
 		if random.IntN(4) == 0 {
@@ -54,6 +66,8 @@ type twin struct {
 	removals [2]*ecs.EventReader[ecs.Entity]
 	queries  [3]*ecs.Query1[heat]
 	systems  []system
+
+	conditions [twinConditions]scheduler.Condition
 }
 
 // newTwin sets a game up. With a source of random numbers it makes its tools in another order, among some that only it has.
@@ -85,13 +99,25 @@ func newTwin(t *testing.T, observers []observer, random *rand.Rand) *twin {
 		step()
 	}
 	ecs.SetResource(w, tallies{})
-	tw.systems = append(tw.systems, tw.actor())
+	pinged, lost, changed := scheduler.HasEvents(tw.readers[0]), scheduler.HasEvents(tw.removals[0]), scheduler.HasMatches(tw.queries[0])
+	tw.conditions = [...]scheduler.Condition{
+		{}, lost, changed, scheduler.And(pinged, scheduler.InState(season(1))),
+		scheduler.Or(scheduler.Not(changed), scheduler.InState(season(2))), scheduler.And(lost, scheduler.Not(scheduler.InState(season(0))), changed),
+	}
+	tw.systems = append(tw.systems, tw.actor(), system{Name: "idle", Groups: names("group 1", "group 2"), Run: nothing})
 	for i, o := range observers {
 		tw.systems = append(tw.systems, tw.observer(i, o))
 	}
-	tw.s = open(t, w, scheduler.Name("game"), scheduler.Workers(workers))
-	must(t, tw.s.Add(tw.systems...))
+	tw.open(t, workers)
 	return tw
+}
+
+func (tw *twin) open(t *testing.T, workers int) {
+	tw.s = open(t, tw.w, scheduler.Name("game"), scheduler.Workers(workers), scheduler.FixedStep(frame.Delta*2/3))
+	must(t, scheduler.AddState(tw.s, season(0)))
+	must(t, tw.s.Add(tw.systems...))
+	must(t, tw.s.SetCondition("group 1", tw.conditions[1]))
+	must(t, tw.s.SetCondition("group 2", tw.conditions[5]))
 }
 
 // addMenu adds what only this process has: a local scheduler that reads events slowly, and marks entities that have hooks.
@@ -113,7 +139,11 @@ func (tw *twin) actor() system {
 	return system{Name: "act", Stage: scheduler.PreUpdate, Uses: uses(all, pings), Run: do(func(j *job) {
 		now := int64(j.FrameNumber())
 		pings.Send(j, ping{now})
-		commands.Spawn1(j.Commands(), heat{now})
+		random := j.Rand(ecs.Entity{})
+		commands.Spawn2(j.Commands(), heat{now}, scheduler.DespawnOnExit[season]{State: season(random.IntN(6))})
+		if random.IntN(3) == 0 {
+			scheduler.SetState(j, season(random.IntN(3)))
+		}
 		all.Each(j, func(e ecs.Entity, h *heat) {
 			switch j.Rand(e).IntN(6) {
 			case 0:
@@ -150,6 +180,7 @@ func (tw *twin) observer(index int, o observer) system {
 			panic(errBoom)
 		}
 	})}
+	sys.If, sys.Groups, sys.Stage = tw.conditions[o.condition], names(fmt.Sprint("group ", o.group)), twinStages[o.stage]
 	if o.declares {
 		sys.Uses = uses(reader, removals, query, ecs.WriteResource[tallies]())
 	}
@@ -235,11 +266,13 @@ var twinDisturbances = []struct {
 		return next
 	}},
 	{"remove and add", func(t *testing.T, tw *twin, _ []observer, _ *rand.Rand) *twin {
-		for _, sys := range tw.systems {
+		// Those of an unfinished transition would run again.
+		systems := slices.DeleteFunc(slices.Clone(tw.systems), func(sys system) bool { return slices.Contains(twinStages[3:], sys.Stage) })
+		for _, sys := range systems {
 			must(t, tw.s.Remove(sys.Name))
 		}
 		tw.w.Shrink()
-		must(t, tw.s.Add(tw.systems...))
+		must(t, tw.s.Add(systems...))
 		return tw
 	}},
 	{"close and open", func(t *testing.T, tw *twin, _ []observer, _ *rand.Rand) *twin {
@@ -249,8 +282,7 @@ var twinDisturbances = []struct {
 			tw.s.Close()
 		}()
 		<-closed
-		tw.s = open(t, tw.w, scheduler.Name("game"), scheduler.Workers(2))
-		must(t, tw.s.Add(tw.systems...))
+		tw.open(t, 2)
 		return tw
 	}},
 }

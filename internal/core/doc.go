@@ -9,6 +9,7 @@
 //   - query*.go: queries and their filters, over the walks of package storage.
 //   - access.go, enable.go, links.go, resource.go: reading and writing single values.
 //   - writer.go, outlet.go, reader*.go: events, over package events.
+//   - condition.go: what conditions need of queries and cursors.
 //   - arrivals.go: the scripts that have just come to their entities.
 //   - local.go: the limits on hooks and systems that belong to one process.
 //   - versions.go: changes since a version, over package history.

@@ -22,6 +22,8 @@ type Query struct {
 	locates   bool      // Locate can find its matches.
 	site      querySite // This is zero unless the query has a cursor and was made between frames.
 
+	probe *Query // This is nil until a condition asks for it.
+
 	// These are the cursor for walks on the world, and the world's timeline when it was set.
 	cursor   storage.Tick
 	timeline uint64

@@ -29,6 +29,8 @@ type schedules struct {
 	exclusive, withLocalCursors []*Grant
 	// removed are the systems, by key, that carry on if they are added again before their schedule's next frame.
 	removed map[string]*Grant
+	// owners are the schedules that keep something for the whole world, by its name.
+	owners map[string]*Schedule
 }
 
 // NewSchedule opens a schedule under the name given or, for none, the first free number.
@@ -75,6 +77,23 @@ func (s *Schedule) Close() {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	all.names = slices.DeleteFunc(all.names, func(name string) bool { return name == s.Name })
+}
+
+// Own makes the schedule the owner of a name until it is closed.
+func (s *Schedule) Own(name string) {
+	all := &s.world.schedules
+	if all.owners == nil {
+		all.owners = map[string]*Schedule{}
+	}
+	all.owners[name] = s
+}
+
+// Owner returns the open schedule of the world that owns a name, if there is one.
+func (s *Schedule) Owner(name string) (schedule string, ok bool) {
+	if owner := s.world.schedules.owners[name]; owner != nil && !owner.lease.Ended() {
+		return owner.Name, true
+	}
+	return "", false
 }
 
 // BeginFrame claims the world until EndFrame. A checked frame looks for writes through Read terms.
