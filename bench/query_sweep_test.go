@@ -1,7 +1,9 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -57,9 +59,16 @@ func querySweeps() []querySweep {
 		{"chunks", some, buildMovers(moverWorld{visit: moveChunks})},
 		{"each-while", some, buildMovers(moverWorld{visit: moveWhile})},
 		{"each-of", some, buildMovers(moverWorld{visit: moveListed})},
+		{"each-sorted", some, buildMovers(moverWorld{visit: moveSorted})},
+		{"method-value", large, buildMovers(moverWorld{visit: moveByMethod})},
+		{"mut", some, buildMovers(moverWorld{visit: mutListed})},
+		{"has", some, buildMovers(moverWorld{visit: askListed})},
 		{"split", counts[:7], buildMovers(moverWorld{visit: moveSplit})},
 		{"count", []int{1024}, buildMovers(moverWorld{archetypes: 256, visit: countMovers})},
 		{"first", []int{1024}, buildMovers(moverWorld{archetypes: 256, visit: firstMover})},
+		{"both-sparse", []int{16, many, 1 << 18}, buildMovers(moverWorld{written: sparse, read: sparse})},
+		{"both-sparse-shuffled", []int{16, many, 1 << 18}, buildMovers(moverWorld{written: sparse, read: sparse, visit: moveShuffled})},
+		{"sparse-on-a-tenth", []int{1024, many}, buildMovers(moverWorld{read: sparse, visit: moveATenth})},
 		{"8-terms", []int{16, 1024, many, 1 << 17}, eightTerms(true)},
 		{"8-terms-one-absent", large, eightTerms(false)},
 	}
@@ -178,6 +187,23 @@ func moveEach(w *ecs.World, _ []ecs.Entity) func() {
 	return func() { moveAll(w, q) }
 }
 
+// moveShuffled first puts the rows of a sparse pace into another order than those of the spots.
+func moveShuffled(w *ecs.World, es []ecs.Entity) func() {
+	rand.New(rand.NewPCG(1, 0)).Shuffle(len(es), func(i, j int) { es[i], es[j] = es[j], es[i] })
+	mustSucceed(ecs.RemoveBatch[pace](w, es))
+	mustSucceed(ecs.AddBatch(w, es, pace{1, 1, 1}))
+	return moveEach(w, es)
+}
+
+func moveATenth(w *ecs.World, es []ecs.Entity) func() {
+	for i, e := range es {
+		if !chosen(i, 10) {
+			mustSucceed(ecs.Remove[pace](w, e))
+		}
+	}
+	return moveEach(w, es)
+}
+
 func moveChanged(w *ecs.World, es []ecs.Entity) func() {
 	q := moverQuery(w, ecs.Changed[pace]())
 	return func() {
@@ -221,6 +247,41 @@ func moveListed(w *ecs.World, es []ecs.Entity) func() {
 	slices.Reverse(list)
 	values := slices.Values(list)
 	return func() { q.EachOf(w, values, func(_ ecs.Entity, s *spot, p *pace) { s.X += p.X }) }
+}
+
+func moveSorted(w *ecs.World, _ []ecs.Entity) func() {
+	q, step := moverQuery(w), 0
+	return func() {
+		q.EachSorted(w, func(a, b *spot) int { return cmp.Compare(a.Y, b.Y) }, func(_ ecs.Entity, s *spot, _ *pace) {
+			step = (step*31 + 7) % 1000003
+			s.Y = float32(step)
+		})
+	}
+}
+
+func (p *pace) push(_ ecs.Entity, s *spot, own *pace) { s.X += p.X * own.X }
+
+func moveByMethod(w *ecs.World, _ []ecs.Entity) func() {
+	q, wind := moverQuery(w), &pace{X: 1}
+	return func() { q.Each(w, wind.push) }
+}
+
+func mutListed(w *ecs.World, es []ecs.Entity) func() {
+	return func() {
+		for _, e := range es {
+			ecs.Mut[spot](w, e).X++
+		}
+	}
+}
+
+func askListed(w *ecs.World, es []ecs.Entity) func() {
+	return func() {
+		for _, e := range es {
+			if !ecs.Has[spot](w, e) {
+				panic("an entity has lost its spot")
+			}
+		}
+	}
 }
 
 func moveOptional(w *ecs.World, _ []ecs.Entity) func() {

@@ -29,11 +29,14 @@ func RemoveBatch[T any](w *World, es []Entity) error {
 func Get[T any](scope Scope, e Entity) (v T, ok bool) {
 	func() { // This is inlined as the loops of queries are.
 		s := scopeOf(scope)
-		c := s.Allowed(s.Types().ByKey(mem.TypeKey[T]()), false)
+		c, store := s.Allowed(s.Types().ByKey(mem.TypeKey[T]()), false), &s.World().Store
 		if c == nil {
 			c = s.Component(mem.GoTypeOf[T](), false)
+			if c == nil {
+				return
+			}
 		}
-		if store := &s.World().Store; c != nil && store.Current(e.id) {
+		if store.Current(e.id) {
 			if p, found := storage.Value[T](c, store.Locate(c, e.id)); found {
 				v, ok = *p, true
 			}
@@ -47,11 +50,14 @@ func Get[T any](scope Scope, e Entity) (v T, ok bool) {
 func Mut[T any](scope Scope, e Entity) (value *T) {
 	func() { // This is inlined as the loops of queries are.
 		s := scopeOf(scope)
-		c := s.Allowed(s.Types().ByKey(mem.TypeKey[T]()), true)
+		c, store := s.Allowed(s.Types().ByKey(mem.TypeKey[T]()), true), &s.World().Store
 		if c == nil {
 			c = s.Component(mem.GoTypeOf[T](), true)
+			if c == nil {
+				return
+			}
 		}
-		if store := &s.World().Store; c != nil && store.Current(e.id) {
+		if store.Current(e.id) {
 			at := store.Locate(c, e.id)
 			value, _ = storage.Value[T](c, at)
 			if c.Tracked() && value != nil {

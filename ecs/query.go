@@ -69,4 +69,4 @@ func single(q *core.Query, scope Scope, cells []mem.Cell) (Entity, error) {
 }
 
 // entitiesOf returns the entities of span j of a walk's batch.
-func entitiesOf(walk *storage.Walk, j int) []Entity { return storage.Rows[Entity](walk, *walk.Span(j)) }
+func entitiesOf(walk *storage.Walk, j int) []Entity { return storage.Rows[Entity](walk, walk.Span(j)) }

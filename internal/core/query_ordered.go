@@ -44,7 +44,10 @@ func BeginOver[E any](q *Query, s *Scope, entities iter.Seq[E]) *storage.Walk {
 		list.collect = collect
 	}
 	entities(collect)
-	walk.Over(slices.DeleteFunc(list.ids, func(id ID) bool { return !q.world.Store.Alive(id) }))
+	if q.world.Store.AlivePrefix(list.ids) < len(list.ids) {
+		list.ids = slices.DeleteFunc(list.ids, func(id ID) bool { return !q.world.Store.Alive(id) })
+	}
+	walk.Over(list.ids)
 	return walk
 }
 

@@ -39,10 +39,12 @@ type Walk struct {
 	owner *Walks
 	level int
 
-	// These hold a batch whose addresses are not in the selector's cache.
+	// whole holds a batch from the selector's cache. Span i always starts at row 0 of list i.
+	whole [maxWholeSpans]Span
+	// These hold a batch whose addresses are not in that cache.
+	ownSpan   [1]Span
 	ownList   [1]address
 	ownStarts []address
-	whole     [maxWholeSpans]Span
 
 	rowFilter
 	watch
@@ -60,7 +62,7 @@ type Walks struct {
 // Added and Changed conditions compare with since.
 func (ws *Walks) Begin(sel *Selector, part *Range, since Tick) *Walk {
 	if ws.Depth == len(ws.stack) {
-		ws.stack = append(ws.stack, &Walk{owner: ws, level: len(ws.stack), ownStarts: make([]address, MaxTerms)})
+		ws.grow()
 	}
 	w := ws.stack[ws.Depth]
 	ws.Depth++
@@ -79,6 +81,14 @@ func (ws *Walks) Begin(sel *Selector, part *Range, since Tick) *Walk {
 		w.reset()
 	}
 	return w
+}
+
+func (ws *Walks) grow() {
+	w := &Walk{owner: ws, level: len(ws.stack), ownStarts: make([]address, MaxTerms)}
+	for i := range w.whole {
+		w.whole[i].list = uint32(i)
+	}
+	ws.stack = append(ws.stack, w)
 }
 
 // Unwind ends the walks from a level up, which a panic has cut short. What they wrote is marked changed.
@@ -138,8 +148,8 @@ func (w *Walk) takeWhole(limit int) bool {
 	}
 	if r.chunk.prev != nil || r.chunk.next != nil || r.row != 0 || len(r.chunk.ids) > r.rows {
 		chunk, lo, hi := r.next(m.live)
-		w.whole[0], w.ownList[0] = Span{Lo: uint16(lo), Hi: uint16(hi)}, addressOfIDs(chunk.ids)
-		w.Spans, w.lists, w.starts = w.whole[:1], w.ownList[:], w.ownStarts
+		w.ownSpan[0], w.ownList[0] = Span{Lo: uint16(lo), Hi: uint16(hi)}, addressOfIDs(chunk.ids)
+		w.Spans, w.lists, w.starts = w.ownSpan[:], w.ownList[:], w.ownStarts
 		w.setAbsent(findStarts(w.ownStarts, w.terms, chunk.first+Place(lo)))
 		return true
 	}
@@ -156,11 +166,12 @@ func (w *Walk) takeWhole(limit int) bool {
 	}
 	n, rows := 0, r.rows
 	for _, chunk := range chunks {
-		if chunk.next != nil || len(chunk.ids) > rows || int64(chunk.disabledEpoch) == hiding {
+		size := len(chunk.ids)
+		if chunk.next != nil || size > rows || int64(chunk.disabledEpoch) == hiding {
 			break
 		}
-		w.whole[uint(n)%maxWholeSpans] = Span{Hi: uint16(len(chunk.ids)), list: uint32(n)}
-		n, rows = n+1, rows-len(chunk.ids)
+		w.whole[uint(n)%maxWholeSpans].Hi = uint16(size)
+		n, rows = n+1, rows-size
 	}
 	w.Spans, w.lists, w.starts = w.whole[:n], m.ids[first:], m.starts[first*len(w.sel.terms):]
 	r.rows = rows

@@ -187,6 +187,7 @@ func (w *Walk) filter() {
 	rows.reset(len(ids))
 	switch {
 	case !sel.filtersTables || w.driver != nil && w.inArchetype == w.inDriver: // An archetype that drives has matched already.
+	case w.inArchetype == 0 && len(sel.findTests) == 0 && w.terms != nil: // Finding the terms' values will tell.
 	case w.inArchetype == 0:
 		rows.keep(func(row int) bool { return sel.matchesTableOf(s.slots[ids[row].Index()].place) })
 	case !sel.matchesTableOf(w.inArchetype):
@@ -206,8 +207,8 @@ func (w *Walk) filter() {
 
 	switch {
 	case rows.full && w.aligned:
-		w.whole[0] = Span{Hi: uint16(len(ids))}
-		w.Spans = w.whole[:1]
+		w.ownSpan[0] = Span{Hi: uint16(len(ids))}
+		w.Spans = w.ownSpan[:]
 	case rows.full:
 		w.Spans = unitSpans[:len(ids)]
 	case w.aligned && !rows.fragmented():

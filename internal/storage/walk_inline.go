@@ -14,8 +14,8 @@ import (
 const wordBytes = int(unsafe.Sizeof(uintptr(0)))
 
 // Span returns span j of the batch.
-func (w *Walk) Span(j int) *Span {
-	return (*Span)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.Spans)), j*int(unsafe.Sizeof(Span{}))))
+func (w *Walk) Span(j int) Span {
+	return *(*Span)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.Spans)), j*int(unsafe.Sizeof(Span{}))))
 }
 
 // Start returns address i of the batch, where each span has one for each term. That of an absent term is nil.
@@ -24,7 +24,7 @@ func (w *Walk) Start(i int) unsafe.Pointer {
 }
 
 // IDs returns the address of the id of row 0 in the list of a span.
-func (w *Walk) IDs(span *Span) unsafe.Pointer {
+func (w *Walk) IDs(span Span) unsafe.Pointer {
 	return *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.lists)), int(span.list)*wordBytes))
 }
 

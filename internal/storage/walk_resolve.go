@@ -1,6 +1,10 @@
 package storage
 
-import "github.com/weft-ecs/weft/internal/mem"
+import (
+	"unsafe"
+
+	"github.com/weft-ecs/weft/internal/mem"
+)
 
 // resolve finds where each term's values start, for each span.
 func (w *Walk) resolve() {
@@ -42,10 +46,12 @@ func (w *Walk) resolve() {
 //
 //go:noinline
 func setSideBySide(starts []address, step int, spans []Span, first address, stride uintptr) {
-	var at uint
+	_ = starts[(len(spans)-1)*step]
+	var offset int
 	for j := range spans {
-		starts[at] = first + address(uintptr(spans[j].Lo)*stride)
-		at += uint(step)
+		// SAFETY: The last of these has been checked.
+		*(*address)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(starts)), offset)) = first + address(uintptr(spans[j].Lo)*stride)
+		offset += step * wordBytes
 	}
 }
 
