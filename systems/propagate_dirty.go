@@ -23,8 +23,7 @@ func ticksIn(c *storage.Component, chunk *storage.Chunk) []storage.Ticks {
 // The order of the dirty entities decides the order in which missing Globals are added, and so must stay:
 // those with a new T, with a new parent, without a Global, that have lost their T, and that have lost their parent.
 func (p *propagator) findDirty(job *scheduler.Job) {
-	clear(p.touched)
-	p.touched = p.touched[:0]
+	p.touched, p.candidates = mem.Resized(p.touched, 0), mem.Resized(p.candidates, 0) // They point into chunks that may be gone.
 	p.listed.reset()
 	p.suspects.reset()
 	p.missing.reset(p.globals.Kind())

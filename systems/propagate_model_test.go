@@ -238,19 +238,23 @@ type (
 	listOf     []float64
 	pointerTo  struct{ N *int }
 	notANumber float64
+	sizeless   struct{}
 )
 
 func (l listOf) Mul(child listOf) listOf             { return listOf{l[0] * child[0]} }
 func (p pointerTo) Mul(child pointerTo) pointerTo    { return pointerTo{new(*p.N * *child.N)} }
 func (n notANumber) Mul(child notANumber) notANumber { return n * child }
 
-func TestGlobalsThatEqualityCannotCompareAreMarkedOnce(t *testing.T) {
-	markedOnce(t, listOf{2})
-	markedOnce(t, pointerTo{new(2)})
-	markedOnce(t, notANumber(math.NaN()))
+func (sizeless) Mul(sizeless) sizeless { return sizeless{} }
+
+func TestGlobalsOfAnyTypeAreMarkedOnce(t *testing.T) {
+	markedOnce(t, sizeless{}, 0)
+	markedOnce(t, listOf{2}, 2)
+	markedOnce(t, pointerTo{new(2)}, 2)
+	markedOnce(t, notANumber(math.NaN()), 2)
 }
 
-func markedOnce[T systems.Composable[T]](t *testing.T, value T) {
+func markedOnce[T systems.Composable[T]](t *testing.T, value T, repairs int) {
 	w := ecs.NewWorld()
 	step := schedule(t, w, must(systems.Propagate[T](w)))
 	parent, child := ecs.Spawn1(w, value), ecs.Spawn1(w, value)
@@ -263,7 +267,7 @@ func markedOnce[T systems.Composable[T]](t *testing.T, value T) {
 	}
 	got := []int{marks(), marks()}
 	check(ecs.AddBatch(w, []ecs.Entity{child, parent}, systems.Global[T]{}))
-	if got = append(got, marks(), marks()); !slices.Equal(got, []int{2, 0, 2, 0}) {
+	if got = append(got, marks(), marks()); !slices.Equal(got, []int{2, 0, repairs, 0}) {
 		t.Errorf("%T: marked %v", value, got)
 	}
 }

@@ -55,7 +55,7 @@ type chunkColumns struct {
 
 // walk computes the subtrees of the roots among some rows and some more entities.
 func (p *propagator) walk(job *scheduler.Job, rows []span, more []entity.ID) {
-	defer p.dropAddresses()
+	p.candidates = mem.Resized(p.candidates, 0)
 	p.cover.reset(p.store.Slots())
 	p.source.reset(p.store.Slots())
 	total := 0
@@ -111,12 +111,6 @@ func (p *propagator) cutBatches(pieces int) int {
 		}
 	}
 	return len(p.batches)
-}
-
-// dropAddresses lets go of the world's memory, which may be freed before the next pass.
-func (p *propagator) dropAddresses() {
-	clear(p.candidates)
-	p.candidates = p.candidates[:0]
 }
 
 func (p *propagator) beginPiece(piece *scheduler.Job) *walker {

@@ -37,7 +37,9 @@ func (s *Scope) Savepoint(buffer *structure.Buffer) {
 func (g *Grant) OnSavepoint(f func()) { g.onSavepoint = f }
 
 // MaySend reports whether a job can send events or mail.
-func (s *Scope) MaySend() bool { return s.exclusive || len(s.outboxes) > 0 || s.grant.onSavepoint != nil }
+func (s *Scope) MaySend() bool {
+	return s.exclusive || len(s.outboxes) > 0 || s.grant.onSavepoint != nil
+}
 
 // end ends a run, and takes it back to the savepoint if it has failed after one. It reports whether what is left counts.
 func (p *savepoint) end(s *Scope, ok bool) bool {
