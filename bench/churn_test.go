@@ -71,9 +71,17 @@ func churn(b *testing.B, period int) *scheduler.Scheduler {
 
 // Each frame spawns, despawns and changes a tenth of the entities.
 func BenchmarkShareOfApplying(b *testing.B) {
-	stage := profile(b, churn(b, 10))
+	reportApplying(b, churn(b, 10), 30_000)
+}
+
+// reportApplying reports the shares of a frame that applying takes and that are serial. The latter needs -cpu 2 or more.
+func reportApplying(b *testing.B, s *scheduler.Scheduler, commandsPerFrame float64) {
+	stage := profile(b, s)
 	b.ReportMetric(100*stage.Apply.Seconds()/stage.Time.Seconds(), "%applying")
-	b.ReportMetric(float64(stage.Apply)/float64(stage.Runs)/30_000, "ns/command")
+	b.ReportMetric(float64(stage.Apply)/float64(stage.Runs)/commandsPerFrame, "ns/command")
+	graph, err := s.Graph()
+	must(err)
+	b.ReportMetric(100*graph.SerialShare(), "%serial")
 }
 
 // Each frame spawns, despawns and changes a hundredth of the entities.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/weft-ecs/weft/commands"
 	"github.com/weft-ecs/weft/internal/executor"
+	"github.com/weft-ecs/weft/internal/replay"
 	"github.com/weft-ecs/weft/internal/storage"
 	"github.com/weft-ecs/weft/internal/structure"
 )
@@ -44,13 +45,22 @@ func (o *outcome) fail(sys *system, errs ...error) {
 // the commands of each. If a hook calls runtime.Goexit, the next call does the rest.
 func (s *Scheduler) applyCommands(st *stage) {
 	if len(s.spaces) > 1 {
-		s.world.Store.Parallel = &s.copier
+		s.world.Store.Parallel = &s.applier
 		defer func() { s.world.Store.Parallel = nil }()
 	}
 	if s.checked {
 		st.judgeSuspicions()
 	}
-	for _, sys := range st.order {
+	queue := s.queueCommands(st)
+	if count := queue.Commands(); count >= structure.MinReplay {
+		inOrder, timed := st.choice.next()
+		queue.InOrder = inOrder
+		if timed {
+			start := executor.Now()
+			defer func() { st.choice.record(inOrder, executor.Now()-start, count, len(s.spaces)) }()
+		}
+	}
+	for _, sys := range s.applier.systems {
 		failed := sys.failed.Load()
 		if failed {
 			s.outcome.fail(sys, sys.takeErrors()...)
@@ -67,7 +77,7 @@ func (s *Scheduler) applyCommands(st *stage) {
 			if failed && !sys.grant.KeepsCommands() {
 				structure.BufferOf(job.list).Discard()
 			} else {
-				s.apply(sys, job.list)
+				s.apply(sys, job.list, queue)
 			}
 		}
 		sys.recording.Store(false)
@@ -75,14 +85,44 @@ func (s *Scheduler) applyCommands(st *stage) {
 	st.needsApply.Store(false)
 }
 
-// A copier lends the workers to the large copies that applying commands makes.
-type copier struct {
-	sched *Scheduler
-	cost  executor.Cost
+// queueCommands finds the systems that have failed or recorded, and queues the lists that are to be applied.
+func (s *Scheduler) queueCommands(st *stage) *structure.Queue {
+	a, queue := &s.applier, &st.queue
+	queue.Reset()
+	queue.Runner, a.systems = a, a.systems[:0]
+	for _, sys := range st.order {
+		failed, recording := sys.failed.Load(), sys.recording.Load()
+		if failed || recording {
+			a.systems = append(a.systems, sys)
+		}
+		if !recording || failed && !sys.grant.KeepsCommands() {
+			continue
+		}
+		for _, job := range sys.jobs[:sys.count] {
+			if job.recording {
+				queue.Add(structure.BufferOf(job.list))
+			}
+		}
+	}
+	return queue
 }
 
-func (c *copier) RunParallel(pieces int, body storage.Body) {
-	c.sched.runOwnLoop(nil, 0, pieces, body, &c.cost)
+// An applier lends the workers to the loops that applying commands has.
+type applier struct {
+	sched   *Scheduler
+	systems []*system // those of the stage that have failed or recorded
+	copying executor.Cost
+	loops   [replay.Loops]executor.Cost
+}
+
+// RunParallel runs a large copy, for the store.
+func (a *applier) RunParallel(pieces int, body storage.Body) {
+	a.sched.runOwnLoop(nil, 0, pieces, body, &a.copying)
+}
+
+// RunLoop runs a loop of a replay.
+func (a *applier) RunLoop(loop replay.Loop, pieces int, body storage.Body) {
+	a.sched.runOwnLoop(nil, 0, pieces, body, &a.loops[loop])
 }
 
 // takeErrors returns the errors of the system's run, in job order, and forgets them.
@@ -102,10 +142,10 @@ func (sys *system) takeErrors() (errs []error) {
 	return errs
 }
 
-func (s *Scheduler) apply(sys *system, list *commands.List) {
+func (s *Scheduler) apply(sys *system, list *commands.List, queue *structure.Queue) {
 	buffer := structure.BufferOf(list)
 	contain(func() {
-		if err := buffer.Apply(&s.world.World); err != nil {
+		if err := queue.ApplyNext(&s.world.World); err != nil {
 			s.outcome.report(sys, err)
 		}
 		for _, skip := range list.Skipped() {

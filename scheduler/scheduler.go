@@ -28,7 +28,7 @@ type Scheduler struct {
 	shuffled  bool
 	once      bool // it is RunOnce's
 	exec      *executor.Executor
-	copier    copier
+	applier   applier
 	spaces    []*workspace // by worker
 	state     atomic.Int32
 
@@ -76,7 +76,7 @@ func New(w *ecs.World, options ...Option) *Scheduler {
 		stages:  builtInStages(),
 		systems: map[string]*system{}, groups: map[string][]*system{},
 	}
-	s.spaces, s.copier.sched = make([]*workspace, s.exec.Workers()), s
+	s.spaces, s.applier.sched = make([]*workspace, s.exec.Workers()), s
 	s.frames = s.schedule.Counter(s.key("frames"), true)
 	s.steps = s.schedule.Counter(s.key("steps"), true)
 	s.remainder = s.schedule.Counter(s.key("remainder"), true)

@@ -7,6 +7,7 @@ import (
 	"go.uber.org/atomic"
 
 	"github.com/weft-ecs/weft/internal/executor"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // A Stage is a set of systems that run together and whose commands are applied when
@@ -83,6 +84,9 @@ type stage struct {
 	anchor  *stage
 	added   []*system // in the order of Add
 	gates   []*gate
+
+	queue  structure.Queue // of its commands
+	choice applyChoice
 
 	// What build makes of them.
 	built bool

@@ -1,6 +1,6 @@
 // Package model holds one test and no code. The test does random operations on two real worlds, through
 // the public API, and on a plain model made of maps. All three must agree on every result. The second world
-// registers its types in another order, is reserved and shrunk at random, and does its large copies backwards.
+// registers its types in another order, is reserved and shrunk at random, replays its commands, and runs loops backwards.
 // It must still agree with the first on the order of rows and on where chunks begin.
 //
 // A long run with a new seed:

@@ -14,7 +14,9 @@ import (
 	"github.com/weft-ecs/weft/commands"
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/replay"
 	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 var stepsPerRun = flag.Int("model.steps", 200, "the number of steps in each of the -rapid.checks runs")
@@ -102,11 +104,13 @@ func newRun(t *rapid.T, seed uint64) *run {
 		}
 		r.rand.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	}
-	core.ScopeOf(r.subjects[1].w).World().Store.Parallel = backwards{}
+	twin := core.ScopeOf(r.subjects[1].w).World()
+	twin.Store.Parallel, twin.Replays.Mode = backwards{}, structure.ReplayAlways
+	r.subjects[1].queue = &structure.Queue{Runner: backwards{}}
 	return r
 }
 
-// backwards stands for the workers that a scheduler lends to large copies, which may take them in any order.
+// backwards stands for the workers that a scheduler lends to large copies and replays, which may take them in any order.
 type backwards struct{}
 
 func (backwards) RunParallel(pieces int, body storage.Body) {
@@ -114,6 +118,8 @@ func (backwards) RunParallel(pieces int, body storage.Body) {
 		body.Run(0, piece)
 	}
 }
+
+func (b backwards) RunLoop(_ replay.Loop, pieces int, body storage.Body) { b.RunParallel(pieces, body) }
 
 // note remembers a step for the message of a failure.
 func (r *run) note(format string, args ...any) {

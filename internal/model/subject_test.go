@@ -6,6 +6,8 @@ import (
 
 	"github.com/weft-ecs/weft/commands"
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 const eventLimit = 8
@@ -15,6 +17,7 @@ type subject struct {
 	w *ecs.World
 	reactor
 	list     commands.List
+	queue    *structure.Queue // replays the list, unless it is nil
 	prefabs  []*ecs.Prefab
 	cancels  map[*hookSpec]func()
 	removals [len(kinds)]*ecs.EventReader[ecs.Entity]
@@ -129,7 +132,13 @@ func (s *subject) recordScript(script []group) {
 }
 
 func (s *subject) apply() (skipped []skip, all faults) {
-	all = faultsOf(s.list.Apply(s.w))
+	if s.queue == nil {
+		all = faultsOf(s.list.Apply(s.w))
+	} else {
+		s.queue.Reset()
+		s.queue.Add(structure.BufferOf(&s.list))
+		all = faultsOf(s.queue.ApplyNext(&core.ScopeOf(s.w).World().World))
+	}
 	for _, reported := range s.list.Skipped() {
 		if placeholder(reported.Entity) {
 			reported.Entity = none

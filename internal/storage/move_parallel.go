@@ -1,6 +1,10 @@
 package storage
 
-import "github.com/weft-ecs/weft/internal/mem"
+import (
+	"unsafe"
+
+	"github.com/weft-ecs/weft/internal/mem"
+)
 
 // Which entity gets which id and row depends on every command before it, so one goroutine decides that.
 // Copying the values afterwards does not, and large copies are offered to other goroutines.
@@ -63,5 +67,52 @@ func (s *Store) runParallel(pieces int, bytes uintptr, body Body) {
 	}
 	for piece := range pieces {
 		body.Run(0, piece)
+	}
+}
+
+// copyRows copies values to scattered rows: those of other rows or, if there are none, those at an offset in cells.
+// Its loops make no calls for the common sizes, so the processor waits for many cache misses at once.
+func (c *column) copyRows(to, from []Place, cells []mem.Cell, offset uintptr) {
+	switch c.RawSize {
+	case 1:
+		copyRowsAs[byte](c, to, from, cells, offset)
+	case 4:
+		copyRowsAs[[4]byte](c, to, from, cells, offset)
+	case 8:
+		copyRowsAs[[8]byte](c, to, from, cells, offset)
+	case 12:
+		copyRowsAs[[12]byte](c, to, from, cells, offset)
+	case 16:
+		copyRowsAs[[16]byte](c, to, from, cells, offset)
+	case 24:
+		copyRowsAs[[24]byte](c, to, from, cells, offset)
+	case 32:
+		copyRowsAs[[32]byte](c, to, from, cells, offset)
+	case 48:
+		copyRowsAs[[48]byte](c, to, from, cells, offset)
+	case 64:
+		copyRowsAs[[64]byte](c, to, from, cells, offset)
+	default:
+		for i, at := range from {
+			c.Copy(c.at(to[i]), c.at(at), 1)
+		}
+		for i, cell := range cells {
+			c.Copy(c.at(to[i]), unsafe.Add(cell.Ptr, offset), 1) // SAFETY: The cell has a value of the column's type there.
+		}
+	}
+}
+
+// SAFETY: T has the size of the column's values, which hold no pointers, and the rows' chunks have the column.
+func copyRowsAs[T any](c *column, to, from []Place, cells []mem.Cell, offset uintptr) {
+	var zero T
+	bases := c.byChunk
+	for i, src := range from {
+		dst := to[i]
+		*(*T)(unsafe.Add(bases[dst>>rowBits], uintptr(dst%MaxRows)*unsafe.Sizeof(zero))) =
+			*(*T)(unsafe.Add(bases[src>>rowBits], uintptr(src%MaxRows)*unsafe.Sizeof(zero)))
+	}
+	for i, cell := range cells {
+		dst := to[i]
+		*(*T)(unsafe.Add(bases[dst>>rowBits], uintptr(dst%MaxRows)*unsafe.Sizeof(zero))) = *(*T)(unsafe.Add(cell.Ptr, offset))
 	}
 }

@@ -20,13 +20,24 @@ type progress struct {
 
 	foreign   ID          // This is the placeholder of another list that the last value held, or None.
 	translate func(ID) ID // This is resolveInValue, bound once so that it is no garbage.
+	spot      func(ID) ID // This is spotPlaceholder, likewise.
 }
 
 // position is the next command to apply, as indexes of the buffer's runs, targets, others and extras.
-type position struct{ run, command, other, extra int }
+type position struct {
+	run, command, other, extra int
+	// barrier is set if a replay has halted here. It is the limit of the step that must follow.
+	barrier int
+}
+
+// maxTranslated is the most adds in a batch whose values hold entities. Each refusal costs a new scan of the rest.
+const maxTranslated = storage.MaxRows
 
 // Apply does the commands in order and empties the buffer. It returns the errors of those it refused.
-func (b *Buffer) Apply(w *World) error {
+func (b *Buffer) Apply(w *World) error { return b.apply(w, nil) }
+
+// apply is Apply for the current list of a queue, if one is given. A replay may have begun with the list already.
+func (b *Buffer) apply(w *World, q *Queue) error {
 	if !w.Mutable() {
 		w.checkNotFrozen("Apply", nil)
 		if queue := w.hooks.queueIfRunning(); queue != nil {
@@ -34,7 +45,9 @@ func (b *Buffer) Apply(w *World) error {
 			return nil
 		}
 	}
-	b.skipped = b.skipped[:0]
+	if b.command == 0 {
+		b.skipped = b.skipped[:0]
+	}
 	if len(b.targets) == 0 {
 		return nil
 	}
@@ -45,9 +58,15 @@ func (b *Buffer) Apply(w *World) error {
 	}()
 	w.hooks.report = b
 	b.applying, b.lastKey = true, 0
-	b.bind(w)
+	if b.command == 0 {
+		b.bind(w)
+	}
 	for !b.done() {
-		b.step(w, math.MaxInt)
+		if q != nil {
+			q.step(w, b)
+		} else {
+			b.step(w, math.MaxInt)
+		}
 	}
 	return errors.Join(b.refused...)
 }
@@ -63,7 +82,7 @@ func (b *Buffer) applyLater(w *World, queue *Buffer) {
 	}
 	later := new(Buffer)
 	*later, *b = *b, Buffer{}
-	later.translate = nil
+	later.translate, later.spot = nil, nil
 	queue.call(func() {
 		err := later.Apply(w)
 		if list := w.hooks.report; list != nil && err != nil {
@@ -84,6 +103,7 @@ func (b *Buffer) bind(w *World) {
 				check(w, column.t)
 			}
 		}
+		column.checked |= column.ops
 	}
 	if w.localOnly {
 		b.checkLocal(w.localActor)
@@ -96,10 +116,7 @@ func (b *Buffer) done() bool { return b.command == len(b.targets) }
 
 // step applies at least one command and at most limit, all of one run.
 func (b *Buffer) step(w *World, limit int) {
-	r, end := &b.runs[b.run], len(b.targets)
-	if b.run+1 < len(b.runs) {
-		end = b.runs[b.run+1].start
-	}
+	r, end := &b.runs[b.run], b.endOf(b.run)
 	targets := b.targets[b.command:end]
 	targets = targets[:min(len(targets), limit)]
 
@@ -195,7 +212,7 @@ func (b *Buffer) applySpawns(w *World, column *valueColumn, ids []ID) int {
 func (b *Buffer) applyAdds(w *World, column *valueColumn, ids []ID) int {
 	t := column.t
 	if t.Kind.Plan.HasEntities() {
-		ids = ids[:min(len(ids), storage.MaxRows)] // Each refusal costs a new scan of the rest.
+		ids = ids[:min(len(ids), maxTranslated)]
 	}
 	n := b.livePrefix(w, opAdd, t, ids, t.onAdd != nil)
 	if n > 0 {

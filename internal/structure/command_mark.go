@@ -3,6 +3,8 @@ package structure
 // A Mark is a point in the recording of a buffer, to which it can go back. The zero value is ready.
 type Mark struct {
 	targets, runs, others, extras int
+	lastKey                       uintptr
+	lastColumn                    *valueColumn
 	// values has the length of each of the buffer's columns.
 	values []int
 }
@@ -13,7 +15,7 @@ func (m *Mark) Len() int { return m.targets }
 // Mark sets m to the present end of the buffer.
 func (b *Buffer) Mark(m *Mark) {
 	m.targets, m.runs, m.others, m.extras = len(b.targets), len(b.runs), len(b.others), len(b.extras)
-	m.values = m.values[:0]
+	m.lastKey, m.lastColumn, m.values = b.lastKey, b.lastColumn, m.values[:0]
 	for _, column := range b.columns {
 		m.values = append(m.values, column.values.Len())
 	}
@@ -23,7 +25,7 @@ func (b *Buffer) Mark(m *Mark) {
 func (b *Buffer) Rewind(m *Mark) {
 	clear(b.extras[m.extras:])
 	b.targets, b.runs, b.others, b.extras = b.targets[:m.targets], b.runs[:m.runs], b.others[:m.others], b.extras[:m.extras]
-	b.lastKey = 0
+	b.lastKey, b.lastColumn = m.lastKey, m.lastColumn // Like commands before and after still make one batch.
 	for i, column := range b.columns {
 		kept := 0
 		if i < len(m.values) {

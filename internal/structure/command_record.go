@@ -46,9 +46,12 @@ type valueColumn struct {
 	first  op // This is the op that made the column, which tells whether its type is a bundle or a relation.
 
 	// These are what the type was in the last world.
-	world  *World
-	t      *Type
-	bundle *Bundle
+	world   *World
+	t       *Type
+	bundle  *Bundle
+	checked uint32 // This has a bit for each op that the type is known to suit there.
+
+	columnInWindow
 }
 
 func newValueColumn(o op, g mem.GoType) *valueColumn {
@@ -73,7 +76,9 @@ func (c *valueColumn) bind(w *World) {
 	default:
 		c.t = w.TypeOf(c.goType)
 	}
-	c.world = w
+	if c.world != w {
+		c.world, c.checked = w, 0
+	}
 	if c.bundle != nil && c.bundle.blanks != nil {
 		for i := range c.values.Len() {
 			c.bundle.clearBlanks(c.values.At(i))

@@ -32,7 +32,8 @@ type World struct {
 	// epoch changes when hooks come or go and when archetypes are dropped. Zero is none.
 	epoch uint64
 
-	hooks hookState
+	hooks   hookState
+	Replays Replays
 	// despawnWatched are the components whose holders have hooks or links to deal with when they are despawned.
 	despawnWatched []*storage.Component
 	despawnWatch   despawnWatch

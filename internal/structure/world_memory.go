@@ -42,6 +42,7 @@ func (w *World) Shrink() {
 	w.Walks, w.parts, w.marks, w.copying = storage.Walks{}, nil, nil, copying{}
 	w.despawning, w.despawnWatch.byArchetype = despawning{}, nil
 	w.hooks.shrink()
+	w.Replays.window = nil
 	w.bundles, w.recentBundle = mem.WordMap[Bundle]{}, nil
 	for _, t := range w.Types.All() {
 		t.staging.Shrink()
