@@ -38,6 +38,8 @@ type nextState[S comparable] struct{ State S }
 // the stage [OnEnter] of the new one. The first frame enters the initial state, after [Startup]. If a system
 // of a transition fails, the frame ends there, and the next carries on with those that have not yet succeeded.
 //
+// A [Local] scheduler's state is local too, and cannot despawn. Add it before anything names State[S].
+//
 // It returns [ErrDuplicate] if an open scheduler of the world already keeps a state of this type.
 func AddState[S comparable](s *Scheduler, initial S) error {
 	if err := s.enterOutsideStage("AddState"); err != nil {
@@ -48,7 +50,7 @@ func AddState[S comparable](s *Scheduler, initial S) error {
 	if owner, taken := s.schedule.Owner(name); taken {
 		return fmt.Errorf("%w: scheduler %q already keeps a state of type %s; add it once, or declare another type", ErrDuplicate, owner, name)
 	}
-	if err := errors.Join(registerUnknown[State[S]](s), registerUnknown[nextState[S]](s), registerUnknown[DespawnOnExit[S]](s)); err != nil {
+	if err := errors.Join(registerFor[State[S]](s), registerFor[nextState[S]](s), registerFor[DespawnOnExit[S]](s)); err != nil {
 		return classified{ErrInvalid, err}
 	}
 	s.schedule.Own(name)
@@ -59,18 +61,20 @@ func AddState[S comparable](s *Scheduler, initial S) error {
 	return nil
 }
 
-// registerUnknown registers T unless the program has done so, or used it.
-func registerUnknown[T any](s *Scheduler) error {
-	if knows[T](s.world) {
+// registerFor registers T as local exactly if the scheduler is. A type that is in use keeps its other options.
+func registerFor[T any](s *Scheduler) error {
+	local := s.schedule.Local()
+	if t := s.world.Types.ByKey(mem.TypeKey[T]()); t != nil && t.Options.Local == local {
 		return nil
+	}
+	if local {
+		return ecs.Register[T](s.public, ecs.Local())
 	}
 	return ecs.Register[T](s.public)
 }
 
-func knows[T any](w *core.World) bool { return w.Types.ByKey(mem.TypeKey[T]()) != nil }
-
 func checkStateAdded[S comparable](scope ecs.Scope, call string) {
-	if !knows[nextState[S]](core.ScopeOf(scope).World()) {
+	if core.ScopeOf(scope).World().Types.ByKey(mem.TypeKey[nextState[S]]()) == nil {
 		panic(misuse.Mistake("%s was given a %s, but the world has no state of that type: call scheduler.AddState with one first", call, stateTypeName[S]()))
 	}
 }

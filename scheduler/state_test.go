@@ -216,6 +216,35 @@ func TestMailStaysWithinTheStageOfATransition(t *testing.T) {
 	wantError(t, s.Run(frame), scheduler.ErrOrder, `"credits"`, "OnEnter or OnExit")
 }
 
+func TestALocalSchedulerKeepsALocalState(t *testing.T) {
+	var log journal
+	w := ecs.NewWorld()
+	game := open(t, w)
+	must(t, scheduler.AddState(game, weather(0)))
+	run(t, game, 1)
+	var before ecs.Snapshot
+	must(t, w.Snapshot(&before))
+	want, err := w.Checksum()
+	must(t, err)
+
+	menu := screens(t, w, &log, scheduler.Local())
+	must(t, menu.Add(goTo(level, "", title), with(inState(&log, "level", "", level), func(sys *system) { sys.Groups = names("g") })))
+	must(t, menu.SetCondition("g", scheduler.InState(weather(0))))
+	run(t, menu, 2)
+	got, err := w.Checksum()
+	must(t, err)
+	equal(t, "the checksum", got, want)
+	must(t, w.Restore(&before))
+	run(t, menu, 1)
+	equal(t, "the runs", log.take(), "+title -title +level level level")
+
+	must(t, menu.Add(system{Name: "meddle", Run: do(func(j *job) { scheduler.SetState(j, weather(1)) })}))
+	wantError(t, menu.Run(frame), nil, `"meddle"`, "only Local types")
+	ecs.Spawn1(w, scheduler.DespawnOnExit[screen]{State: level})
+	scheduler.SetState(w, credits)
+	wantError(t, menu.Run(frame), nil, "DespawnOnExit", "only Local types")
+}
+
 func TestStatesAreCheckedForMistakes(t *testing.T) {
 	var log journal
 	w := ecs.NewWorld()

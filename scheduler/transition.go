@@ -107,6 +107,9 @@ func (m *machineOf[S]) despawn(left S) {
 			m.doomed = append(m.doomed, e)
 		}
 	})
+	if len(m.doomed) == 0 {
+		return
+	}
 	contain(func() { s.public.DespawnBatch(m.doomed) }, func(inHook error) {
 		s.world.Recover()
 		s.outcome.errs = append(s.outcome.errs, &SystemError{System: "DespawnOnExit[" + m.typeName() + "]", Err: inHook})
