@@ -343,7 +343,7 @@ func setUpColony(w *ecs.World, s *scheduler.Scheduler) error {
 }
 
 func TestAllFeaturesTogetherGiveOneResult(t *testing.T) {
-	must(t, schedtest.Check(schedtest.Config{Setup: setUpColony, Frames: 12, Shuffles: 3}))
+	must(t, schedtest.Check(schedtest.Config{Setup: setUpColony, Frames: 12, Shuffles: 3, Rollbacks: true}))
 }
 
 func TestAFrameThatUsesAllFeaturesAllocatesNothing(t *testing.T) {

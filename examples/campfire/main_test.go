@@ -26,7 +26,7 @@ func Example_undeclared() {
 }
 
 func TestScheduleHasOneResult(t *testing.T) {
-	if err := schedtest.Check(schedtest.Config{Setup: setup}); err != nil {
+	if err := schedtest.Check(schedtest.Config{Setup: setup, Rollbacks: true}); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -4,6 +4,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/scheduler"
+	"github.com/weft-ecs/weft/scheduler/schedtest"
 )
 
 func curveOf(t *testing.T, seed uint64, workers int) []int {
@@ -37,5 +41,12 @@ func TestEachReplicateIsReported(t *testing.T) {
 	var out strings.Builder
 	if err := (experiment{towns: 1, days: 5, replicates: 2}).run(&out); err != nil || strings.Count(out.String(), "at the peak") != 2 {
 		t.Errorf("got %q and %v", out.String(), err)
+	}
+}
+
+func TestScheduleHasOneResult(t *testing.T) {
+	twoTowns := func(w *ecs.World, s *scheduler.Scheduler) error { return setup(w, s, 2) }
+	if err := schedtest.Check(schedtest.Config{Setup: twoTowns, Frames: 10, Shuffles: 2, Rollbacks: true}); err != nil {
+		t.Fatal(err)
 	}
 }

@@ -38,13 +38,17 @@ type game struct {
 	scheduler *scheduler.Scheduler
 }
 
-func newGame(workers int) (*game, error) {
-	w := ecs.NewWorld()
+func setup(w *ecs.World, s *scheduler.Scheduler) error {
 	for player := range len(Inputs{}) {
 		ecs.Spawn2(w, Position{int32(player) * ringLength / 2}, Ship{Player: player})
 	}
+	return s.Add(steer(w), fly(w), hit(w))
+}
+
+func newGame(workers int) (*game, error) {
+	w := ecs.NewWorld()
 	g := &game{w, scheduler.New(w, scheduler.Workers(workers), scheduler.Seed(7))}
-	if err := g.scheduler.Add(steer(w), fly(w), hit(w)); err != nil {
+	if err := setup(w, g.scheduler); err != nil {
 		g.scheduler.Close()
 		return nil, err
 	}

@@ -5,6 +5,9 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/scheduler/schedtest"
 )
 
 func TestPeersEndWhereAGameWithoutDelayDoes(t *testing.T) {
@@ -39,5 +42,15 @@ func TestPeersEndWhereAGameWithoutDelayDoes(t *testing.T) {
 func TestADelayBeyondTheWindowIsRefused(t *testing.T) {
 	if err := run(io.Discard, 100, window); err == nil {
 		t.Error("no error")
+	}
+}
+
+func TestScheduleHasOneResult(t *testing.T) {
+	input := func(w *ecs.World, frame uint64) error {
+		ecs.SetResource(w, Inputs{{Thrust: 2, Fire: frame%2 == 0}, {Thrust: -1, Fire: true}})
+		return nil
+	}
+	if err := schedtest.Check(schedtest.Config{Setup: setup, Input: input, Frames: 40, Rollbacks: true}); err != nil {
+		t.Fatal(err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/scheduler/schedtest"
 )
 
 func must[T any](v T, err error) T {
@@ -75,5 +76,15 @@ func TestBotsPlayOverTheNetwork(t *testing.T) {
 	var ticks int
 	if _, err := fmt.Sscanf(out.String(), "3 rooms, %d ticks", &ticks); err != nil || ticks <= 20 {
 		t.Errorf("got %q, want more than 20 ticks", out.String())
+	}
+}
+
+func TestScheduleHasOneResult(t *testing.T) {
+	input := func(w *ecs.World, frame uint64) error {
+		ecs.SetResource(w, moves{int8(frame % 2), -1})
+		return nil
+	}
+	if err := schedtest.Check(schedtest.Config{Setup: setup, Input: input, Frames: 30, Rollbacks: true}); err != nil {
+		t.Fatal(err)
 	}
 }

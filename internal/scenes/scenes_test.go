@@ -11,6 +11,7 @@ import (
 
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/scheduler"
+	"github.com/weft-ecs/weft/scheduler/schedtest"
 	"github.com/weft-ecs/weft/systems"
 )
 
@@ -283,4 +284,17 @@ func TestNBodyHasThePublishedEnergies(t *testing.T) {
 		}
 		run(t, sim, 1000)
 	}
+}
+
+func TestScenesKeepNoStateOutsideTheWorld(t *testing.T) {
+	forEachScene(t, func(t *testing.T, s Scene, entities, frames int) {
+		setup := func(w *ecs.World, sched *scheduler.Scheduler) error {
+			p := must(s.install(w))
+			return errors.Join(sched.Add(p.systems...), p.populate(min(entities, 60), rand.New(rand.NewPCG(1, 0))))
+		}
+		config := schedtest.Config{Setup: setup, Frames: min(frames, 60), Delta: s.Delta, Shuffles: 1, Workers: []int{}, Rollbacks: true}
+		if err := schedtest.Check(config); err != nil {
+			t.Error(err)
+		}
+	})
 }

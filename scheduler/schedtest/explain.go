@@ -1,6 +1,7 @@
 package schedtest
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/weft-ecs/weft/ecs"
@@ -11,14 +12,16 @@ import (
 // another switched off in the frame that differs, and clears each that the difference survives.
 func (c *Config) explain(v variant, frame int) error {
 	var systems []string
-	err := c.with(serial, func(_ *ecs.World, s *scheduler.Scheduler) error {
-		graph, err := s.Graph()
+	err := c.with(serial, func(r *run) error {
+		graph, err := r.scheduler.Graph()
 		if err != nil {
 			return err
 		}
 		for _, stage := range graph.Stages {
 			for _, system := range stage.Systems {
-				systems = append(systems, system.Name)
+				if !slices.Contains(systems, system.Name) { // A group's condition is in each of its stages.
+					systems = append(systems, system.Name)
+				}
 			}
 		}
 		return nil
@@ -52,9 +55,10 @@ func (c *Config) compare(v variant, frame int, off []string) (*ecs.Difference, e
 	for range v.tries {
 		var worlds [2]*ecs.World
 		for i, way := range []variant{serial, v} {
-			if err := c.with(way, func(w *ecs.World, s *scheduler.Scheduler) error {
-				worlds[i] = w
-				return c.replay(s, frame, off)
+			if err := c.with(way, func(r *run) error {
+				err := r.replay(frame, off)
+				worlds[i] = r.world
+				return err
 			}); err != nil {
 				return nil, err
 			}
@@ -66,17 +70,21 @@ func (c *Config) compare(v variant, frame int, off []string) (*ecs.Difference, e
 	return nil, nil
 }
 
-func (c *Config) replay(s *scheduler.Scheduler, last int, off []string) error {
-	for range last {
-		if err := s.Run(scheduler.Frame{Delta: c.Delta}); err != nil {
+func (r *run) replay(last int, off []string) error {
+	for frame := range last {
+		if err := r.advance(frame); err != nil {
 			return err
 		}
+	}
+	if err := r.disturb(r, last); err != nil {
+		return err
 	}
 	for _, name := range off {
-		if err := s.SetEnabled(name, false); err != nil {
+		// A system may have been removed by then.
+		if err := r.scheduler.SetEnabled(name, false); err != nil && !errors.Is(err, scheduler.ErrUnknown) {
 			return err
 		}
 	}
-	_ = s.Run(scheduler.Frame{Delta: c.Delta}) // a system may well fail for want of one that is off
+	_ = r.play(last) // a system may well fail for want of one that is off
 	return nil
 }

@@ -3,6 +3,7 @@ package schedtest_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,7 +46,7 @@ func TestASoundSchedulePasses(t *testing.T) {
 	setup := fleet(func(sails *ecs.Query1[Sail]) []scheduler.System {
 		return []scheduler.System{trim(sails, func() int { return 1 })}
 	})
-	if err := schedtest.Check(schedtest.Config{Setup: setup, Options: []scheduler.Option{scheduler.Seed(5)}}); err != nil {
+	if err := schedtest.Check(schedtest.Config{Setup: setup, Rollbacks: true, Options: []scheduler.Option{scheduler.Seed(5)}}); err != nil {
 		t.Error(err)
 	}
 }
@@ -108,6 +109,96 @@ func TestOtherFaultsAreErrors(t *testing.T) {
 	} {
 		if err := schedtest.Check(c); err == nil || !strings.Contains(err.Error(), word) {
 			t.Errorf("got %v, want an error with %s", err, word)
+		}
+	}
+}
+
+func TestRollbacksFindStateOutsideTheWorld(t *testing.T) {
+	type systems = []scheduler.System
+	for name, c := range map[string]struct {
+		systems func(*ecs.Query1[Sail]) systems
+		run     string
+		frame   uint64
+	}{
+		"a count": {func(sails *ecs.Query1[Sail]) systems {
+			count := 0
+			return systems{whole(trim(sails, func() int { count++; return count }))}
+		}, "rollbacks", 3},
+		"a flag that is set once": {func(sails *ecs.Query1[Sail]) systems {
+			first := 1
+			return systems{whole(trim(sails, func() int { defer func() { first = 0 }(); return first }))}
+		}, "rollbacks", 3},
+		"what a startup system has kept": {func(sails *ecs.Query1[Sail]) systems {
+			wind := 0
+			blow := func(*scheduler.Job) error { wind = 7; return nil }
+			return systems{trim(sails, func() int { return wind }), {Name: "blow", Stage: scheduler.Startup, Run: blow}}
+		}, "loads", 3},
+	} {
+		t.Run(name, func(t *testing.T) {
+			config := schedtest.Config{Setup: fleet(c.systems), Frames: 6, Shuffles: 1}
+			if err := schedtest.Check(config); err != nil {
+				t.Fatalf("without rollbacks: %v", err)
+			}
+			config.Rollbacks = true
+			err := schedtest.Check(config)
+			d, ok := errors.AsType[*schedtest.Divergence](err)
+			if !ok || d.Frame != c.frame || fmt.Sprint(d.Systems) != "[trim]" || !strings.HasSuffix(d.Run, c.run) || d.Difference.Field != "Speed" ||
+				!strings.Contains(err.Error(), "Go variable") {
+				t.Errorf("got %v; want frame %d of the run with %s, trim and Speed", err, c.frame, c.run)
+			}
+		})
+	}
+}
+
+func whole(sys scheduler.System) scheduler.System {
+	sys.Uses, sys.Split = []ecs.Access{sys.Split}, nil
+	return sys
+}
+
+func TestInputReachesEachFrameAndEachReplay(t *testing.T) {
+	var inbox *scheduler.Inbox[uint64]
+	var gusts *ecs.EventWriter[Wake]
+	err := schedtest.Check(schedtest.Config{
+		Rollbacks: true, Frames: 7,
+		Input: func(w *ecs.World, frame uint64) error {
+			gusts.Send(w, Wake{Length: []int{1, 2, 3, 4, 5, 6, 7}[frame]})
+			return inbox.Post(frame)
+		},
+		Setup: func(w *ecs.World, s *scheduler.Scheduler) error {
+			inbox, gusts = scheduler.NewInbox[uint64](1), ecs.NewEventWriter[Wake](w)
+			felt := ecs.NewEventReader[Wake](w)
+			return s.Add(scheduler.System{Name: "listen", Uses: []ecs.Access{inbox, felt}, Run: func(job *scheduler.Job) error {
+				got, now := fmt.Sprint(inbox.Drain(job), slices.Collect(felt.Read(job))), job.FrameNumber()
+				if got != fmt.Sprintf("[%d] [{%d}]", now, now+1) {
+					return errors.New(got)
+				}
+				return nil
+			}})
+		},
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestOtherFaultsOfRollbacks(t *testing.T) {
+	nothing := func(*ecs.World, *scheduler.Scheduler) error { return nil }
+	for words, c := range map[string]schedtest.Config{
+		"frame 0 of the serial run: feeding input: no pad": {Setup: nothing, Input: func(*ecs.World, uint64) error { return errors.New("no pad") }},
+		"schedtest_test.Sail": {Setup: func(_ *ecs.World, s *scheduler.Scheduler) error {
+			return s.Add(scheduler.System{Name: "launch", Run: func(job *scheduler.Job) error {
+				commands.Spawn1(job.Commands(), Sail{}) // A new process does not know the type.
+				return nil
+			}})
+		}},
+		"even without systems": {Setup: func(w *ecs.World, _ *scheduler.Scheduler) error {
+			ecs.OnRestore(w, func() { w.Spawn() })
+			return nil
+		}},
+	} {
+		c.Rollbacks = true
+		if err := schedtest.Check(c); err == nil || !strings.Contains(err.Error(), words) {
+			t.Errorf("got %v, want an error with %s", err, words)
 		}
 	}
 }
