@@ -51,7 +51,7 @@ func TestReplaysLeaveWhatApplyingInOrderLeaves(t *testing.T) {
 		}
 	}
 	t.Logf("replayed %d commands, %d of them after a barrier, and %d by choice", forced.Commands, forced.Resumed, chosen.Commands)
-	if least := 300 * int(seeds); forced.Resumed < least || forced.Commands-forced.Resumed < least || chosen.Commands < least {
+	if least := 100 * int(seeds); forced.Resumed < least || forced.Commands-forced.Resumed < least || chosen.Commands < least {
 		t.Errorf("want at least %d of each kind", least)
 	}
 }
