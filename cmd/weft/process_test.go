@@ -207,3 +207,20 @@ func TestTheLibraryLinksNothingThatOnlyTheProgramNeeds(t *testing.T) {
 		t.Error("the pattern no longer matches what the program needs")
 	}
 }
+
+func TestAClosedPipeIsAnErrorOfShowAndDiff(t *testing.T) {
+	a, b := filepath.Join(t.TempDir(), "a"), filepath.Join(t.TempDir(), "b")
+	succeed(t, "run nbody --frames 1 --save", a)
+	succeed(t, "run nbody --frames 2 --save", b)
+	for status, args := range map[int][]string{exitFailure: {"show", a}, exitTrouble: {"diff", a, b}} {
+		reader, writer, err := os.Pipe()
+		must(t, err)
+		must(t, reader.Close())
+		var stderr bytes.Buffer
+		cmd := exec.CommandContext(t.Context(), os.Args[0], args...)
+		cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), asProgram+"=1"), writer, &stderr
+		_ = cmd.Run()
+		must(t, writer.Close())
+		wantRefusal(t, outcome{cmd.ProcessState.ExitCode(), "", stderr.String()}, status, "broken pipe")
+	}
+}

@@ -6,9 +6,13 @@ import (
 )
 
 // ValidIn reports whether an image's parents and children form trees, which the hierarchy's code takes for granted.
-// Walking down from the roots must find every child. No list can loop, because each child must name the one before it.
 func (h *Hierarchy) ValidIn(image *storage.Image) bool {
-	siblings, families := storage.SetOf[Sibling](image, h.Siblings), storage.SetOf[Family](image, h.Families)
+	return ValidTrees(storage.SetOf[Sibling](image, h.Siblings), storage.SetOf[Family](image, h.Families))
+}
+
+// ValidTrees reports whether walking down from the roots finds every child.
+// No list can loop, because each child must name the one before it.
+func ValidTrees(siblings storage.SetImage[Sibling], families storage.SetImage[Family]) bool {
 	var parents []entity.ID
 	for _, id := range families.IDs {
 		if siblings.Find(id) == nil {
@@ -39,15 +43,15 @@ func (h *Hierarchy) ValidIn(image *storage.Image) bool {
 // ValidIn reports whether some links agree with an image's lists, which the relation's code takes for granted.
 func (r *Relation) ValidIn(image *storage.Image, links []Link) bool {
 	for _, side := range Sides {
-		if !validLists(links, side, storage.SetOf[List](image, r.Lists[side])) {
+		if !ValidLists(links, side, storage.SetOf[List](image, r.Lists[side])) {
 			return false
 		}
 	}
 	return true
 }
 
-// validLists reports whether each link is in the list of its entity on one side, and no pair is linked twice.
-func validLists(links []Link, side Side, lists storage.SetImage[List]) bool {
+// ValidLists reports whether each link is in the list of its entity on one side, and no pair is linked twice.
+func ValidLists(links []Link, side Side, lists storage.SetImage[List]) bool {
 	listed := 0
 	lastSource := map[entity.ID]entity.ID{}
 	for row, id := range lists.IDs {

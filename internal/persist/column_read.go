@@ -25,6 +25,9 @@ func (in input) column(to target, n uint64) (out mem.Vector) {
 	schema := in.Schema()
 	to.unknown.noteColumn(schema)
 	switch {
+	case to.kept != nil:
+		in.Keep(to.kept, schema, n)
+		return out
 	case schema == nil:
 		rows := in.Claim(n, 1)
 		in.Skip(n)

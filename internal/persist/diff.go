@@ -2,11 +2,13 @@ package persist
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/counters"
 	"github.com/weft-ecs/weft/internal/structure"
 )
 
@@ -63,9 +65,17 @@ func diffSections(a, b *core.World) (*Difference, error) {
 }
 
 func diffCounters(a, b *core.World) *Difference {
+	if all := DiffCounters(a.Counters.Sorted(), b.Counters.Sorted()); len(all) > 0 {
+		return &all[0]
+	}
+	return nil
+}
+
+// DiffCounters returns the differences between the counters that two checksums hold, by name.
+func DiffCounters(a, b iter.Seq[counters.Counter]) (all []Difference) {
 	values := map[string][2]uint64{}
-	for i, w := range []*core.World{a, b} {
-		for c := range w.Counters.Sorted() {
+	for i, side := range []iter.Seq[counters.Counter]{a, b} {
+		for c := range side {
 			if c.Checksummed {
 				both := values[c.Name]
 				both[i] = c.Value
@@ -75,8 +85,8 @@ func diffCounters(a, b *core.World) *Difference {
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if both := values[name]; both[0] != both[1] {
-			return &Difference{Name: name, A: strconv.FormatUint(both[0], 10), B: strconv.FormatUint(both[1], 10)}
+			all = append(all, Difference{Name: name, A: strconv.FormatUint(both[0], 10), B: strconv.FormatUint(both[1], 10)})
 		}
 	}
-	return nil
+	return all
 }

@@ -7,6 +7,7 @@
 //   - restore_hooks.go: who is told of a restore or a load.
 //   - save.go, store_write.go, column_write.go: saves and checksums.
 //   - load.go, load_unknown.go, store_read.go, column_read.go: reading and checking a save.
+//   - contents.go: a save that is read without a world.
 //   - target.go: which type takes what was saved under a name, migrations included.
 //   - diff.go, store_diff.go: the first difference between two worlds.
 package persist

@@ -50,13 +50,7 @@ func (p *State) Load(w *core.World, src io.Reader) error {
 func (p *State) readTypes(w *core.World, in input) (types []typeState, dropped map[string]bool) {
 	dropped = map[string]bool{}
 	takenFrom := map[*structure.Type]string{}
-	previous := ""
-	for present := in.Uint(); present != 0; present = in.Uint() {
-		name := in.Text()
-		if present >= 1<<len(sections) || name <= previous {
-			in.Corrupt("%q is out of order or has an unknown role", name)
-		}
-		previous = name
+	for name, present := range in.typeList {
 		if name == links.HierarchyName {
 			w.ChildOf()
 		}
@@ -75,17 +69,31 @@ func (p *State) readTypes(w *core.World, in input) (types []typeState, dropped m
 	return types, dropped
 }
 
+// typeList yields the name of each type that has sections, and a bit for each of those, which the caller must read.
+func (in input) typeList(yield func(name string, present uint64) bool) {
+	previous := ""
+	for present := in.Uint(); present != 0; present = in.Uint() {
+		name := in.Text()
+		if present >= 1<<len(sections) || name <= previous {
+			in.Corrupt("%q is out of order or has an unknown role", name)
+		}
+		if name == links.HierarchyName && present != 1<<positionOf(removalSection{}) {
+			in.Corrupt("the hierarchy has values")
+		}
+		previous = name
+		if !yield(name, present) {
+			return
+		}
+	}
+}
+
 // readType reads the sections that have a bit in present.
 func readType(in input, to target, present uint64) typeState {
 	state := typeState{t: to.t}
 	for n, s := range sections {
-		if present&(1<<n) == 0 {
-			continue
+		if present&(1<<n) != 0 {
+			state.parts[n] = s.read(in, to)
 		}
-		if to.name == links.HierarchyName && s != (removalSection{}) {
-			in.Corrupt("the hierarchy has values")
-		}
-		state.parts[n] = s.read(in, to)
 	}
 	return state
 }

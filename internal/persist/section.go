@@ -1,6 +1,8 @@
 package persist
 
 import (
+	"slices"
+
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
@@ -30,6 +32,8 @@ type section interface {
 
 // A section's position is its bit in a save, so a new one goes last.
 var sections = [...]section{resourceSection{}, linkSection{}, eventSection{}, removalSection{}}
+
+func positionOf(s section) int { return slices.Index(sections[:], s) }
 
 // diffOrder is the order in which Diff looks at the sections.
 var diffOrder = [len(sections)]section{linkSection{}, resourceSection{}, eventSection{}, removalSection{}}

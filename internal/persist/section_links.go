@@ -69,19 +69,25 @@ func notRelation(t *structure.Type) error {
 	return fmt.Errorf("%w: %q was saved as a relation: register it with ecs.Relation() before Load", value.ErrMismatch, t.Name)
 }
 
+// These are the reasons for which links are refused.
+const (
+	brokenTrees = "its parents and children do not form trees"
+	brokenLinks = "the links of %q contradict each other"
+)
+
 // checkLinks fails the input unless the hierarchy and the relations that were read are ones that a world can have.
 func checkLinks(w *core.World, in input, image *storage.Image, types []typeState) {
 	if h := w.Hierarchy; h != nil && !h.ValidIn(image) {
-		in.Corrupt("its parents and children do not form trees")
+		in.Corrupt(brokenTrees)
 	}
-	position := slices.Index(sections[:], section(linkSection{}))
+	position := positionOf(linkSection{})
 	read := map[*structure.Type][]links.Link{}
 	for i := range types {
 		read[types[i].t] = types[i].parts[position].links
 	}
 	for _, t := range w.Types.Relations() {
 		if !t.Links.ValidIn(image, read[t]) {
-			in.Corrupt("the links of %q contradict each other", t.Name)
+			in.Corrupt(brokenLinks, t.Name)
 		}
 	}
 }

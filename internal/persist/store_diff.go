@@ -20,6 +20,9 @@ type Difference struct {
 	A, B   string
 }
 
+// FutureIDs is the Name of a Difference in the free slots.
+const FutureIDs = "the ids of future spawns"
+
 // either returns what a Difference says of a condition in one world.
 func either(condition bool, yes, no string) string {
 	if condition {
@@ -119,7 +122,7 @@ func diffRowOrder(a, b *storage.Store) *Difference {
 	}
 	for n := range max(len(a.FreeSlots()), len(b.FreeSlots())) + 1 {
 		if nextA, nextB := upcoming(a, n), upcoming(b, n); nextA != nextB {
-			return &Difference{Name: "the ids of future spawns", Field: "[" + strconv.Itoa(n) + "]", A: nextA.String(), B: nextB.String()}
+			return &Difference{Name: FutureIDs, Field: "[" + strconv.Itoa(n) + "]", A: nextA.String(), B: nextB.String()}
 		}
 	}
 	return nil

@@ -15,29 +15,48 @@ type savedComponent struct {
 	rows   uint64
 }
 
-// image reads and checks what output.store saved. find gives the target of a
-// component's name, or fails the input. The image is of no use after a failure.
+// savedStore is what output.store saved.
+type savedStore struct {
+	image      *storage.Image // It has no tables yet.
+	components []savedComponent
+	tables     []savedTable
+	ids        []entity.ID // These are the rows of each table in turn.
+	slots      liveSlots
+}
+
+// store reads and checks what output.store saved. find gives the target of a
+// component's name, or fails the input. The result is of no use after a failure.
+func (in input) store(find func(name string) target) (s savedStore) {
+	s.image = &storage.Image{Clock: storage.Tick(in.Uint())}
+	if s.image.Clock == 0 || s.image.Clock > maxTick {
+		in.Corrupt("its clock is %d", s.image.Clock)
+	}
+	s.components = in.componentList(find)
+	var rows uint64
+	s.tables, rows = in.tableList(s.components)
+	s.ids = readPlain[entity.ID](in, idKind, rows)
+	if in.Err() != nil {
+		return s
+	}
+	s.slots = in.slots(s.image, s.tables, s.ids)
+	if in.Err() != nil {
+		return s
+	}
+	in.checkSets(s)
+	s.image.Components = make([]storage.ComponentImage, len(s.components))
+	for i, c := range s.components {
+		s.image.Components[i] = in.componentColumns(c, s.image.Clock)
+	}
+	return s
+}
+
+// image is store for a world that is about to be loaded.
 func (in input) image(find func(name string) target) *storage.Image {
-	im := &storage.Image{Clock: storage.Tick(in.Uint())}
-	if im.Clock == 0 || im.Clock > maxTick {
-		in.Corrupt("its clock is %d", im.Clock)
+	s := in.store(find)
+	if in.Err() == nil {
+		s.keepRows()
 	}
-	saved := in.componentList(find)
-	tables, rows := in.tableList(saved)
-	ids := readPlain[entity.ID](in, idKind, rows)
-	if in.Err() != nil {
-		return im
-	}
-	live := in.slots(im, tables, ids)
-	if in.Err() != nil {
-		return im
-	}
-	in.keepRows(im, live, saved, tables, ids)
-	im.Components = make([]storage.ComponentImage, len(saved))
-	for i, c := range saved {
-		im.Components[i] = in.componentColumns(c, im.Clock)
-	}
-	return im
+	return s.image
 }
 
 // maxTick is the latest tick that a save may hold, far from where ticks would wrap.
@@ -177,26 +196,37 @@ func (in input) slots(im *storage.Image, tables []savedTable, ids []entity.ID) (
 	return l
 }
 
-// keepRows checks the sparse sets, and gives the image its tables without the components that are discarded.
-func (in input) keepRows(im *storage.Image, live liveSlots, saved []savedComponent, tables []savedTable, ids []entity.ID) {
+// checkSets fails the input unless each sparse set holds live entities, once each.
+func (in input) checkSets(s savedStore) {
 	var seen mem.Bitset
-	im.IDs = ids[:0]
-	for _, t := range tables {
+	ids := s.ids
+	for _, t := range s.tables {
 		own := ids[:t.rows]
 		ids = ids[t.rows:]
-		if t.sparse {
-			for _, id := range own {
-				if !live.holds(id) || seen.Has(id.Index()) {
-					in.Corrupt("entity %v has %q twice, or is not alive", id, saved[t.members[0]].name)
-					return
-				}
-				seen.Add(id.Index())
-			}
-			for _, id := range own {
-				seen.Remove(id.Index())
-			}
+		if !t.sparse {
+			continue
 		}
-		kept := slices.DeleteFunc(t.members, func(number int) bool { return saved[number].component == nil })
+		for _, id := range own {
+			if !s.slots.holds(id) || seen.Has(id.Index()) {
+				in.Corrupt("entity %v has %q twice, or is not alive", id, s.components[t.members[0]].name)
+				return
+			}
+			seen.Add(id.Index())
+		}
+		for _, id := range own {
+			seen.Remove(id.Index())
+		}
+	}
+}
+
+// keepRows gives the image its tables without the components that are discarded. It uses up the tables and the ids.
+func (s savedStore) keepRows() {
+	im, ids := s.image, s.ids
+	im.IDs = ids[:0]
+	for _, t := range s.tables {
+		own := ids[:t.rows]
+		ids = ids[t.rows:]
+		kept := slices.DeleteFunc(t.members, func(number int) bool { return s.components[number].component == nil })
 		if len(kept) > 0 || !t.sparse {
 			im.Tables = append(im.Tables, storage.TableImage{Members: len(kept), Rows: t.rows})
 			im.Members, im.IDs = append(im.Members, kept...), append(im.IDs, own...)

@@ -22,7 +22,8 @@ type target struct {
 	component  *storage.Component // This is set if the values are components.
 	renamed    bool               // Only a migration may read the values.
 	migrations []migration
-	unknown    *unknownType // This is set if the world does not know the name.
+	unknown    *unknownType  // This is set if the world does not know the name.
+	kept       *value.Column // If this is set, it gets the values as they were saved.
 }
 
 // A migration is the user's word on what becomes of the values saved under a name.

@@ -17,11 +17,17 @@ func SetOf[T any](im *Image, c *Component) (set SetImage[T]) {
 	members, ids := im.Members, im.IDs
 	for _, t := range im.Tables {
 		if t.Members == 1 && im.Components[members[0]].Source == c {
-			set = SetImage[T]{ids[:t.Rows], mem.Slice[T](im.Components[members[0]].Values.Values(), t.Rows), make([]uint32, len(im.slots))}
+			set = NewSetImage(ids[:t.Rows], mem.Slice[T](im.Components[members[0]].Values.Values(), t.Rows), len(im.slots))
 		}
 		members, ids = members[t.Members:], ids[t.Rows:]
 	}
-	for row, id := range set.IDs {
+	return set
+}
+
+// NewSetImage returns the set of some entities and their values, in a store of so many slots.
+func NewSetImage[T any](ids []entity.ID, values []T, slots int) SetImage[T] {
+	set := SetImage[T]{ids, values, make([]uint32, slots)}
+	for row, id := range ids {
 		set.rows[id.Index()] = uint32(row + 1)
 	}
 	return set

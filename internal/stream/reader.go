@@ -55,6 +55,22 @@ func (r *Reader) Next() (payload []byte, err error) {
 	return payload, nil
 }
 
+// ReadAll returns the whole verified payload of a save.
+func ReadAll(src io.Reader) (content []byte, err error) {
+	r := NewReader(src)
+	for {
+		payload, err := r.Next()
+		if errors.Is(err, io.EOF) {
+			return content, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		content = append(content, payload...)
+		r.Release(payload)
+	}
+}
+
 // Release lets a later block use the memory of a payload that Next returned.
 func (r *Reader) Release(payload []byte) { r.spare = append(r.spare, payload) }
 

@@ -245,11 +245,11 @@ func TestAMarshalersErrorIsReturned(t *testing.T) {
 func TestImpossibleSchemasAreRefused(t *testing.T) {
 	for name, shapes := range map[string][]shape{
 		"unknown kind":    {{Kind: "pointer"}},
-		"missing element": {{Kind: shapeSlice, Elem: 1}},
-		"missing field":   {{Kind: shapeStruct, Fields: []shapeField{{"a", 9}}}},
-		"holds itself":    {{Kind: shapeArray, Len: 1}},
-		"repeated field":  {{Kind: shapeStruct, Fields: []shapeField{{"a", 1}, {"a", 1}}}, {Kind: "int"}},
-		"huge":            {{Kind: shapeArray, Len: 1 << 61, Elem: 1}, {Kind: "int"}},
+		"missing element": {{Kind: ShapeSlice, Elem: 1}},
+		"missing field":   {{Kind: ShapeStruct, Fields: []shapeField{{"a", 9}}}},
+		"holds itself":    {{Kind: ShapeArray, Len: 1}},
+		"repeated field":  {{Kind: ShapeStruct, Fields: []shapeField{{"a", 1}, {"a", 1}}}, {Kind: "int"}},
+		"huge":            {{Kind: ShapeArray, Len: 1 << 61, Elem: 1}, {Kind: "int"}},
 	} {
 		data, _ := cbor.Marshal(shapes)
 		if _, err := parseSchema(data); err == nil {

@@ -26,6 +26,10 @@ type Decoder struct {
 	migrates bool
 	// grown counts the bytes that were allocated for such types.
 	grown float64
+	// levels bounds from above the values around the one that is being passed over.
+	levels int
+	// kept is the column that Keep is checking, or nil.
+	kept *Column
 }
 
 // A sharedValue is an Interned value of the save, with what it has been read as.
@@ -108,7 +112,7 @@ func (d *Decoder) run(r *Reading, base unsafe.Pointer, n uint64) {
 	case r.shape.least == 0 && (r.plan == nil || !d.migrates):
 	case r.verbatim:
 		d.Fill(bytesAt(base, uintptr(n)*r.plan.size))
-	case r.plan == nil && r.shape.fixed && n < 1<<20:
+	case d.skips(r) && n < 1<<20:
 		// The bound on n keeps the product from overflowing.
 		d.Skip(n * r.shape.least)
 	case r.plan != nil && n > 1 && !d.migrates && r.canScatter():
@@ -124,12 +128,17 @@ func (d *Decoder) run(r *Reading, base unsafe.Pointer, n uint64) {
 	}
 }
 
+// skips reports whether values can be passed over by their size alone.
+func (d *Decoder) skips(r *Reading) bool {
+	return r.plan == nil && r.shape.fixed && (d.kept == nil || !r.shape.bools)
+}
+
 func (d *Decoder) value(r *Reading, at unsafe.Pointer) {
 	switch {
 	case r.verbatim:
 		d.Fill(bytesAt(at, r.plan.size))
 		return
-	case r.plan == nil && r.shape.fixed:
+	case d.skips(r):
 		d.Skip(r.shape.least)
 		return
 	case r.plan == nil:
@@ -139,25 +148,33 @@ func (d *Decoder) value(r *Reading, at unsafe.Pointer) {
 		return
 	}
 	switch r.shape.Kind {
-	case shapeStruct:
+	case ShapeStruct:
 		for i := 0; i < len(r.fields) && d.Err() == nil; i++ {
 			d.value(r.fields[i].Reading, advance(at, r.fields[i].offset))
 		}
-	case shapeArray:
+	case ShapeArray:
 		d.run(r.elem, at, r.shape.Len)
-	case shapeString:
-		text := d.Text()
-		if at != nil {
-			*as[string](at) = text
+	case ShapeString:
+		if at == nil {
+			d.Skip(d.Uint())
+		} else {
+			*as[string](at) = d.Text()
 		}
-	case shapeTime:
+	case ShapeTime:
 		t := d.time()
 		if at != nil {
 			*as[time.Time](at) = t
 		}
-	case shapeShared:
-		d.interned(r, at)
-	case shapeSlice, shapeMap, shapeBinary:
+	case ShapeShared:
+		if d.kept != nil {
+			d.keepShared(r)
+		} else {
+			d.interned(r, at)
+		}
+	case ShapeBool:
+		saved, _ := d.ReadByte()
+		d.setBool(at, saved)
+	case ShapeSlice, ShapeMap, ShapeBinary:
 		// The length is saved plus one, so that 0 can stand for nil.
 		n := d.Uint()
 		if n > 0 {
@@ -175,8 +192,6 @@ func (d *Decoder) scalar(p *Plan, at unsafe.Pointer) {
 	word := binary.LittleEndian.Uint64(buf[:])
 	fits := true
 	switch p.typ.Kind() {
-	case reflect.Bool:
-		d.setBool(at, buf[0])
 	case reflect.Int:
 		*as[int](at) = int(word)
 		fits = uint64(int(word)) == word
@@ -195,22 +210,33 @@ func (d *Decoder) scalar(p *Plan, at unsafe.Pointer) {
 
 // collection reads a slice, a map or marshalled bytes that are not nil.
 func (d *Decoder) collection(r *Reading, at unsafe.Pointer, length uint64) {
-	if r.shape.Kind == shapeBinary {
+	if r.shape.Kind == ShapeBinary {
 		d.binary(r.plan, at, length)
 		return
 	}
+	levels, unread := d.levels, len(d.rest)
 	d.depth++
-	if d.depth > maxDepth {
+	if at == nil {
+		d.levels += r.shape.within
+	}
+	if d.depth > maxDepth || d.levels > maxLevels {
 		d.Corrupt("%w", ErrCycle)
 	}
 	switch r.shape.Kind {
-	case shapeSlice:
+	case ShapeSlice:
 		d.sequence(r.elem, length, func(n int) unsafe.Pointer { return r.plan.makeSlice(at, n) })
-	case shapeMap:
+	case ShapeMap:
 		d.entries(r, at, length)
 	}
 	d.depth--
+	d.levels = levels
+	if d.kept != nil {
+		d.kept.noteCollection(unread, len(d.rest))
+	}
 }
+
+// maxLevels bounds the stack that passing over a value takes, where the input chooses the type as well as the nesting.
+const maxLevels = 20 * maxDepth
 
 func (d *Decoder) binary(p *Plan, at unsafe.Pointer, length uint64) {
 	data := d.Bytes(length)
@@ -256,6 +282,8 @@ func (d *Decoder) entries(r *Reading, at unsafe.Pointer, length uint64) {
 	}
 }
 
+const missingShared = "it refers to shared value %d, which is missing or of another type"
+
 func (d *Decoder) interned(r *Reading, at unsafe.Pointer) {
 	number := d.Uint()
 	if number == 0 {
@@ -263,7 +291,7 @@ func (d *Decoder) interned(r *Reading, at unsafe.Pointer) {
 		number = uint64(len(d.shared))
 	}
 	if number > uint64(len(d.shared)) || d.shared[number-1].shape != r.shape {
-		d.Corrupt("it refers to shared value %d, which is missing or of another type", number)
+		d.Corrupt(missingShared, number)
 	}
 	if at == nil || d.Err() != nil {
 		return

@@ -72,18 +72,18 @@ func (s *Schema) pair(number uint32, p *Plan) *Reading {
 			r.mismatch = fmt.Sprintf("was saved as %s and is now %v", sh.Kind, p.typ)
 			return r
 		}
-		if sh.Kind == shapeArray && sh.Len != uint64(p.typ.Len()) {
+		if sh.Kind == ShapeArray && sh.Len != uint64(p.typ.Len()) {
 			r.mismatch = fmt.Sprintf("was saved with %d elements and now has %d", sh.Len, p.typ.Len())
 			return r
 		}
 		key, elem = p.key, p.elem
 	}
 	switch sh.Kind {
-	case shapeStruct:
+	case ShapeStruct:
 		s.pairFields(r)
-	case shapeMap:
+	case ShapeMap:
 		r.key, r.elem = s.part(sh.Key, key), s.part(sh.Elem, elem)
-	case shapeArray, shapeSlice, shapeShared:
+	case ShapeArray, ShapeSlice, ShapeShared:
 		r.elem = s.part(sh.Elem, elem)
 	}
 	r.verbatim = p != nil && s.isMemoryOf(sh, p)

@@ -58,7 +58,7 @@ func TestASchemaCannotAskForChoicesWithoutEnd(t *testing.T) {
 	var shapes []shape
 	for i := range uint32(levels) {
 		fields := []shapeField{{"weight", 2 * levels}, {"twigs", (2*i + 2) % (2 * levels)}}
-		shapes = append(shapes, shape{Kind: shapeSlice, Elem: 2*i + 1}, shape{Kind: shapeStruct, Fields: fields})
+		shapes = append(shapes, shape{Kind: ShapeSlice, Elem: 2*i + 1}, shape{Kind: ShapeStruct, Fields: fields})
 	}
 	schema, _ := cbor.Marshal(append(shapes, shape{Kind: "int8"}))
 	if _, err := decodedBranches(schema, []byte{0}); err == nil || !strings.Contains(err.Error(), "more than 1000 parts") {

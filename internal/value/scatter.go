@@ -73,7 +73,9 @@ func (d *Decoder) scatter(r *Reading, base unsafe.Pointer, n int) {
 }
 
 func (d *Decoder) setBool(at unsafe.Pointer, saved byte) {
-	*as[bool](at) = saved == 1
+	if at != nil {
+		*as[bool](at) = saved == 1
+	}
 	if saved > 1 {
 		d.Corrupt("a bool is %d", saved)
 	}

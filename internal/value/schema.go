@@ -21,6 +21,12 @@ type shape struct {
 	fixed bool
 	// height counts the levels of types that are stored inline. It is 0 until the shape is measured.
 	height int
+	// within is the greater height of the keys and the elements of a slice or a map.
+	within int
+	// bools is set if a bool is stored inline.
+	bools bool
+	// stored lists the shapes of a struct's fields that take any bytes.
+	stored []uint32
 }
 
 type shapeField struct {
@@ -28,24 +34,25 @@ type shapeField struct {
 	Shape uint32 `cbor:"shape"`
 }
 
-// These are the kinds of shape, besides numbers and bools, which go by their Go names.
+// These are the kinds of shape, besides numbers, which go by their Go names.
 const (
-	shapeString = "string"
-	shapeArray  = "array"
-	shapeSlice  = "slice"
-	shapeMap    = "map"
-	shapeStruct = "struct"
-	shapeEntity = "entity"
-	shapeTime   = "time"
-	shapeShared = "shared"
-	shapeBinary = "binary"
-	shapeOpaque = "opaque" // This occurs only as the element of an empty array.
+	ShapeBool   = "bool"
+	ShapeString = "string"
+	ShapeArray  = "array"
+	ShapeSlice  = "slice"
+	ShapeMap    = "map"
+	ShapeStruct = "struct"
+	ShapeEntity = "entity"
+	ShapeTime   = "time"
+	ShapeShared = "shared"
+	ShapeBinary = "binary"
+	ShapeOpaque = "opaque" // This occurs only as the element of an empty array.
 )
 
 var scalarWidths = map[string]uint64{
-	"bool": 1, "int8": 1, "uint8": 1, "int16": 2, "uint16": 2, "int32": 4, "uint32": 4, "float32": 4,
+	ShapeBool: 1, "int8": 1, "uint8": 1, "int16": 2, "uint16": 2, "int32": 4, "uint32": 4, "float32": 4,
 	"int": 8, "uint": 8, "uintptr": 8, "int64": 8, "uint64": 8, "float64": 8, "complex64": 8, "complex128": 16,
-	shapeEntity: 8,
+	ShapeEntity: 8,
 }
 
 const (
@@ -56,9 +63,11 @@ const (
 
 // A Schema describes a saved type, so that it can be read after it has changed. Shape 0 is the type itself.
 type Schema struct {
-	shapes   []shape
-	numbers  map[*Plan]uint32
-	readings map[pairing]*Reading
+	// described is the text that the schema was parsed from.
+	described string
+	shapes    []shape
+	numbers   map[*Plan]uint32
+	readings  map[pairing]*Reading
 	// nested has the migrations of the types within, and choices the Readings at which one could apply.
 	nested  Migrations
 	choices map[pairing]*Reading
@@ -68,17 +77,17 @@ type Schema struct {
 func (p *Plan) shapeKind() string {
 	switch {
 	case p.marshals:
-		return shapeBinary
+		return ShapeBinary
 	case p.typ == entityType:
-		return shapeEntity
+		return ShapeEntity
 	case p.kind == kindTime:
-		return shapeTime
+		return ShapeTime
 	case p.kind == kindInterned:
-		return shapeShared
+		return ShapeShared
 	case p.kind == kindOpaque:
-		return shapeOpaque
+		return ShapeOpaque
 	case p.kind == kindStruct:
-		return shapeStruct
+		return ShapeStruct
 	default:
 		return p.typ.Kind().String()
 	}
@@ -153,13 +162,20 @@ func (s *Schema) marshal() ([]byte, error) {
 
 // parseSchema is the inverse of marshal. It refuses shapes that no Go type has.
 func parseSchema(data []byte) (*Schema, error) {
-	s := &Schema{readings: map[pairing]*Reading{}}
+	s := &Schema{described: string(data), readings: map[pairing]*Reading{}}
 	if err := cbor.Unmarshal(data, &s.shapes); err != nil {
 		return nil, err
 	}
 	for i := range max(len(s.shapes), 1) {
 		if _, err := s.measure(uint32(i), 1); err != nil {
 			return nil, err
+		}
+	}
+	for i := range s.shapes {
+		if sh := &s.shapes[i]; sh.Kind == ShapeSlice {
+			sh.within = s.shapes[sh.Elem].height
+		} else if sh.Kind == ShapeMap {
+			sh.within = max(s.shapes[sh.Key].height, s.shapes[sh.Elem].height)
 		}
 	}
 	return s, nil
@@ -182,25 +198,25 @@ func (s *Schema) measure(number uint32, depth int) (*shape, error) {
 	var inline []shapeField
 	copies := uint64(1)
 	switch sh.Kind {
-	case shapeStruct:
+	case ShapeStruct:
 		inline, sh.fixed = sh.Fields, true
-	case shapeArray:
+	case ShapeArray:
 		inline, sh.fixed, copies = []shapeField{{Shape: sh.Elem}}, true, sh.Len
-	case shapeShared:
+	case ShapeShared:
 		inline, sh.least, copies = []shapeField{{Shape: sh.Elem}}, 1, 0
-	case shapeSlice, shapeMap:
+	case ShapeSlice, ShapeMap:
 		if uint64(max(sh.Key, sh.Elem)) >= uint64(len(s.shapes)) {
 			return nil, fmt.Errorf("there is no shape %d", max(sh.Key, sh.Elem))
 		}
 		sh.least = 1
-	case shapeString, shapeBinary:
+	case ShapeString, ShapeBinary:
 		sh.least = 1
-	case shapeOpaque:
+	case ShapeOpaque:
 		sh.fixed = true
-	case shapeTime:
+	case ShapeTime:
 		sh.least = timeSize + 2
 	default:
-		sh.least, sh.fixed = scalarWidths[sh.Kind], true
+		sh.least, sh.fixed, sh.bools = scalarWidths[sh.Kind], true, sh.Kind == ShapeBool
 		if sh.least == 0 {
 			return nil, fmt.Errorf("%q is not a kind of shape", sh.Kind)
 		}
@@ -221,6 +237,10 @@ func (s *Schema) measure(number uint32, depth int) (*shape, error) {
 		names[f.Name] = true
 		sh.least += copies * part.least
 		sh.fixed = sh.fixed && (part.fixed || copies == 0)
+		sh.bools = sh.bools || part.bools
+		if part.least > 0 {
+			sh.stored = append(sh.stored, f.Shape)
+		}
 		height = max(height, part.height)
 	}
 	sh.height = height + 1

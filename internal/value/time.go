@@ -18,16 +18,23 @@ func appendTime(buf []byte, t time.Time, withNames bool) []byte {
 	return buf
 }
 
+// parseInstant is the inverse of appendTime without names. It also returns the nanoseconds, which may be too many.
+func parseInstant(buf [timeSize]byte) (t time.Time, offset int, nanos uint32) {
+	seconds, nanos := binary.LittleEndian.Uint64(buf[:]), binary.LittleEndian.Uint32(buf[8:])
+	return time.Unix(int64(seconds), int64(nanos)), int(int32(binary.LittleEndian.Uint32(buf[12:]))), nanos
+}
+
 func (d *Decoder) time() time.Time {
 	var buf [timeSize]byte
 	d.Fill(buf[:])
-	seconds, nanos := binary.LittleEndian.Uint64(buf[:]), binary.LittleEndian.Uint32(buf[8:])
-	offset := int(int32(binary.LittleEndian.Uint32(buf[12:])))
+	t, offset, nanos := parseInstant(buf)
 	location, zone := d.Text(), d.Text()
 	if nanos >= 1e9 {
 		d.Corrupt("a time has %d nanoseconds", nanos)
 	}
-	t := time.Unix(int64(seconds), int64(nanos))
+	if d.kept != nil {
+		return t
+	}
 	if rules := d.zones.find(location); rules != nil {
 		if name, here := t.In(rules).Zone(); name == zone && here == offset {
 			return t.In(rules)
