@@ -283,7 +283,7 @@ func setUpColony(w *ecs.World, s *scheduler.Scheduler) error {
 		census struct{ N int }
 	)
 	err := errors.Join(ecs.Register[age](w, ecs.Tracked()), ecs.Register[awake](w, ecs.Sparse(), ecs.Toggled()),
-		ecs.Register[linkLoose](w, ecs.Relation(), ecs.Tracked()))
+		ecs.Register[linkLoose](w, ecs.Relation(), ecs.Tracked()), ecs.Register[numC](w))
 	hub, model := w.Spawn(), ecs.Spawn3(w, age{}, awake{}, ecs.Share(0))
 	err = errors.Join(err, ecs.SetParent(w, ecs.Spawn1(w, numB{}), model), ecs.Relate(w, model, hub, linkLoose{}))
 	prefab, prefabErr := ecs.NewPrefab(w, model)
