@@ -29,6 +29,8 @@ func (w *walker) checkAccess(call *ast.CallExpr, name string, f *frame) {
 		switch name := typeName(param); {
 		case name == "ecs.World":
 			w.checkWorld(call, v)
+		case name == "scheduler.Scheduler":
+			w.checkScheduler(call, v)
 		case name == "ecs.Scope" || name == "scheduler.Job":
 			scope = w.checkScope(call, v)
 		case toolKinds[name].noun != "":
@@ -103,6 +105,9 @@ func (w *walker) checkLookup(call *ast.CallExpr, receiver value) {
 // checkWorld reports a call that takes the world itself, and cannot be made while systems run.
 func (w *walker) checkWorld(call *ast.CallExpr, world value) {
 	name := w.callName(call)
+	if betweenFrames(name) && w.runsOn(w.sys, world) {
+		w.reportBetweenFrames(call)
+	}
 	if !recordable(name) && !betweenStages(name) || w.sys.exclusive && w.level != inPiece || !w.runsOn(w.sys, world) {
 		return
 	}
@@ -117,6 +122,17 @@ func (w *walker) checkWorld(call *ast.CallExpr, world value) {
 	default:
 		w.report(call, nil, "%s changes the world's structure while systems run: use commands.%s with job.Commands(), or make the system Exclusive", who, called)
 	}
+}
+
+// checkScheduler reports a call on the system's own scheduler, which is busy.
+func (w *walker) checkScheduler(call *ast.CallExpr, scheduler value) {
+	if betweenFrames(w.callName(call)) && w.sys.added != nil && w.sameOrigin(w.origin(scheduler), w.sys.added.scheduler) {
+		w.reportBetweenFrames(call)
+	}
+}
+
+func (w *walker) reportBetweenFrames(call *ast.CallExpr) {
+	w.report(call, nil, "%s calls %s, which works only between frames: call it in a function for job.AfterFrame", w.label(w.sys), identOf(call.Fun).Name)
 }
 
 // refusedHere reports a call that no declaration allows in a piece or a condition, and returns whether it was one.
@@ -176,6 +192,9 @@ func (w *walker) checkType(call *ast.CallExpr, name string, need need, f *frame)
 func (w *walker) checkTool(call *ast.CallExpr, v value) {
 	t := w.toolOf(v)
 	kind := toolKinds[typeName(t.typ)]
+	if w.callName(call) == "ecs.Query.Get" && w.sys.split && w.sameOrigin(w.origin(v), w.origin(w.sys.fields["Split"][0])) {
+		w.report(call, nil, "%s calls Get on its Split query, which could reach the rows of other jobs: use Each, or a second query that only reads", w.label(w.sys))
+	}
 	if kind.noun == "" || w.sys.exclusive && !kind.always || w.sys.grant.declares(t) {
 		return
 	}

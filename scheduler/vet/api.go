@@ -81,10 +81,13 @@ var (
 	// betweenStages functions take the world, and are refused while systems run.
 	betweenStages = names(`ecs.(New(Query|EventReader|EventWriter|RemovalReader|Prefab)|On(Add|Remove|Relate|Unrelate))`,
 		`ecs.(Register|Reserve|Migrate|DiscardOnLoad|Define|Unpack)`, `commands.List.Apply`,
-		`ecs.World.(Save|Load|Snapshot|Restore|Checksum|Shrink|ReserveEntities|NextVersion|KeepVersions|Components|Resources|Memory)`,
+		`ecs.World.(Seal|Checksum|Shrink|ReserveEntities|NextVersion|KeepVersions|Components|Resources|Memory)`,
 		`scheduler.(New(Sum|Min|Max|Append|Reducer|MailReader|MailWriter)?|RunOnce)`)
+	// betweenFrames methods of a world or a scheduler are refused even in its exclusive systems.
+	betweenFrames = names(`ecs.World.(Save|Load|Snapshot|Restore)`,
+		`scheduler.Scheduler.(Add|AddStage|Remove|SetEnabled|SetCondition|SetProfiling|Run|RunStage|Graph|Timeline)`)
 	// onlyInRun functions are refused in conditions and in the pieces of a parallel loop.
-	onlyInRun = names(`scheduler.(Job.Commands|Reducer.Add|Inbox.Drain|MailWriter.Send)`, `ecs.EventWriter.Send`)
+	onlyInRun = names(`scheduler.(Job.Commands|Job.AfterFrame|SetState|Reducer.Add|Inbox.Drain|MailWriter.Send)`, `ecs.EventWriter.Send`)
 	// anyJob methods work on a job that waits for its pieces.
 	anyJob = names(`scheduler.Job.(Index|Count|FrameNumber|StepNumber|Alpha)`)
 	// callsBack functions call their function arguments before they return, and on the same goroutine.

@@ -39,14 +39,17 @@ func (c *checker) noteAddition(call *ast.CallExpr) {
 	}
 }
 
-// noteSwitching notes the systems that a call of Scheduler.SetEnabled or Remove may name.
+// noteSwitching notes the systems that a call of Scheduler.SetEnabled, Remove or SetCondition may name.
 func (c *checker) noteSwitching(call *ast.CallExpr) {
-	if name := c.callName(call); name != "scheduler.Scheduler.SetEnabled" && name != "scheduler.Scheduler.Remove" {
+	name := c.callName(call)
+	gates := name == "scheduler.Scheduler.SetCondition"
+	if name != "scheduler.Scheduler.SetEnabled" && name != "scheduler.Scheduler.Remove" && !gates {
 		return
 	}
 	named := &system{fields: map[string][]value{"Name": {{expr: call.Args[0]}}}}
 	for _, sys := range c.systems {
 		sys.switched = sys.switched || c.meet(named, "Name", sys, "Name") || c.meet(named, "Name", sys, "Groups")
+		sys.gated = sys.gated || gates && c.meet(named, "Name", sys, "Groups")
 	}
 }
 
@@ -154,6 +157,9 @@ func addedBefore(a, b *system) bool {
 
 // grantsOf returns a system's grant and those of its conditions.
 func (c *checker) grantsOf(sys *system) []*grant {
+	if sys.gated {
+		return []*grant{{open: true}}
+	}
 	grants := []*grant{sys.grant}
 	for _, v := range sys.fields["If"] {
 		conditions, followed := c.systemsIn(v)

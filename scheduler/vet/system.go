@@ -25,7 +25,8 @@ type system struct {
 	grant     *grant
 	split     bool // certainly
 	exclusive bool // possibly
-	switched  bool // possibly, by SetEnabled or Remove
+	switched  bool // possibly, by SetEnabled, Remove or SetCondition
+	gated     bool // possibly, by the condition of a group
 	added     *addition
 	uses      []variableUse
 }
