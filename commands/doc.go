@@ -9,6 +9,7 @@
 //   - Bundles: [SpawnBundle], [SpawnBundleBatch], [AddBundle], [RemoveBundle], [InstantiateWith].
 //   - Links: [SetParent], [Relate], [Unrelate].
 //   - Resources: [SetResource], [RemoveResource].
+//   - Types by name: [List.Add], [List.Remove], [List.SetEnabled], [List.Relate], [List.Unrelate], [List.SetResource], [List.RemoveResource].
 //
 // # Placeholders
 //

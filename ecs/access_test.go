@@ -254,7 +254,7 @@ func TestASplitSystemIsRefusedIfItsJobsCouldMeet(t *testing.T) {
 		"numTracked|keep the":       ecs.NewQuery0(w, ecs.Changed[numTracked]()),
 		"numToggled|other jobs":     ecs.NewQuery0(w, ecs.Without[numToggled]()),
 		"numA|outside its Split":    ecs.NewQuery1(w, ecs.Write[numA]()),
-		"linkLoose|use commands":    ecs.Write[linkLoose](),
+		"linkLoose|use mail":        ecs.Write[linkLoose](),
 		"numA|events or a reducer":  ecs.WriteResource[numA](),
 		"writer of|another world":   ecs.NewEventWriter[numA](ecs.NewWorld()),
 		"reader of|another world":   ecs.NewEventReader[numA](ecs.NewWorld()),

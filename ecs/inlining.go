@@ -15,5 +15,6 @@ func inlineHotPaths(w *World, e Entity, q *Query1[int], events *EventWriter[int]
 	_, _ = q.Get(w, e)
 	q.Each(w, func(Entity, *int) {})
 	q.Chunks(w, func([]Entity, []int) {})
+	_ = Field[int]{}.In(Column{}).At(0)
 	events.Send(w, 0)
 }

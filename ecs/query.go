@@ -8,7 +8,7 @@ import (
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
-// Query is any of [Query0] to [Query8]. A system that declares one may iterate it, and systems may share one.
+// Query is any of [Query0] to [Query8], or a [TypeQuery]. A system that declares one may iterate it, and systems may share one.
 //
 // The order of visits depends only on what has been done to the world, and is the same in every process.
 // Structure is frozen during a visit. Queries may be nested, also in themselves.

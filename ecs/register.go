@@ -18,16 +18,23 @@ type ComponentOption struct {
 //
 // It returns an error if T is already in use with other options, or if another type has its name.
 func Register[T any](w *World, options ...ComponentOption) error {
-	var chosen structure.Options
-	for _, option := range options {
-		if option.apply == nil {
-			return errors.New("weft: an option is a zero value: make it with ecs.Sparse or its kin")
-		}
-		if err := option.apply(&chosen); err != nil {
-			return err
-		}
+	chosen, err := choose(options)
+	if err != nil {
+		return err
 	}
 	return w.core.Register(mem.TypeKey[T](), mem.KindOf[T](), chosen)
+}
+
+func choose(options []ComponentOption) (chosen structure.Options, err error) {
+	for _, option := range options {
+		if option.apply == nil {
+			return chosen, errors.New("weft: an option is a zero value: make it with ecs.Sparse or its kin")
+		}
+		if err := option.apply(&chosen); err != nil {
+			return chosen, err
+		}
+	}
+	return chosen, nil
 }
 
 func setting(set func(*structure.Options)) ComponentOption {

@@ -30,14 +30,14 @@ func (a *Audit) CheckPlaceholders() error {
 		if a.placeholders[found.placeholder] {
 			continue
 		}
-		place := fmt.Sprintf("a %v", found.kind.Type)
+		place := fmt.Sprintf("a %v", found.kind)
 		switch {
 		case found.use == asEvent:
-			place = fmt.Sprintf("an event %v", found.kind.Type)
+			place = fmt.Sprintf("an event %v", found.kind)
 		case found.use == asResource:
-			place = fmt.Sprintf("the resource %v", found.kind.Type)
+			place = fmt.Sprintf("the resource %v", found.kind)
 		case found.holder != 0:
-			place = fmt.Sprintf("the %v of entity %v", found.kind.Type, found.holder)
+			place = fmt.Sprintf("the %v of entity %v", found.kind, found.holder)
 		}
 		return fmt.Errorf("weft: system %q stored a placeholder in %s, where it is never replaced: %w: "+
 			"record the value with commands.Add or commands.SetResource", a.grant.name, place, structure.ErrPlaceholder)

@@ -219,18 +219,18 @@ func (a *Audit) CheckReads() (suspicions []Suspicion, err error) {
 }
 
 func (v *watchedValues) mistake(system string) error {
-	t := v.t.Kind.Type
+	t := v.t.Kind
 	switch {
 	case v.use == asEvent:
 		return fmt.Errorf("weft: system %q wrote into a slice or map of an event %v, which other readers share: change a copy", system, t)
 	case v.use == asResource:
 		return fmt.Errorf("weft: system %q wrote into a slice or map of the resource %v, which it only reads: "+
-			"declare ecs.WriteResource[%[2]v](), or change a copy", system, t)
+			"declare %s, or change a copy", system, t, t.Declaration("WriteResource"))
 	case v.id == 0:
-		return fmt.Errorf("weft: system %q wrote a %v that it was given to read: write it through ecs.Write[%[2]v](), or change a copy", system, t)
+		return fmt.Errorf("weft: system %q wrote a %v that it was given to read: write it through %s, or change a copy", system, t, t.Declaration("Write"))
 	}
 	return fmt.Errorf("weft: system %q wrote the %v of entity %v, which it was given to read: "+
-		"write it through ecs.Write[%[2]v](), or change a copy", system, t, v.id)
+		"write it through %s, or change a copy", system, t, v.id, t.Declaration("Write"))
 }
 
 // checkRows adds a suspicion if the entities of a chunk have changed. The world could not go on with them.

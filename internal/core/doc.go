@@ -8,6 +8,7 @@
 //   - schedule.go: a scheduler's hold on the world, and its frames.
 //   - query*.go: queries and their filters, over the walks of package storage.
 //   - access.go, enable.go, links.go, resource.go: reading and writing single values.
+//   - named.go: likewise for a type that is given by its entry, and not as a type parameter.
 //   - writer.go, outlet.go, reader*.go: events, over package events.
 //   - condition.go: what conditions need of queries and cursors.
 //   - arrivals.go: the scripts that have just come to their entities.

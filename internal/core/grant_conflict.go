@@ -118,13 +118,13 @@ func (g *Grant) checkSplit() error {
 		}
 		if c.write {
 			return fmt.Errorf("weft: system %q is split, so its jobs would race to write %v outside its Split query: "+
-				"use mail, commands, events or a reducer for that, or drop Split", g.name, c.t.Kind.Type)
+				"use mail, commands, events or a reducer for that, or drop Split", g.name, c.t)
 		}
 		for _, own := range g.claims {
 			if own.query == g.split && own.clashes(c, !g.toggles) {
 				return fmt.Errorf("weft: system %q is split and writes %v, but could also read it in the rows of its other jobs: "+
 					"read a copy that an earlier system made, keep the queries apart with With and Without, or drop Split",
-					g.name, c.t.Kind.Type)
+					g.name, c.t)
 			}
 		}
 	}

@@ -56,7 +56,7 @@ func (s *Scope) checkLocal(t *structure.Type, verb, what string) {
 func (q *Query) checkLocalWrites(s *Scope) {
 	for _, m := range q.mentions {
 		if m.write {
-			s.checkLocal(m.t, "writes", m.t.Kind.Type.String())
+			s.checkLocal(m.t, "writes", m.t.String())
 		}
 	}
 }
@@ -70,7 +70,7 @@ func (q *Query) watchesLocal() bool {
 func (g *Grant) checkLocalClaims() error {
 	for _, c := range g.claims {
 		if g.schedule.local && c.write && !c.t.Options.Local {
-			return structure.NotLocalError("system "+strconv.Quote(g.name)+" of a Local scheduler", c.verb()+" "+c.t.Kind.Type.String())
+			return structure.NotLocalError("system "+strconv.Quote(g.name)+" of a Local scheduler", c.verb()+" "+c.t.String())
 		}
 	}
 	return nil

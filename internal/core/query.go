@@ -75,7 +75,7 @@ func (q *Query) addTerm(term Term) storage.Term {
 	}
 	t := term.ref(&q.world.World)
 	if slices.ContainsFunc(q.mentions, func(m mention) bool { return m.t == t }) {
-		panic(misuse.Mistake("a query has two terms of type %v: keep one; a Write term can be read too", t.Kind.Type))
+		panic(misuse.Mistake("a query has two terms of type %v: keep one; a Write term can be read too", t))
 	}
 	q.mentions = append(q.mentions, mention{t: t, read: true, write: term.write})
 	return storage.Term{Component: q.world.ComponentOf(t), Write: term.write, Optional: term.optional}
@@ -112,7 +112,7 @@ func (q *Query) changes() string {
 func (q *Query) String() string {
 	var names []string
 	for _, m := range q.mentions {
-		names = append(names, m.t.Kind.Type.String())
+		names = append(names, m.t.String())
 	}
 	return fmt.Sprintf("(%s)", strings.Join(names, ", "))
 }

@@ -147,7 +147,7 @@ func (r *Reader) cursorFor(s *Scope) int {
 	}
 	s.checkUndeclared(r.world, "reads", "reader", r.t)
 	if r.closed {
-		panic(misuse.Mistake("this reader of %v is closed: make a new one", r.t.Kind.Type))
+		panic(misuse.Mistake("this reader of %v is closed: make a new one", r.t))
 	}
 	if !s.exclusive || r.madeInFrame {
 		return i

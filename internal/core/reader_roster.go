@@ -84,11 +84,11 @@ func (r *Reader) SetName(name string) {
 	roster, site := r.world.readers.of(r.channel.Name), siteOfName(name)
 	switch {
 	case name == "":
-		panic(misuse.Mistake("a reader of %v is given an empty name: pass one", r.t.Kind.Type))
+		panic(misuse.Mistake("a reader of %v is given an empty name: pass one", r.t))
 	case r.declared || r.direct || r.closed || r.site.named():
-		panic(misuse.Mistake("a reader of %v is named %q after it was used or named: name it once, where it is made", r.t.Kind.Type, name))
+		panic(misuse.Mistake("a reader of %v is named %q after it was used or named: name it once, where it is made", r.t, name))
 	case slices.ContainsFunc(roster.open, func(other *Reader) bool { return other.site == site }):
-		panic(misuse.Mistake("two readers of %v are named %q: close the first, or choose another name", r.t.Kind.Type, name))
+		panic(misuse.Mistake("two readers of %v are named %q: close the first, or choose another name", r.t, name))
 	}
 	if !slices.ContainsFunc(roster.saved, func(saved numberedSite) bool { return saved.site == site }) {
 		r.site = site

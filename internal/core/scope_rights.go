@@ -41,44 +41,47 @@ func (s *Scope) known(g mem.GoType, need rights) *structure.Type {
 func (s *Scope) check(t *structure.Type, goType reflect.Type, need rights) {
 	s.checkOpen()
 	structure.CheckNotPointer(goType)
+	kind := &mem.Kind{Type: goType} // This only names the type.
 	if t == nil {
 		s.world.CheckUnsealed(goType)
+	} else if t.Defined() {
+		kind = t.Kind
 	}
 	if s.limitedToLocal() && need&readRights == 0 {
-		s.checkLocal(t, "writes", goType.String())
+		s.checkLocal(t, "writes", kind.String())
 		return
 	}
 	if s.may(t, need) || need == mayWrite && s.inJob() && s.grant.audit.grantWrite(t) {
 		return
 	}
 	if need&readRights == 0 {
-		s.checkNotForked("writes " + goType.String())
+		s.checkNotForked("writes " + kind.String())
 	}
-	verb, declaration := "reads", "ecs.Read"
+	verb, declaration := "reads", "Read"
 	switch need {
 	case mayAsk:
-		verb, declaration = "asks for", "ecs.With"
+		verb, declaration = "asks for", "With"
 	case mayWrite:
-		verb, declaration = "writes", "ecs.Write"
+		verb, declaration = "writes", "Write"
 	case mayReadResource:
-		verb, declaration = "reads resource", "ecs.ReadResource"
+		verb, declaration = "reads resource", "ReadResource"
 	case mayWriteResource:
-		verb, declaration = "writes resource", "ecs.WriteResource"
+		verb, declaration = "writes resource", "WriteResource"
 	}
 	if s.grant.split != nil && need&readRights == 0 {
 		panic(misuse.Mistake("system %q %s %v without declaring it, and is split: write through its Split query or job.Commands(), "+
-			"or drop Split and add %s[%[3]v]() to its Uses", s.grant.name, verb, goType, declaration))
+			"or drop Split and add %s to its Uses", s.grant.name, verb, kind.String(), kind.Declaration(declaration)))
 	}
 	if need == mayRead && s.grant.splitWrites(t) {
 		panic(misuse.Mistake("system %q reads %v by entity, which its other jobs are writing: read a copy that an earlier system made, "+
 			"or call Get on a second query that With and Without keep apart from the Split one, "+
-			"or drop Split and add ecs.Read[%[2]v]() to its Uses", s.grant.name, goType))
+			"or drop Split and add %s to its Uses", s.grant.name, kind.String(), kind.Declaration("Read")))
 	}
 	hint := ""
 	if need&(mayRead|mayWrite) != 0 && s.may(t, mayAsk) {
 		hint = "; a query or filter with that type grants only itself"
 	}
-	panic(misuse.Mistake("system %q %s %v without declaring it: add %s[%[3]v]() to its Uses%[5]s", s.grant.name, verb, goType, declaration, hint))
+	panic(misuse.Mistake("system %q %s %v without declaring it: add %s to its Uses%s", s.grant.name, verb, kind.String(), kind.Declaration(declaration), hint))
 }
 
 func (s *Scope) checkNotForked(deed string) {
@@ -98,9 +101,9 @@ func (s *Scope) cursorInLoop(deed string) error {
 func (s *Scope) checkUndeclared(owner *World, verb, tool string, t *structure.Type) {
 	s.checkOpen()
 	if owner != s.world {
-		panic(misuse.Mistake("this %s of %v belongs to another world: make one with this world", tool, t.Kind.Type))
+		panic(misuse.Mistake("this %s of %v belongs to another world: make one with this world", tool, t))
 	}
 	if !s.unrestricted() {
-		panic(misuse.Mistake("system %q %s %v without declaring it: add the %s to its Uses", s.grant.name, verb, t.Kind.Type, tool))
+		panic(misuse.Mistake("system %q %s %v without declaring it: add the %s to its Uses", s.grant.name, verb, t, tool))
 	}
 }

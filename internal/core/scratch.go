@@ -16,6 +16,7 @@ type Scratch struct {
 	groups  []*grouping
 	loops   []*links.Loop
 	deduper history.Deduper
+	columns any // This is what SpareOf returns.
 }
 
 // yieldAll calls yield for ids that came from the scratch, and gives them back.

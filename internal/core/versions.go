@@ -43,6 +43,10 @@ func EachChange[T, E any, C ~uint8](s *Scope, version uint64, fn func(E, C)) err
 	if t == nil {
 		t = structure.TypeFor[T](&s.world.World)
 	}
+	return eachChange(s, t, version, fn)
+}
+
+func eachChange[E any, C ~uint8](s *Scope, t *structure.Type, version uint64, fn func(E, C)) error {
 	t.CheckTracked("ChangesSince")
 	since, err := s.tickOf("ChangesSince", version, fn == nil)
 	if err != nil || t.Past == nil {

@@ -23,7 +23,7 @@ type CopyPolicy struct {
 func (k *Kind) Copyable() error {
 	if err := k.Ruled().Uncopyable(); err != nil && !k.Policy.decided() {
 		return fmt.Errorf("%w: %w: register %v, or the type within it that holds that, with ecs.CloneWith, ecs.Aliased or ecs.Transient",
-			value.ErrOpaque, err, k.Type)
+			value.ErrOpaque, err, k)
 	}
 	return nil
 }
@@ -35,7 +35,7 @@ func (k *Kind) Savable() error {
 	}
 	if err := k.Ruled().Opaque(); err != nil {
 		return fmt.Errorf("%w: %w: give the type that holds it MarshalBinary and UnmarshalBinary methods, or register %v with ecs.Transient",
-			value.ErrOpaque, err, k.Type)
+			value.ErrOpaque, err, k)
 	}
 	return k.Ruled().Describable()
 }
@@ -61,7 +61,7 @@ func (k *Kind) Separate(first Cell, n int) error {
 			return err
 		}
 		if err := k.Ruled().UnshareAll(first.Ptr, n); err != nil {
-			return fmt.Errorf("cannot copy %v: %w: register it with ecs.CloneWith", k.Type, err)
+			return fmt.Errorf("cannot copy %v: %w: register it with ecs.CloneWith", k, err)
 		}
 	}
 	return nil
@@ -106,7 +106,7 @@ func (k *Kind) Diff(a, b Cell) (*value.Difference, error) {
 	}
 	d, err := k.Ruled().Diff(a.Ptr, b.Ptr)
 	if err != nil {
-		return nil, fmt.Errorf("cannot compare %v: %w", k.Type, err)
+		return nil, fmt.Errorf("cannot compare %v: %w", k, err)
 	}
 	return d, nil
 }

@@ -18,6 +18,8 @@ type Kind struct {
 	Type        reflect.Type
 	Plan        *value.Plan
 	Policy      CopyPolicy
+	// Name is empty unless the values are those of a type that was defined by name.
+	Name string
 	// ruled is nil unless the policies of other types could affect this one.
 	ruled *ruledPlan
 }

@@ -49,7 +49,6 @@ type (
 		Refs []ecs.Entity
 	}
 	likes    val
-	needs    val
 	resource val
 	event    val
 )
@@ -62,6 +61,15 @@ const (
 	toggled
 	incomparable // a visit by a Write term counts as a change
 )
+
+func (t traits) options() (options []ecs.ComponentOption) {
+	for trait, option := range map[traits]ecs.ComponentOption{sparse: ecs.Sparse(), tracked: ecs.Tracked(), toggled: ecs.Toggled()} {
+		if t&trait != 0 {
+			options = append(options, option)
+		}
+	}
+	return options
+}
 
 // kind is a type that filters can name: a component, a relation or the hierarchy.
 type kind struct {
@@ -77,6 +85,7 @@ type kind struct {
 	changesSince                            func(ecs.Scope, ecs.Version, func(ecs.Entity, ecs.Change)) error
 
 	unbox  func(any) val // of a T
+	box    func(val) any
 	hook   func(w *ecs.World, onAdd bool, fn func(e, target ecs.Entity, v val)) (cancel func())
 	do     func(*ecs.World, command) outcome
 	record func(*commands.List, command)
@@ -110,12 +119,7 @@ func newKind[T any](index int, t traits, options ...ecs.ComponentOption) *kind {
 		with: ecs.With[T], without: ecs.Without[T], added: ecs.Added[T], changed: ecs.Changed[T], disabled: ecs.WithDisabled[T],
 		removals: ecs.NewRemovalReader[T], changesSince: ecs.ChangesSince[T],
 	}
-	for trait, option := range map[traits]ecs.ComponentOption{sparse: ecs.Sparse(), tracked: ecs.Tracked(), toggled: ecs.Toggled()} {
-		if k.is(trait) {
-			options = append(options, option)
-		}
-	}
-	options = append(options, ecs.Name(k.String()))
+	options = slices.Concat(options, t.options(), []ecs.ComponentOption{ecs.Name(k.String())})
 	k.register = func(w *ecs.World) error { return ecs.Register[T](w, options...) }
 	return k
 }
@@ -123,6 +127,7 @@ func newKind[T any](index int, t traits, options ...ecs.ComponentOption) *kind {
 func component[T any](index int, t traits, build func(val) T, read func(*T) val) typed[T] {
 	k := newKind[T](index, t)
 	k.keep = func(v val) val { made := build(v); return read(&made) }
+	k.box = func(v val) any { return build(v) }
 	k.unbox = func(v any) val { held := v.(T); return read(&held) }
 	k.get = func(w *ecs.World, e ecs.Entity) (val, bool, bool) {
 		if !ecs.Has[T](w, e) {
@@ -195,6 +200,7 @@ type valLike interface {
 func relation[R valLike](index int, t traits, policy ecs.ComponentOption) *kind {
 	k := newKind[R](index, t, policy)
 	k.targets, k.sources = ecs.Targets[R], ecs.Sources[R]
+	k.box = func(v val) any { return R(v) }
 	k.unbox = func(v any) val { return val(v.(R)) }
 	k.link = func(w *ecs.World, source, target ecs.Entity) (val, bool) {
 		v, ok := ecs.GetRelation[R](w, source, target)
@@ -258,15 +264,17 @@ var (
 	kSparseLarge = component(11, sparse|tracked|toggled, ends[sparseLarge], readEnds[sparseLarge])
 	kSparseList  = component(12, sparse|tracked|incomparable, func(v val) sparseList { return sparseList{v.N, []ecs.Entity{v.Ref}} },
 		func(s *sparseList) val { return val{s.N, s.Refs[0]} })
-	kLikes   = relation[likes](13, tracked, ecs.Relation())
-	kNeeds   = relation[needs](14, 0, ecs.DespawnWithTarget())
-	kChildOf = newKind[ecs.ChildOf](15, tracked)
+	kDefined       = defined(13, tracked|incomparable, kSparseList.kind)
+	kDefinedSparse = defined(14, sparse|tracked|toggled, kPointing.kind)
+	kLikes         = relation[likes](15, tracked, ecs.Relation())
+	kNeeds         = defined(16, 0, kLikes, ecs.DespawnWithTarget())
+	kChildOf       = newKind[ecs.ChildOf](17, tracked)
 
 	kinds = [...]*kind{
 		kPlain.kind, kSmall.kind, kTag.kind, kPad.kind, kBoxed.kind, kLarge.kind, kMedium.kind, kPointing.kind, kShared.kind,
-		kSparse.kind, kSparseTag.kind, kSparseLarge.kind, kSparseList.kind, kLikes, kNeeds, kChildOf,
+		kSparse.kind, kSparseTag.kind, kSparseLarge.kind, kSparseList.kind, kDefined, kDefinedSparse, kLikes, kNeeds, kChildOf,
 	}
-	components, relations = kinds[:13], kinds[13:15]
+	components, relations = kinds[:15], kinds[15:17]
 )
 
 // shape is a list of components that can be spawned together, and be the terms of a query.

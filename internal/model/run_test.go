@@ -141,7 +141,7 @@ var actions = []struct {
 	weight int
 	do     func(*run)
 }{
-	{26, (*run).callOne}, {12, (*run).callBatch}, {12, (*run).applyList}, {20, (*run).visitQuery},
+	{26, (*run).callOne}, {12, (*run).callBatch}, {12, (*run).applyList}, {20, (*run).visitQuery}, {3, (*run).visitTypeQuery},
 	{3, (*run).changeHooks}, {1, (*run).makePrefab}, {4, (*run).resize},
 	{3, (*run).nextVersion}, {3, (*run).askForChanges}, {2, (*run).readRemovals}, {2, (*run).sendAndRead},
 	{3, (*run).inspect}, {1, (*run).checkShared}, {1, (*run).checkMemory}, {4, (*run).checkAll},

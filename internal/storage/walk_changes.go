@@ -152,8 +152,8 @@ func (w *Walk) checkUnwritten(term, end int) {
 	kind, sums := w.terms[term].Component.Kind(), w.sums[term]
 	w.eachValue(term, end, func(row int, p unsafe.Pointer) {
 		if fingerprint(kind, p) != sums[0] {
-			panic(misuse.Mistake("system %q wrote %v of entity %v through a Read term: use ecs.Write[%[2]v]() in the query",
-				w.system, kind.Type, w.idAt(row)))
+			panic(misuse.Mistake("system %q wrote %v of entity %v through a Read term: use %s in the query",
+				w.system, kind, w.idAt(row), kind.Declaration("Write")))
 		}
 		sums = sums[1:]
 	})

@@ -44,6 +44,8 @@ type valueColumn struct {
 	ops    uint32 // This has a bit for each op that has used the column.
 	goType mem.GoType
 	first  op // This is the op that made the column, which tells whether its type is a bundle or a relation.
+	// defined is nil unless the type was defined by name, in any world.
+	defined *Type
 
 	// These are what the type was in the last world.
 	world   *World
@@ -69,6 +71,8 @@ func newValueColumn(o op, g mem.GoType) *valueColumn {
 func (c *valueColumn) bind(w *World) {
 	switch {
 	case c.world == w:
+	case c.defined != nil:
+		c.t = c.defined.In(w)
 	case ops[c.first].bundled:
 		c.bundle = w.bundleOf(c.goType)
 	case c.first == opRelate || c.first == opUnrelate:

@@ -18,7 +18,7 @@ func commandName(o op, t *Type) string {
 	if t == nil {
 		return ops[o].name
 	}
-	return callOf(ops[o].name, t.Kind.Type)
+	return callOf(ops[o].name, t)
 }
 
 // describeNext names the next command for a message.

@@ -6,6 +6,7 @@
 //   - components.go, spawn.go, despawn*.go, enable.go: direct structural calls.
 //   - bundle*.go: structs whose fields are components. prefab*.go: copies of families.
 //   - hierarchy.go, relation.go: likewise for links, over package links.
+//   - named.go, named_calls.go: types that are found or defined by name, and the calls and commands that take one.
 //   - hooks*.go, channel.go: who is told of a change, and what hooks call for in turn.
 //   - command_*.go: recorded commands, which also serve as the hooks' queue. command_ops.go has their table.
 //   - local.go, seal.go: types that belong to one process, and the end of new types.

@@ -17,7 +17,7 @@ func (w *World) SetEntityEnabled(id ID, on bool) error {
 // CannotFlip says why the store could not flip an entity's t.
 func (w *World) CannotFlip(t *Type, id ID) error {
 	t.CheckToggled("SetEnabled")
-	call := callOf("SetEnabled", t.Kind.Type)
+	call := callOf("SetEnabled", t)
 	if !w.Store.Alive(id) {
 		return notAlive(call, id)
 	}

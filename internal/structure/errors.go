@@ -3,7 +3,6 @@ package structure
 import (
 	"errors"
 	"fmt"
-	"reflect"
 
 	"github.com/weft-ecs/weft/internal/misuse"
 )
@@ -28,7 +27,7 @@ func notAlive(call string, id ID) error {
 }
 
 // callOf names a generic call for a message, as in "Add[main.Position]".
-func callOf(name string, t reflect.Type) string {
+func callOf(name string, t fmt.Stringer) string {
 	if t == nil {
 		return name
 	}

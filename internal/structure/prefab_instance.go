@@ -187,7 +187,7 @@ func (c *copying) copyDeeply(values []savedValue) {
 		kind := saved.t.Kind
 		kind.Assign(saved.next, saved.value)
 		if err := kind.Separate(saved.next, 1); err != nil {
-			panic(misuse.Mistake("%v could be copied into a prefab, but not out of it: make its binary marshalling repeatable: %w", kind.Type, err))
+			panic(misuse.Mistake("%v could be copied into a prefab, but not out of it: make its binary marshalling repeatable: %w", kind, err))
 		}
 		kind.Translate(saved.next, c.mapID)
 	}

@@ -33,12 +33,12 @@ type Settings struct {
 	Local              bool
 }
 
-func (o *Options) check(t reflect.Type) {
+func (o *Options) check(t *mem.Kind) {
 	switch {
-	case o.CloneOf != nil && o.CloneOf != t:
-		panic(misuse.Mistake("%v is registered with a function that clones a %v: pass CloneWith a func(%[1]v) %[1]v", t, o.CloneOf))
-	case o.TranslateOf != nil && o.TranslateOf != t:
-		panic(misuse.Mistake("%v is registered with a function that translates a %v: pass TranslateWith a func(*%[1]v, …)", t, o.TranslateOf))
+	case o.CloneOf != nil && o.CloneOf != t.Type:
+		panic(misuse.Mistake("%v is registered with a function that clones a %v: pass CloneWith a func(%[3]v) %[3]v", t, o.CloneOf, t.Type))
+	case o.TranslateOf != nil && o.TranslateOf != t.Type:
+		panic(misuse.Mistake("%v is registered with a function that translates a %v: pass TranslateWith a func(*%v, …)", t, o.TranslateOf, t.Type))
 	case o.Translate != nil && o.Clone == nil:
 		panic(misuse.Mistake("%v is registered with TranslateWith, which would change the original too: add CloneWith", t))
 	case o.Aliased && o.Transient, o.Clone != nil && (o.Aliased || o.Transient):
@@ -80,7 +80,7 @@ func (w *World) relationOf(g mem.GoType) *Type {
 func (w *World) Register(key uintptr, kind *mem.Kind, options Options) (err error) {
 	w.CheckOutsideStage(callOf("Register", kind.Type))
 	defer misuse.Catch(&err)
-	options.check(kind.Type)
+	options.check(kind)
 	t := w.Types.ByKey(key)
 	if t == nil {
 		t = w.register(key, kind, options)
@@ -111,7 +111,7 @@ func (w *World) register(key uintptr, kind *mem.Kind, options Options) *Type {
 func (w *World) Define(kind *mem.Kind, options Options) *Type {
 	CheckNotPointer(kind.Type)
 	w.CheckUnsealed(kind.Type)
-	options.check(kind.Type)
+	options.check(kind)
 	kind.Policy = mem.CopyPolicy{Clone: options.Clone, Translate: options.Translate, Aliased: options.Aliased, Transient: options.Transient || options.Local}
 	w.policies.Follow(kind)
 	name := cmp.Or(options.Name, qualifiedName(kind.Type))
@@ -184,7 +184,7 @@ func qualifiedName(t reflect.Type) string {
 func (w *World) ComponentOf(t *Type) *storage.Component {
 	if t.Component == nil {
 		t.CheckPlain()
-		w.CheckOutsideStage(fmt.Sprintf("a function that first uses %v as a component", t.Kind.Type))
+		w.CheckOutsideStage(fmt.Sprintf("a function that first uses %v as a component", t))
 		t.Component = w.Store.NewComponent(t.Name, t.Kind, t.traits())
 		w.Types.byComponent = mem.Extended(w.Types.byComponent, t.Component.Number()+1)
 		w.Types.byComponent[t.Component.Number()] = t

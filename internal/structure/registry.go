@@ -55,6 +55,8 @@ type Type struct {
 	// key is the mem.TypeKey of the Go type that stands for this type alone, or 0 if none does.
 	key     uintptr
 	staging mem.Vector // This holds the values of the batch calls that are under way.
+	// spellings is nil until Spellings is first called, which systems may do.
+	spellings atomic.Pointer[[]string]
 }
 
 // Transient reports whether copies, checksums and saves leave the type's values out.
@@ -150,15 +152,15 @@ func (r *Registry) bind(key uintptr, t *Type) {
 func (t *Type) CheckPlain() {
 	if t.Role != Plain {
 		t.CheckNotHierarchy()
-		panic(misuse.Mistake("%v is a relation, not a component: use ecs.Relate, ecs.Targets and their kin, or a With filter", t.Kind.Type))
+		panic(misuse.Mistake("%v is a relation, not a component: use ecs.Relate, ecs.Targets and their kin, or a With filter", t))
 	}
 }
 
 // CheckRelation panics unless the type is a relation.
 func (t *Type) CheckRelation() {
 	if t.Role != Relation {
-		panic(misuse.Mistake("%v is used as a relation but is not one: call ecs.Register[%[1]v](w, ecs.Relation()) "+
-			"before a query, a system or any other call names it", t.Kind.Type))
+		panic(misuse.Mistake("%v is used as a relation but is not one: %s "+
+			"before a query, a system or any other call names it", t, t.registration("Relation")))
 	}
 }
 
@@ -177,13 +179,13 @@ func ChildOfMistake() error {
 // CheckTracked panics unless the type is tracked, as a call needs.
 func (t *Type) CheckTracked(call string) {
 	if !t.Options.Tracked {
-		panic(misuse.Mistake("%s[%v] needs change tracking: call ecs.Register[%[2]v](w, ecs.Tracked()) before its first use", call, t.Kind.Type))
+		panic(misuse.Mistake("%s[%v] needs change tracking: %s before its first use", call, t, t.registration("Tracked")))
 	}
 }
 
 // CheckToggled panics unless the type is toggled, as a call needs.
 func (t *Type) CheckToggled(call string) {
 	if !t.Options.Toggled {
-		panic(misuse.Mistake("%s[%v] needs an enable flag: call ecs.Register[%[2]v](w, ecs.Toggled()) before its first use", call, t.Kind.Type))
+		panic(misuse.Mistake("%s[%v] needs an enable flag: %s before its first use", call, t, t.registration("Toggled")))
 	}
 }

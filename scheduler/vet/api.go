@@ -75,11 +75,13 @@ var toolKinds = map[string]toolKind{
 var (
 	// filterFuncs make a filter on their type argument.
 	filterFuncs = names(`ecs.(With|Without|Added|Changed|WithDisabled)`)
+	// typeFilters make a filter on a type that is known only at run time.
+	typeFilters = names(`ecs.Type.(With|Without|Added|Changed|WithDisabled)`)
 	// recordable functions take the world, and have a twin of the same name in commands.
 	recordable = names(`ecs.((Spawn|Add|Remove)(Bundle)?(Batch)?|Relate|Unrelate|SetParent|Instantiate(With)?|Clone)`,
 		`ecs.World.(Spawn|Despawn|DespawnBatch|SetEntityEnabled)`)
 	// betweenStages functions take the world, and are refused while systems run.
-	betweenStages = names(`ecs.(New(Query|EventReader|EventWriter|RemovalReader|Prefab)|On(Add|Remove|Relate|Unrelate))`,
+	betweenStages = names(`ecs.(Type.)?(New(Query|TypeQuery|EventReader|EventWriter|RemovalReader|Prefab)|On(Add|Remove|Relate|Unrelate))`,
 		`ecs.(Register|Reserve|Migrate|DiscardOnLoad|Define|Unpack)`, `commands.List.Apply`,
 		`ecs.World.(Seal|Checksum|Shrink|ReserveEntities|NextVersion|KeepVersions|Components|Resources|Memory)`,
 		`scheduler.(New(Sum|Min|Max|Append|Reducer|MailReader|MailWriter)?|RunOnce)`)
@@ -91,7 +93,7 @@ var (
 	// anyJob methods work on a job that waits for its pieces.
 	anyJob = names(`scheduler.Job.(Index|Count|FrameNumber|StepNumber|Alpha)`)
 	// callsBack functions call their function arguments before they return, and on the same goroutine.
-	callsBack = names(`ecs.Query.\w+`, `ecs.(ChangesSince|DespawnedSince)`, `systems.Grid.Nearest`, `(slices|sort|maps).\w+`)
+	callsBack = names(`ecs.(Type)?Query.\w+`, `ecs.(Type.)?(ChangesSince|DespawnedSince)`, `systems.Grid.Nearest`, `(slices|sort|maps).\w+`)
 	// loops call their last argument for each row.
 	loops = names(`ecs.Query.Each\w*`)
 	// copying functions return a copy of a value in the world, and mutating ones a pointer to it.
@@ -99,7 +101,8 @@ var (
 	mutating = names(`ecs.Mut(Relation|Resource)?`)
 	// ordered functions have another effect when they are called in another order.
 	ordered = names(`(ecs|commands).((Spawn|Add|Remove)(Bundle)?(Batch)?|Relate|SetParent|Instantiate(With)?|Clone)`,
-		`(ecs.World|commands.List).(Spawn|Despawn|DespawnBatch)`, `(ecs.EventWriter|scheduler.MailWriter).Send`)
+		`(ecs.World|commands.List).(Spawn|Despawn|DespawnBatch)`, `(ecs.Type|commands.List).(Add|Remove|Relate)`,
+		`(ecs.EventWriter|scheduler.MailWriter).Send`)
 	// storing functions keep their last argument as it is, with any placeholder in it.
 	storing = names(`(ecs.EventWriter|scheduler.MailWriter).Send`, `ecs.SetResource`, `scheduler.Reducer.Add`)
 	// ofComponents functions have components as their type arguments.

@@ -85,6 +85,8 @@ func (c *checker) addFilter(t *tool, v value, alternative bool) {
 	case maker == "ecs.IncludeDisabled":
 	case maker == "ecs.AnyOf" && !alternative:
 		c.addFilters(t, c.variadic(call, 0, f), true)
+	case typeFilters(maker):
+		t.watched = append(t.watched, nil)
 	case !filterFuncs(maker):
 		t.asked = append(t.asked, nil)
 	case maker == "ecs.Added" || maker == "ecs.Changed" || maker == "ecs.WithDisabled":
