@@ -89,6 +89,9 @@ func (o *reflectedOps) at(p unsafe.Pointer, i int) unsafe.Pointer {
 }
 
 func (o *reflectedOps) alloc(n int) unsafe.Pointer {
+	if o.isPointer == nil {
+		return unsafe.Pointer(unsafe.SliceData(make([]uint64, (uintptr(n)*o.size+7)/8)))
+	}
 	return reflect.MakeSlice(reflect.SliceOf(o.t), n, n).UnsafePointer()
 }
 
