@@ -17,7 +17,7 @@ func SpawnBundle[B any](w *World, b B) Entity { return Entity{structure.SpawnBun
 // SpawnBundleBatch fills out with new entities, as calling [SpawnBundle] for each would, only faster.
 // Values are copied as Go assigns them, so the entities share any slice or map in them.
 func SpawnBundleBatch[B any](w *World, out []Entity, b B) {
-	structure.SpawnBatch(&w.core.World, "SpawnBundleBatch", mem.IDs(out), b)
+	structure.SpawnBundleBatch(&w.core.World, mem.IDs(out), b)
 }
 
 // AddBundle is [Add] for each field of a bundle, in one move. It returns [ErrDead] if e is dead.

@@ -8,6 +8,7 @@ func inlineHotPaths(w *World, e Entity, q *Query1[int], events *EventWriter[int]
 	_, _ = Add(w, e, 0), Remove[int](w, e)
 	_, _ = Get[int](w, Spawn1(w, 0))
 	_ = AddBundle(w, SpawnBundle(w, struct{}{}), struct{}{})
+	SpawnBundleBatch(w, nil, struct{}{})
 	_, _ = RemoveBundle[struct{}](w, e), InstantiateWith(w, nil, struct{}{})
 	_, _ = NewLookup[int](w).Get(e)
 	_, _ = Mut[int](w, e), Has[int](w, e)

@@ -34,6 +34,8 @@ type Component struct {
 	sized       []*column // sized lists the columns that take memory.
 	number      uintptr   // number counts from 1, and no order may depend on it.
 	bare        bool      // bare says that the component is sparse, and has no ticks, flags or onRemove.
+	noted       bool      // noted says that Store.holding notes the entities of the set, by setBit.
+	setBit      uint32
 	reserved    bool
 	// reservedRows is the length up to which the sparse set has been reserved.
 	reservedRows int
@@ -67,6 +69,7 @@ func (s *Store) NewComponent(name string, kind *mem.Kind, traits Traits) *Compon
 		c.bare = len(c.columns) == 1
 		c.set = newTable([]*Component{c})
 		c.set.owner = c
+		c.setBit, c.noted = 1<<(len(s.sparse)%32), len(s.sparse) >= unnotedSets
 		s.sparse = append(s.sparse, c)
 	}
 	s.components = append(s.components, c)
@@ -251,5 +254,29 @@ func (c *Component) detach(chunk *Chunk) {
 		col.Release(*buffer, len(chunk.ids))
 		col.Give(*buffer, cap(chunk.ids))
 		*buffer = nil
+	}
+}
+
+// A Source is a table component and a value for it.
+type Source struct {
+	Component *Component
+	Value     mem.Cell
+}
+
+// SetRows copies each of some values to n rows of one chunk, which has their columns.
+func SetRows(sources []Source, at Place, n int) {
+	r := at.split()
+	for _, source := range sources {
+		switch c := &source.Component.values; {
+		case c.RawSize == 16:
+			value, rows := *mem.As[[16]byte](source.Value), unsafe.Slice((*[16]byte)(r.in(c, 16)), n) // SAFETY: The values are 16 plain bytes.
+			for i := range rows {
+				rows[i] = value
+			}
+		case n == 1:
+			c.CopyOne(r.in(c, c.Size), source.Value.Ptr)
+		default:
+			c.Fill(r.in(c, c.Size), mem.Repeat(source.Value), n)
+		}
 	}
 }

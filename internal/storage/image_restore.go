@@ -196,6 +196,7 @@ func (s *Store) locate(t *Table, ids []entity.ID, at Place) {
 					s.makePage(c, id)
 				}
 				*c.entry(id) = at + Place(i)
+				s.holding.note(c, id)
 			}
 		}
 	} else if slots := s.slots; slots[ids[0].Index()].place != at {

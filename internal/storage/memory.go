@@ -93,11 +93,17 @@ func reserveBuffers(p *mem.Pool, n int) {
 func (s *Store) Shrink() {
 	s.dropEmptyArchetypes()
 	tables := s.Archetypes() // The new buffers then lie in the order in which walks visit them.
-	s.setsByPage = nil
+	masks := s.holding.bySlot
+	s.holding = holding{}
 	for _, c := range s.sparse {
 		s.freeIdle(c.set)
 		tables = append(tables, c.set)
 		s.dropEmptyPages(c)
+	}
+	for number, p := range s.holding.bySlot {
+		if p != &emptyPage {
+			*p = *masks[number]
+		}
 	}
 	for _, t := range tables {
 		// Any buffer may be a piece of a larger allocation, which it would keep alive.
@@ -170,7 +176,7 @@ func (s *Store) dropEmptyPages(c *Component) {
 	c.pages = nil
 	for number, p := range pages {
 		if *p != emptyPage {
-			s.setPage(c, number, p)
+			s.putPage(c, uint(number), p)
 		}
 	}
 }

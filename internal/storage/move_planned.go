@@ -117,12 +117,14 @@ func (c *Component) HeldBy(id entity.ID, at Place) bool {
 func (c *Component) RemovalWatcher() func(ids []entity.ID) { return c.onRemove }
 
 // MayHaveExtras reports whether HasExtras can be true of any entity.
-func (s *Store) MayHaveExtras() bool { return s.disabled.count != 0 || len(s.setsByPage) > 0 }
+func (s *Store) MayHaveExtras() bool {
+	return s.disabled.count != 0 || s.holding.always != 0 || s.holding.bySlot != nil
+}
 
 // HasExtras reports whether a live entity is disabled or has a sparse component.
 func (s *Store) HasExtras(id entity.ID) bool {
-	for _, set := range s.SetsNear(id) {
-		if set.Place(id) != 0 {
+	for c := range s.SetsNear(id) {
+		if c.indexed(id) != 0 {
 			return true
 		}
 	}
@@ -132,11 +134,7 @@ func (s *Store) HasExtras(id entity.ID) bool {
 // DropExtras does the part of despawning id that is outside its archetype.
 func (s *Store) DropExtras(id entity.ID) {
 	s.enable(id)
-	for _, set := range s.SetsNear(id) {
-		if held := set.Place(id); held != 0 {
-			s.removeSparse(set.Component, id, held)
-		}
-	}
+	s.leaveSets(id, s.holding.forget(id))
 }
 
 // AnyDisabled reports whether some entity is disabled.

@@ -29,47 +29,40 @@ func (pages index) find(id entity.ID) Place {
 func (c *Component) indexed(id entity.ID) Place { return c.pages.find(id) }
 
 // entry returns the index entry of a slot whose page exists.
-func (c *Component) entry(id entity.ID) *Place {
+func (c *Component) entry(id entity.ID) *Place { return c.pages.entry(id) }
+
+func (pages index) entry(id entity.ID) *Place {
 	// SAFETY: The page exists, and the mask keeps the entry within it.
-	p := *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.pages)), int(uint32(id)>>pageBits)*wordBytes))
+	p := *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(pages)), int(uint32(id)>>pageBits)*wordBytes))
 	return (*Place)(unsafe.Add(p, uintptr(id&(1<<pageBits-1))*unsafe.Sizeof(Place(0))))
 }
 
-// hasPage reports whether the page of id's slot exists.
-func (c *Component) hasPage(id entity.ID) bool {
-	p := uint(uint32(id) >> pageBits)
-	return p < uint(len(c.pages)) && c.pages[p] != &emptyPage
+func (pages index) has(number uint) bool {
+	return number < uint(len(pages)) && pages[number] != &emptyPage
 }
 
-// A SetPage is a sparse set with one page of its index.
-type SetPage struct {
-	Component *Component
-	page      *page
-}
-
-// Place returns the place in the set of an entity whose slot is on the page, or 0.
-func (p SetPage) Place(id entity.ID) Place { return p.page[id&(1<<pageBits-1)] }
-
-// SetsNear returns the only sparse sets that can hold an entity, in no order that may show: those with a page for its slot.
-func (s *Store) SetsNear(id entity.ID) []SetPage {
-	if p := uint(uint32(id) >> pageBits); p < uint(len(s.setsByPage)) {
-		return s.setsByPage[p]
+func (pages *index) put(number uint, p *page) {
+	for uint(len(*pages)) <= number {
+		*pages = append(*pages, &emptyPage)
 	}
-	return nil
+	(*pages)[number] = p
 }
+
+// hasPage reports whether the page of id's slot exists.
+func (c *Component) hasPage(id entity.ID) bool { return c.pages.has(uint(uint32(id) >> pageBits)) }
 
 // makePage makes c's page of id's slot.
 func (s *Store) makePage(c *Component, id entity.ID) {
-	s.setPage(c, int(id.Index()>>pageBits), new(page))
+	s.putPage(c, uint(id.Index()>>pageBits), new(page))
 }
 
-func (s *Store) setPage(c *Component, number int, p *page) {
-	for len(c.pages) <= number {
-		c.pages = append(c.pages, &emptyPage)
+func (s *Store) putPage(c *Component, number uint, p *page) {
+	c.pages.put(number, p)
+	if !c.noted {
+		s.holding.always |= c.setBit
+	} else if !s.holding.bySlot.has(number) {
+		s.holding.bySlot.put(number, new(page))
 	}
-	c.pages[number] = p
-	s.setsByPage = mem.Extended(s.setsByPage, number+1)
-	s.setsByPage[number] = append(s.setsByPage[number], SetPage{c, p})
 }
 
 // QuickInsert is Insert for the usual case in a bare sparse set of T: a live entity that lacks it, and room for it.
@@ -89,6 +82,7 @@ func QuickInsert[T any](s *Store, c *Component, id entity.ID) (value *T, ok bool
 		*last.id(n), *entry = id, at
 		last.ids = last.ids[:n+1]
 		set.rows++
+		s.holding.note(c, id)
 	}()
 	return
 }
@@ -138,6 +132,7 @@ func (s *Store) insertSparse(c *Component, id entity.ID) (at Place, added bool) 
 			}
 			at, added = c.set.push(id), true
 			*entry = at
+			s.holding.note(c, id)
 		}
 	}()
 	return
@@ -171,6 +166,7 @@ func (s *Store) addSparseBatch(c *Component, ids []entity.ID, values mem.Values)
 				break
 			}
 			*entry, room[n] = first+Place(n), id
+			s.holding.note(c, id)
 			n++
 		}
 		c.set.extend(n)

@@ -35,7 +35,7 @@ type Store struct {
 
 	components []*Component
 	sparse     []*Component
-	setsByPage [][]SetPage
+	holding    holding
 	watched    []*Component // watched has the table components with an onRemove.
 	disabled   disabledSet
 	reserve    reserve
@@ -74,9 +74,13 @@ func (s *Store) Alive(id entity.ID) bool { return s.archetypePlace(id) != 0 }
 
 // AlivePrefix returns the number of live entities that ids begins with.
 func (s *Store) AlivePrefix(ids []entity.ID) int {
-	for i, id := range ids {
-		if s.archetypePlace(id) == 0 {
+	for i := 0; i < len(ids); i++ {
+		at := s.archetypePlace(ids[i])
+		if at == 0 {
 			return i
+		}
+		if at.row() == 0 && len(ids)-i > smallRows {
+			i += commonPrefix(s.chunks[at.chunk()].ids, ids[i:]) - 1 // Rows are alive, and compare faster than slots.
 		}
 	}
 	return len(ids)
@@ -93,9 +97,9 @@ func (s *Store) ArchetypeOf(id entity.ID) *Table {
 // ComponentsOf appends the components of a live entity: those of its archetype by name, and then the others in no order that may show.
 func (s *Store) ComponentsOf(out []*Component, id entity.ID) []*Component {
 	out = append(out, s.ArchetypeOf(id).Components...)
-	for _, set := range s.SetsNear(id) {
-		if set.Place(id) != 0 {
-			out = append(out, set.Component)
+	for c := range s.SetsNear(id) {
+		if c.indexed(id) != 0 {
+			out = append(out, c)
 		}
 	}
 	return out
@@ -194,10 +198,8 @@ func (s *Store) Despawn(id entity.ID) bool {
 	if s.watched != nil || s.OnDespawn != nil || s.disabled.count != 0 {
 		s.notifyDespawn(at, s.idAt(at))
 	}
-	for _, set := range s.SetsNear(id) {
-		if held := set.Place(id); held != 0 {
-			s.removeSparse(set.Component, id, held)
-		}
+	if mask := s.holding.forget(id); mask != 0 {
+		s.leaveSets(id, mask)
 	}
 	s.removeRow(s.chunks[at.chunk()].table, at)
 	s.freeSlot(id)
@@ -215,7 +217,8 @@ func (s *Store) notifyDespawn(at Place, ids []entity.ID) {
 	if s.OnDespawn != nil {
 		s.OnDespawn(ids)
 	}
-	for i := 0; i < len(ids) && s.disabled.count != 0; i++ {
+	chunk := s.chunks[at.chunk()]
+	for i := 0; i < len(ids) && chunk.disabledEpoch == s.disabled.epoch; i++ {
 		s.enable(ids[i])
 	}
 }
@@ -240,7 +243,11 @@ func (s *Store) DespawnPrefix(ids []entity.ID) (done int) {
 
 func (s *Store) despawnChunk(chunk *Chunk) {
 	s.notifyDespawn(chunk.first, chunk.ids)
-	for _, c := range s.sparse {
+	mask := s.holding.always
+	for i := 0; i < len(chunk.ids) && s.holding.bySlot != nil; i++ {
+		mask |= s.holding.forget(chunk.ids[i])
+	}
+	for c := range s.setsIn(mask) {
 		s.removeSparseBatch(c, chunk.ids)
 	}
 	for _, id := range chunk.ids {

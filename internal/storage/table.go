@@ -9,8 +9,8 @@ import (
 	"github.com/weft-ecs/weft/internal/misuse"
 )
 
-// smallRows is the capacity of a table's first chunk, which an emptied table may keep.
-const smallRows = 4
+// smallRows is the capacity of a table's first chunk. An emptied table may keep one of that size, or of smallBytes.
+const smallRows, smallBytes = 4, 4 << 10
 
 // Chunk is a run of rows of one table. Its components' columns are found by its number.
 type Chunk struct {
@@ -220,30 +220,35 @@ func (s *Store) freeIdle(t *Table) {
 	}
 }
 
-// dropChunk removes a chunk and its rows from its table.
+// dropChunk removes a chunk and its rows from its table, which may keep it idle.
 func (s *Store) dropChunk(chunk *Chunk) {
+	t := chunk.table
 	s.unlink(chunk)
-	s.freeChunk(chunk)
+	if t.idle != nil || t.first == nil && cap(chunk.ids) > smallRows && uintptr(cap(chunk.ids))*(t.rowBytes+uintptr(idBytes)) > smallBytes {
+		s.freeChunk(chunk)
+		return
+	}
+	t.release(chunk.first, len(chunk.ids))
+	chunk.ids, t.idle = chunk.ids[:0], chunk
+}
+
+// release lets the collector free what n rows from a place on point to.
+func (t *Table) release(at Place, n int) {
+	for i := 0; t.pointers && i < len(t.columns); i++ {
+		t.columns[i].Release(t.columns[i].at(at), n)
+	}
 }
 
 // truncate removes the last n rows, which are all in t's last chunk.
 func (s *Store) truncate(t *Table, n int) {
 	last := t.last
+	if n == len(last.ids) {
+		s.dropChunk(last)
+		return
+	}
 	last.ids = last.ids[:len(last.ids)-n]
 	t.rows -= n
-	if t.pointers {
-		for _, col := range t.columns {
-			col.Release(col.at(last.end()), n)
-		}
-	}
-	if len(last.ids) == 0 {
-		s.unlink(last)
-		if t.idle == nil && (t.first != nil || cap(last.ids) <= smallRows) {
-			t.idle = last
-		} else {
-			s.freeChunk(last)
-		}
-	}
+	t.release(last.end(), n)
 }
 
 // removeRow removes the row at a place, and moves t's last row there.

@@ -31,8 +31,9 @@ type Bundle struct {
 	unknown    []mem.GoType // These are the fields that a bundle for removing leaves out, because no entity can have them.
 
 	// A value that a caller passed by its address would be allocated, so it is copied here.
-	single  mem.Cell   // This holds that of a user's bundle in a call on one entity, until any hook runs.
-	staging mem.Vector // This holds those of the batch calls that are under way.
+	single  mem.Cell         // This holds that of a user's bundle in a call on one entity, until any hook runs.
+	sources []storage.Source // These are the table components of single.
+	staging mem.Vector       // This holds those of the batch calls that are under way.
 }
 
 type bundlePart struct {
@@ -155,6 +156,9 @@ func (w *World) newBundle(g mem.GoType, register bool) *Bundle {
 		t, declared := w.TypeOf(field), g.Reflect().Field(i)
 		part := bundlePart{t, w.ComponentOf(t), declared.Offset}
 		b.parts, b.components, b.dense = append(b.parts, part), append(b.components, part.c), b.dense && !t.Options.Sparse
+		if !b.single.IsZero() && !t.Options.Sparse {
+			b.sources = append(b.sources, storage.Source{Component: part.c, Value: part.in(b.single)})
+		}
 		if declared.Name == "_" && t.Kind.Size > 0 {
 			b.blanks = append(b.blanks, part)
 		}

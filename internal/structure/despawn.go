@@ -2,11 +2,16 @@ package structure
 
 // Despawn removes an entity with all that depends on it, and reports whether it was alive.
 func (w *World) Despawn(id ID) bool {
-	switch {
-	case !w.Mutable() || w.HasLocalRemovalHooks():
-		return w.DespawnBatch("Despawn", []ID{id}) == 1
-	case len(w.despawnWatched) == 0 || !w.isDespawnWatched(id):
+	if w.Mutable() && (len(w.despawnWatched) == 0 || !w.isDespawnWatched(id)) && (!w.HasLocalRemovalHooks() || !w.firesLocalHooks(id)) {
 		return w.Store.Despawn(id)
+	}
+	return w.despawnSlowly(id)
+}
+
+// despawnSlowly is Despawn for an entity that has hooks or links, or in a world that is not mutable.
+func (w *World) despawnSlowly(id ID) bool {
+	if !w.Mutable() || w.HasLocalRemovalHooks() {
+		return w.DespawnBatch("Despawn", []ID{id}) == 1
 	}
 	w.operate(func() { w.despawnWithDependents(id) })
 	return true

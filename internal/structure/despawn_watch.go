@@ -60,6 +60,12 @@ func (d *despawnWatch) typesIn(table *storage.Table) []*Type {
 	return d.byArchetype[table.Number()].types
 }
 
+// isClear reports whether an archetype is known to have no watched type. Unlike typesIn it is inlined.
+func (d *despawnWatch) isClear(table *storage.Table) bool {
+	n := table.Number()
+	return n < len(d.byArchetype) && d.byArchetype[n].known && d.byArchetype[n].types == nil
+}
+
 func (d *despawnWatch) learn(table *storage.Table) {
 	found := watchedTypes{known: true}
 	for _, c := range table.Components {
@@ -77,14 +83,24 @@ func (w *World) isDespawnWatched(id ID) bool {
 	if table == nil {
 		return false
 	}
-	if n := table.Number(); (n >= len(d.byArchetype) || !d.byArchetype[n].known || d.byArchetype[n].types != nil) && d.typesIn(table) != nil {
+	if !d.isClear(table) && d.typesIn(table) != nil {
 		return true
 	}
 	if d.sparse {
-		for _, set := range w.Store.SetsNear(id) {
-			if set.Place(id) != 0 && d.typeOf(set.Component) != nil {
+		for c := range w.Store.SetsNear(id) {
+			if w.Store.Locate(c, id) != 0 && d.typeOf(c) != nil {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// firesLocalHooks reports whether an entity has a local component with hooks on removal. All such are sparse.
+func (w *World) firesLocalHooks(id ID) bool {
+	for c := range w.Store.SetsNear(id) {
+		if t := w.Types.ofComponent(c); t != nil && t.Options.Local && t.onRemove != nil && w.Store.PlaceOf(c, id) != 0 {
+			return true
 		}
 	}
 	return false
@@ -99,13 +115,20 @@ func (w *World) watchedTypesOf(id ID) []*Type {
 		return types
 	}
 	d.merged = append(d.merged[:0], types...)
-	for _, set := range w.Store.SetsNear(id) {
-		if t := d.typeOf(set.Component); t != nil && set.Place(id) != 0 && !slices.Contains(d.merged, t) {
+	for c := range w.Store.SetsNear(id) {
+		if t := d.typeOf(c); t != nil && w.Store.Locate(c, id) != 0 && !slices.Contains(d.merged, t) {
 			d.merged = append(d.merged, t)
 		}
 	}
 	if len(d.merged) > max(len(types), 1) {
-		slices.SortFunc(d.merged, func(a, b *Type) int { return cmp.Or(cmp.Compare(a.Role, b.Role), compareTypes(a, b)) })
+		slices.SortFunc(d.merged, compareForDespawn)
 	}
 	return d.merged
+}
+
+func compareForDespawn(a, b *Type) int {
+	if a.Role != b.Role {
+		return cmp.Compare(a.Role, b.Role)
+	}
+	return compareTypes(a, b)
 }

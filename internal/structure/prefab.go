@@ -27,11 +27,13 @@ type member struct {
 	original ID
 	parent   int
 	disabled bool
-	plain    bool         // Each value is in the archetype, is enabled, and needs only assignment.
 	values   []savedValue // They are sorted by name.
-	links    []savedValue
-	table    *storage.Table
-	dropped  uint64 // This was the store's count when the table was found.
+	// plain has those of the values that are in the archetype, are enabled and need only assignment, and others has the rest.
+	plain   []storage.Source
+	others  []int
+	links   []savedValue
+	table   *storage.Table
+	dropped uint64 // This was the store's count when the table was found.
 }
 
 // savedValue is a component, or the value of a link.
@@ -88,7 +90,7 @@ func (p *Prefab) capture(call string, root ID) error {
 		n := len(p.members)
 		p.members = slices.Grow(p.members, 1)[:n+1]
 		m := &p.members[n]
-		*m = member{original: id, values: m.values[:0], links: m.links[:0]}
+		*m = member{original: id, values: m.values[:0], others: m.others[:0], links: m.links[:0]}
 		if n > 0 {
 			if p.numbers == nil {
 				p.numbers = map[ID]int{}
@@ -129,7 +131,7 @@ func (w *World) appendTypes(types []*Type, id ID) []*Type {
 
 func (p *Prefab) captureMember(m *member) error {
 	w, id := p.world, m.original
-	m.disabled, m.plain = w.Store.Disabled(id), !p.borrows
+	m.disabled = w.Store.Disabled(id)
 	m.table, m.dropped = w.Store.ArchetypeOf(id), w.Store.Dropped()
 	var few [16]*Type
 	for _, t := range w.appendTypes(few[:0], id) {
@@ -143,7 +145,11 @@ func (p *Prefab) captureMember(m *member) error {
 		if err := p.save(saved, t.Component.Cell(at)); err != nil {
 			return err
 		}
-		m.plain = m.plain && !t.Options.Sparse && !saved.disabled && saved.next.IsZero() && !t.Kind.Plan.HasEntities()
+		if p.borrows || t.Options.Sparse || saved.disabled || !saved.next.IsZero() || t.Kind.Plan.HasEntities() {
+			m.others = append(m.others, len(m.values)-1)
+		} else {
+			m.plain = append(m.plain, storage.Source{Component: t.Component, Value: saved.value})
+		}
 	}
 	for _, t := range w.Types.Relations() {
 		r := t.Links

@@ -6,6 +6,7 @@ import (
 	"github.com/weft-ecs/weft/internal/entity"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/storage"
 )
 
 // copying is the state of the copy that is being made, kept in the world so that it is no garbage.
@@ -195,13 +196,17 @@ func (c *copying) copyDeeply(values []savedValue) {
 
 // populate gives an entity the member's values, links and flags. One that is placed is in the member's archetype, or a larger one.
 func (m *member) populate(w *World, id ID, placed bool) {
-	if m.plain && placed {
+	if !placed {
 		for i := range m.values {
-			c := m.values[i].t.Component
-			c.Kind().Assign(c.Cell(w.Store.Locate(c, id)), m.values[i].value)
+			m.insert(w, id, &m.values[i])
 		}
 	} else {
-		m.insertValues(w, id)
+		if len(m.plain) > 0 {
+			storage.SetRows(m.plain, w.Store.Locate(m.plain[0].Component, id), 1)
+		}
+		for _, i := range m.others {
+			m.insert(w, id, &m.values[i])
+		}
 	}
 	for i := range m.links {
 		saved := &m.links[i]
@@ -215,14 +220,11 @@ func (m *member) populate(w *World, id ID, placed bool) {
 	}
 }
 
-func (m *member) insertValues(w *World, id ID) {
-	for i := range m.values {
-		saved := &m.values[i]
-		cell, _ := w.Store.Insert(saved.t.Component, id)
-		m.restore(w, cell, saved)
-		if saved.disabled {
-			w.Store.SetEnabled(saved.t.Component, id, false, w.Store.Clock)
-		}
+func (m *member) insert(w *World, id ID, saved *savedValue) {
+	cell, _ := w.Store.Insert(saved.t.Component, id)
+	m.restore(w, cell, saved)
+	if saved.disabled {
+		w.Store.SetEnabled(saved.t.Component, id, false, w.Store.Clock)
 	}
 }
 

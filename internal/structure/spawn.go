@@ -43,7 +43,13 @@ func SpawnBundle[B any](w *World, values B) ID {
 
 func (b *Bundle) spawnSingle(w *World) ID {
 	b.clearBlanks(b.single)
-	id := b.spawn(w, b.single)
+	id, at := w.Store.Spawn(b.table)
+	storage.SetRows(b.sources, at, 1)
+	for i := 0; !b.dense && i < len(b.parts); i++ {
+		if part := &b.parts[i]; part.c.Set() != nil {
+			part.c.Kind().Assign(part.cell(w, id, at), part.in(b.single))
+		}
+	}
 	b.release(b.single)
 	if b.hooked {
 		w.announceParts(b.parts, id)
@@ -62,6 +68,31 @@ func (b *Bundle) spawn(w *World, value mem.Cell) ID {
 		}
 	}
 	return id
+}
+
+// SpawnBundleBatch fills out with new entities that have the fields of a user's struct.
+func SpawnBundleBatch[B any](w *World, out []ID, values B) {
+	b := w.recallBundle(mem.TypeKey[B]())
+	if !b.ready(w) || !b.plain || len(out) > fewRows {
+		SpawnBatch(w, "SpawnBundleBatch", out, values)
+		return
+	}
+	*mem.As[B](b.single) = values
+	b.spawnFew(w, out)
+}
+
+// fewRows is the most rows for which setting up a batch costs more than copying its values.
+const fewRows = 64
+
+// spawnFew fills out with new entities that have the single value of a bundle that is ready and plain.
+func (b *Bundle) spawnFew(w *World, out []ID) {
+	b.clearBlanks(b.single)
+	for len(out) > 0 {
+		at, n := w.Store.SpawnRows(b.table, out)
+		storage.SetRows(b.sources, at, n)
+		out = out[n:]
+	}
+	b.release(b.single)
 }
 
 // SpawnBatch fills out with new entities that have the same values. V is a bundle.
