@@ -99,6 +99,27 @@ func ExampleAddBatch() {
 	// Output: 500 400
 }
 
+func ExampleSpawnBundle() {
+	type Health struct{ Points int }
+	type Armor struct{ Points int }
+	type Hostile struct{}
+	type Orc struct {
+		Health
+		Armor
+		Hostile
+	}
+	w := ecs.NewWorld()
+	orc := ecs.SpawnBundle(w, Orc{Health: Health{10}, Armor: Armor{2}})
+
+	type Threat struct {
+		Armor
+		Hostile
+	}
+	check(ecs.RemoveBundle[Threat](w, orc))
+	fmt.Println(ecs.Has[Health](w, orc), ecs.Has[Armor](w, orc))
+	// Output: true false
+}
+
 func ExampleSparse() {
 	type Position struct{ X float64 }
 	type Burning struct{ Turns int }

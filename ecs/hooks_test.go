@@ -103,3 +103,54 @@ func TestAHookCanApplyAList(t *testing.T) {
 	expectError(t, outer.Apply(w), ecs.ErrCycle)
 	expect(t, "the number of children", ecs.NewQuery0(w, ecs.With[numB](), ecs.With[ecs.ChildOf]()).Count(w), 2)
 }
+
+func TestACascadeCountsWhatIsQueued(t *testing.T) {
+	skipIfHeavy(t)
+	const fanOut, mostEntities = 1000, 12_000_000
+	burst := make([]ecs.Entity, fanOut)
+	for name, prepare := range map[string]func(w *ecs.World, family ecs.Entity) (hook func()){
+		"batches": func(w *ecs.World, _ ecs.Entity) func() { return func() { ecs.SpawnBatch1(w, burst, numA{}) } },
+		"prefabs": func(w *ecs.World, family ecs.Entity) func() {
+			p := prefabOf(t, w, family)
+			return func() { ecs.Instantiate(w, p) }
+		},
+		"lists": func(w *ecs.World, _ ecs.Entity) func() {
+			return func() {
+				applied(t, w, func(list *commands.List) { commands.SpawnBatch1(list, burst, numA{}) })
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := testWorld(t)
+			family := ecs.Spawn1(w, numA{})
+			for range fanOut {
+				must(t, ecs.SetParent(w, w.Spawn(), family))
+			}
+			hook := prepare(w, family)
+			ecs.OnAdd(w, func(ecs.Entity, *numA) {
+				if w.Len() > mostEntities {
+					t.Fatalf("the cascade has made %d entities", w.Len())
+				}
+				hook()
+			})
+			expectMessage(t, panicOf(func() { ecs.Spawn1(w, numA{}) }), "without end")
+		})
+	}
+}
+
+func TestACascadeMayUseAllItsCalls(t *testing.T) {
+	skipIfHeavy(t)
+	const furtherCalls = 1 << 21
+	for excess, wantPanic := range []bool{false, true} {
+		w := testWorld(t)
+		ecs.OnAdd(w, func(e ecs.Entity, _ *numA) {
+			must(t, errors.Join(ecs.Add(w, e, numB{}), ecs.Add(w, e, numB{}), ecs.Add(w, e, numB{})))
+		})
+		ecs.OnAdd(w, func(e ecs.Entity, _ *numB) {
+			for range furtherCalls + 16 + excess {
+				_ = ecs.Add(w, e, numC{})
+			}
+		})
+		expect(t, "panicking", panicOf(func() { ecs.Spawn1(w, numA{}) }) != nil, wantPanic)
+	}
+}

@@ -23,6 +23,9 @@ const (
 	opSetEnabled       op = "SetEnabled"
 	opSetEntityEnabled op = "SetEntityEnabled"
 	opInstantiate      op = "Instantiate"
+	opInstantiateWith  op = "InstantiateWith"
+	opAddBundle        op = "AddBundle"
+	opRemoveBundle     op = "RemoveBundle"
 	opClone            op = "Clone"
 	opSetResource      op = "SetResource"
 	opRemoveResource   op = "RemoveResource"
@@ -30,7 +33,9 @@ const (
 	opMutRelation      op = "MutRelation"
 )
 
-func (o op) spawns() bool { return o == opSpawn || o == opInstantiate || o == opClone }
+func (o op) spawns() bool { return o == opSpawn || o.copies() }
+
+func (o op) copies() bool { return o == opInstantiate || o == opInstantiateWith || o == opClone }
 
 // command is one call with its arguments.
 type command struct {
@@ -40,12 +45,12 @@ type command struct {
 	prefab   int
 	e, other ecs.Entity
 	v        val
-	on       bool
+	on       bool // for a spawn: by a bundle
 }
 
 func (c command) String() string {
 	var types []*kind
-	if c.op == opSpawn {
+	if c.shape != nil {
 		types = c.shape.kinds
 	} else if c.kind != nil {
 		types = append(types, c.kind)
@@ -122,6 +127,7 @@ type hookSpec struct {
 	kind   *kind
 	onAdd  bool
 	calls  []command
+	panics bool // after its calls, for some values
 }
 
 // firing is an entry in the log of hooks: a hook's arguments, or the outcome of one of its calls.
@@ -141,6 +147,13 @@ type reactor struct {
 }
 
 func (r *reactor) fire(h *hookSpec, e, target ecs.Entity, v val) {
+	r.react(h, e, target, v)
+	if h.panics && (e.Bits()+uint64(v.N))%3 == 0 {
+		panic(errBug)
+	}
+}
+
+func (r *reactor) react(h *hookSpec, e, target ecs.Entity, v val) {
 	r.log = append(r.log, firing{hook: h.number, e: e, target: target, v: v})
 	if r.fuel == 0 || v.N%3 == 1 {
 		return

@@ -59,6 +59,7 @@ func (r *run) drawKind(need traits) *kind {
 var recordable = []op{
 	opSpawn, opSpawn, opSpawn, opAdd, opAdd, opAdd, opAdd, opRemove, opRemove, opRemove, opDespawn, opDespawn, opSetParent, opSetParent,
 	opRelate, opRelate, opUnrelate, opSetEnabled, opSetEnabled, opSetEntityEnabled, opInstantiate, opClone, opSetResource, opRemoveResource,
+	opAddBundle, opAddBundle, opRemoveBundle, opInstantiateWith,
 }
 
 var callable = append([]op{opMut, opMut, opMutRelation}, recordable...)
@@ -66,12 +67,14 @@ var callable = append([]op{opMut, opMut, opMutRelation}, recordable...)
 // drawCommand returns a command of one of some ops, whose entities come from entity.
 func (r *run) drawCommand(ops []op, entity func() ecs.Entity) command {
 	c := command{op: pick(r, ops), e: entity(), other: entity(), v: val{r.rand.Int32N(1000), entity()}, on: r.oneIn(2)}
-	if r.muted[c.op] || c.op == opInstantiate && len(r.model.prefabs) == 0 || c.op.spawns() && len(r.model.live) > 4*r.crowd {
+	if r.muted[c.op] || c.op.copies() && c.op != opClone && len(r.model.prefabs) == 0 || c.op.spawns() && len(r.model.live) > 4*r.crowd {
 		c.op = opAdd
 	}
 	switch c.op {
-	case opSpawn:
+	case opSpawn, opAddBundle, opRemoveBundle:
 		c.shape = r.drawShape()
+	case opInstantiateWith:
+		c.shape, c.prefab = r.drawShape(), r.rand.IntN(len(r.model.prefabs))
 	case opInstantiate:
 		c.prefab = r.rand.IntN(len(r.model.prefabs))
 	case opAdd, opRemove, opMut:
@@ -132,7 +135,7 @@ func (r *run) drawGroup(c command) group {
 		return group{c, make([]ecs.Entity, r.rand.IntN(r.crowd))}
 	}
 	if c.op == opSpawn {
-		c.op = opDespawn
+		c.op, c.shape = opDespawn, nil
 	}
 	return group{c, r.drawBatch()}
 }
@@ -156,7 +159,7 @@ func (r *run) drawScript() (script []group) {
 	for range r.rand.IntN(10) {
 		if !r.oneIn(4) {
 			c := r.drawCommand(recordable, entity)
-			if c.op == opClone || c.op == opInstantiate {
+			if c.op.copies() {
 				if copies++; copies > 2 {
 					continue
 				}

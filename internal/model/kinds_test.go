@@ -124,8 +124,8 @@ func newKind[T any](index int, t traits, options ...ecs.ComponentOption) *kind {
 	return k
 }
 
-func component[T any](index int, t traits, build func(val) T, read func(*T) val) typed[T] {
-	k := newKind[T](index, t)
+func component[T any](index int, t traits, build func(val) T, read func(*T) val, options ...ecs.ComponentOption) typed[T] {
+	k := newKind[T](index, t, options...)
 	k.keep = func(v val) val { made := build(v); return read(&made) }
 	k.box = func(v val) any { return build(v) }
 	k.unbox = func(v any) val { held := v.(T); return read(&held) }
@@ -251,7 +251,7 @@ var (
 	kPad   = component(3, tracked|toggled, func(v val) padded { return padded{byte(v.N), v.N} },
 		func(p *padded) val { return whole(p.N, p.N&^0xFF|int32(p.Low)) })
 	kBoxed = component(4, tracked|incomparable, func(v val) boxed { return boxed{strconv.Itoa(1000 + int(v.N)), []int32{v.N}} },
-		func(b *boxed) val { n, _ := strconv.Atoi(b.Text); return whole(int32(n-1000), b.Slice...) })
+		func(b *boxed) val { n, _ := strconv.Atoi(b.Text); return whole(int32(n-1000), b.Slice...) }, ecs.CloneWith(cloneBoxed))
 	kLarge  = component(5, 0, ends[large], readEnds[large])
 	kMedium = component(6, tracked, func(v val) medium { return medium{0: v.N, 511: v.N} },
 		func(m *medium) val { return whole(m[0], m[511]) })
@@ -280,6 +280,7 @@ var (
 // shape is a list of components that can be spawned together, and be the terms of a query.
 type shape struct {
 	kinds       []*kind
+	bundle      bundle
 	spawn       func(*ecs.World, val) ecs.Entity
 	spawnBatch  func(*ecs.World, []ecs.Entity, val)
 	record      func(*commands.List, val) ecs.Entity
@@ -300,6 +301,7 @@ func shape0() *shape {
 		spawn:  func(w *ecs.World, _ val) ecs.Entity { return w.Spawn() },
 		record: func(list *commands.List, _ val) ecs.Entity { return list.Spawn() },
 		query:  walker0,
+		bundle: newBundle(func(val) struct{} { return struct{}{} }),
 	}
 	s.spawnBatch = func(w *ecs.World, out []ecs.Entity, _ val) {
 		for i := range out {
@@ -317,6 +319,7 @@ func shape0() *shape {
 func shape1[A any](a typed[A]) *shape {
 	return &shape{
 		kinds:       []*kind{a.kind},
+		bundle:      newBundle(func(v val) bundle1[A] { return bundle1[A]{a.make(v)} }),
 		spawn:       func(w *ecs.World, v val) ecs.Entity { return ecs.Spawn1(w, a.make(v)) },
 		spawnBatch:  func(w *ecs.World, out []ecs.Entity, v val) { ecs.SpawnBatch1(w, out, a.make(v)) },
 		record:      func(list *commands.List, v val) ecs.Entity { return commands.Spawn1(list, a.make(v)) },
@@ -329,8 +332,9 @@ func shape1[A any](a typed[A]) *shape {
 
 func shape3[A, B, C any](a typed[A], b typed[B], c typed[C]) *shape {
 	return &shape{
-		kinds: []*kind{a.kind, b.kind, c.kind},
-		spawn: func(w *ecs.World, v val) ecs.Entity { return ecs.Spawn3(w, a.make(v), b.make(v), c.make(v)) },
+		kinds:  []*kind{a.kind, b.kind, c.kind},
+		bundle: newBundle(func(v val) bundle3[A, B, C] { return bundle3[A, B, C]{a.make(v), b.make(v), c.make(v)} }),
+		spawn:  func(w *ecs.World, v val) ecs.Entity { return ecs.Spawn3(w, a.make(v), b.make(v), c.make(v)) },
 		spawnBatch: func(w *ecs.World, out []ecs.Entity, v val) {
 			ecs.SpawnBatch3(w, out, a.make(v), b.make(v), c.make(v))
 		},

@@ -80,6 +80,12 @@ type oracle struct {
 	inHook  bool
 	queue   []func()
 	refused faults // of queued calls
+
+	// What a panic would cut short.
+	unfilled     []ecs.Entity // spawned, and waiting for their components
+	doomed       []ecs.Entity
+	despawnBegun bool
+	silent       bool // no hook fires
 }
 
 func newOracle() *oracle {
@@ -105,7 +111,7 @@ func (m *oracle) missing(es ...ecs.Entity) faults {
 // needs returns the entities that must be alive for c.
 func (c command) needs() []ecs.Entity {
 	switch c.op {
-	case opSpawn, opInstantiate, opSetResource, opRemoveResource:
+	case opSpawn, opInstantiate, opInstantiateWith, opSetResource, opRemoveResource:
 		return nil
 	case opRelate, opUnrelate, opMutRelation:
 		return []ecs.Entity{c.e, c.other}
@@ -129,13 +135,13 @@ func (m *oracle) call(c command) outcome {
 	case opSetEnabled, opMut, opMutRelation, opSetResource, opRemoveResource:
 		return m.write(c)
 	case opSpawn:
-		e := m.newEntity()
-		m.structural([]ecs.Entity{e}, func() { m.fill(e, c.shape, c.v) })
-		return outcome{e: e}
-	case opInstantiate:
-		return m.copy(m.prefabs[c.prefab], none)
+		return m.spawn(func(e ecs.Entity) { m.fill(e, c.shape, c.v) })
+	case opInstantiate, opInstantiateWith:
+		return m.copy(m.prefabs[c.prefab], none, c)
 	case opClone:
-		return m.copy(m.capture(c.e), m.entities[c.e].parent)
+		f := m.capture(c.e)
+		f.clone()
+		return m.copy(f, m.entities[c.e].parent, c)
 	case opSetParent:
 		if m.descends(c.other, c.e) {
 			return outcome{faults: isCycle}
@@ -143,6 +149,20 @@ func (m *oracle) call(c command) outcome {
 	}
 	m.structural(c.needs(), func() { m.restructure(c) })
 	return outcome{ok: c.op == opDespawn}
+}
+
+// spawn makes an entity at once, and fills it as a structural change.
+func (m *oracle) spawn(fill func(ecs.Entity)) outcome {
+	e := m.newEntity()
+	m.unfilled = append(m.unfilled, e)
+	m.structural(nil, func() {
+		if m.alive(e) {
+			fill(e)
+		} else {
+			m.unfilled = without(m.unfilled, e)
+		}
+	})
+	return outcome{e: e}
 }
 
 // structural does a change and then what its hooks call for, or queues it if a hook is running.
@@ -165,7 +185,7 @@ func (m *oracle) structural(needs []ecs.Entity, change func()) {
 func (m *oracle) announce(k *kind, onAdd bool, e, target ecs.Entity, v func() val) {
 	m.inHook = true
 	for _, h := range m.hooks {
-		if h.kind == k && h.onAdd == onAdd {
+		if h.kind == k && h.onAdd == onAdd && !m.silent {
 			m.fire(h, e, target, v())
 		}
 	}
@@ -250,11 +270,12 @@ func (m *oracle) restructure(c command) {
 			m.lose(c.e, c.kind)
 		}
 	case opDespawn:
-		for doomed := []ecs.Entity{c.e}; len(doomed) > 0; doomed = doomed[1:] {
-			if m.alive(doomed[0]) {
-				doomed = append(doomed, m.despawn(doomed[0])...)
-			}
-		}
+		m.doomed = []ecs.Entity{c.e}
+		m.despawnDoomed()
+	case opAddBundle:
+		m.addBundle(c)
+	case opRemoveBundle:
+		m.removeBundle(c)
 	case opSetParent:
 		if m.descends(c.other, c.e) {
 			m.refused |= isCycle
@@ -290,19 +311,27 @@ func (m *oracle) newEntity() (e ecs.Entity) {
 }
 
 func (m *oracle) fill(e ecs.Entity, s *shape, v val) {
-	for _, k := range s.kinds {
-		m.gain(e, k, v)
-	}
+	m.unfilled = without(m.unfilled, e)
+	m.gainAll(e, s, v)
 	for _, k := range s.kinds {
 		m.announceComponent(k, true, e)
 	}
 }
 
-// despawn ends e after its descendants, and returns the sources that die with them.
-func (m *oracle) despawn(e ecs.Entity) (doomed []ecs.Entity) {
+func (m *oracle) despawnDoomed() {
+	for ; len(m.doomed) > 0; m.doomed = m.doomed[1:] {
+		if m.alive(m.doomed[0]) {
+			m.despawn(m.doomed[0])
+		}
+	}
+	m.despawnBegun = false
+}
+
+// despawn ends e after its descendants, and notes the sources that die with them.
+func (m *oracle) despawn(e ecs.Entity) {
 	r := m.entities[e]
 	for len(r.children) > 0 {
-		doomed = append(doomed, m.despawn(r.children[0])...)
+		m.despawn(r.children[0])
 	}
 	for _, k := range components {
 		if r.held[k.index].has {
@@ -312,12 +341,14 @@ func (m *oracle) despawn(e ecs.Entity) (doomed []ecs.Entity) {
 	for i, k := range relations {
 		for len(r.links[i]) > 0 {
 			m.unrelate(k, e, r.links[i][0].target)
+			m.despawnBegun = true
 		}
 		if k == kNeeds {
-			doomed = append(doomed, r.sources[i]...)
+			m.doomed = append(m.doomed, r.sources[i]...)
 		}
 		for len(r.sources[i]) > 0 {
 			m.unrelate(k, r.sources[i][0], e)
+			m.despawnBegun = true
 		}
 	}
 	m.setParent(e, none)
@@ -329,7 +360,7 @@ func (m *oracle) despawn(e ecs.Entity) (doomed []ecs.Entity) {
 	m.live = m.live[:len(m.live)-1]
 	delete(m.entities, e)
 	m.free, m.despawned = append(m.free, ecs.EntityFromBits(e.Bits()+1<<32)), append(m.despawned, e)
-	return doomed
+	m.despawnBegun = true
 }
 
 func without(es []ecs.Entity, e ecs.Entity) []ecs.Entity {
@@ -424,13 +455,17 @@ func (m *oracle) capture(root ecs.Entity) family {
 	return f
 }
 
-func (m *oracle) copy(f family, parent ecs.Entity) outcome {
-	root := m.newEntity()
-	m.structural([]ecs.Entity{root}, func() { m.build(f, root, parent) })
-	return outcome{e: root}
+// copy makes a copy of a family, with the bundle of a command on its root if that has one.
+func (m *oracle) copy(f family, parent ecs.Entity, with command) outcome {
+	if !m.inHook {
+		f.clone()
+	}
+	return m.spawn(func(root ecs.Entity) { m.build(f, root, parent, with) })
 }
 
-func (m *oracle) build(f family, root, parent ecs.Entity) {
+func (m *oracle) build(f family, root, parent ecs.Entity, with command) {
+	f.clone()
+	m.unfilled = without(m.unfilled, root)
 	copies := map[ecs.Entity]ecs.Entity{f.originals[0]: root}
 	for _, e := range f.originals[1:] {
 		copies[e] = m.newEntity()
@@ -454,6 +489,11 @@ func (m *oracle) build(f family, root, parent ecs.Entity) {
 			if h := r.held[k.index]; h.has {
 				m.gain(e, k, val{h.v.N, copyOf(h.v.Ref)})
 				m.entities[e].held[k.index].off = h.off
+				announcements = append(announcements, func() { m.announceComponent(k, true, e) })
+			}
+		}
+		if i == 0 {
+			for _, k := range m.gainAll(e, with.shape, with.v) {
 				announcements = append(announcements, func() { m.announceComponent(k, true, e) })
 			}
 		}
@@ -534,7 +574,7 @@ func (m *oracle) applyOne(c command, recordedOther ecs.Entity) (ecs.Entity, *ski
 			return none, &skip{c.op, e, 0}
 		}
 	}
-	if c.op == opSpawn || c.op == opSetResource {
+	if c.op == opSpawn || c.op == opInstantiateWith || c.op == opSetResource {
 		c.e = none
 	}
 	if placeholder(c.storedRef()) {
@@ -550,7 +590,7 @@ func (m *oracle) applyOne(c command, recordedOther ecs.Entity) (ecs.Entity, *ski
 // storedRef returns the entity that c's value holds, if its type has room for one.
 func (c command) storedRef() ecs.Entity {
 	keeps := func(k *kind) bool { return k.keep(c.v).Ref != none }
-	if c.op == opRelate || c.op == opSetResource || c.op == opAdd && keeps(c.kind) || c.op == opSpawn && slices.ContainsFunc(c.shape.kinds, keeps) {
+	if c.op == opRelate || c.op == opSetResource || c.op == opAdd && keeps(c.kind) || c.shape != nil && c.op != opRemoveBundle && slices.ContainsFunc(c.shape.kinds, keeps) {
 		return c.v.Ref
 	}
 	return none

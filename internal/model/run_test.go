@@ -82,7 +82,7 @@ func newRun(t *rapid.T, seed uint64) *run {
 	r.versions = versions{keep: 256, kept: map[ecs.Version]version{}}
 	r.stray = new(commands.List).Spawn()
 	r.muted = map[op]bool{}
-	for _, feature := range []op{"hooks", "versions", "removals", opSetParent, opRelate, opSetEntityEnabled, opSetEnabled} {
+	for _, feature := range []op{"hooks", "panics", "versions", "removals", opSetParent, opRelate, opSetEntityEnabled, opSetEnabled} {
 		r.muted[feature] = r.oneIn(2)
 	}
 	for range 1 + r.rand.IntN(3) {
@@ -179,22 +179,22 @@ func (r *run) step(source *rand.Rand) {
 func (r *run) callOne() {
 	c := r.drawCall(callable)
 	r.note("%v", c)
-	want := r.model.call(c)
-	for _, s := range r.subjects {
-		same(r, "the outcome", s.call(c), want)
-	}
+	var want outcome
+	r.everywhere(func() { want = r.model.call(c) }, func(s *subject) { same(r, "the outcome", s.call(c), want) })
 }
 
 func (r *run) callBatch() {
 	g := r.drawGroup(r.drawCall(batchable))
 	r.note("batch %v on %d: %v", g.command, len(g.subjects), g.subjects)
-	wantSpawned, wantDespawned, wantFaults := r.model.batch(g)
-	for _, s := range r.subjects {
+	var wantSpawned []ecs.Entity
+	var wantDespawned int
+	var wantFaults faults
+	r.everywhere(func() { wantSpawned, wantDespawned, wantFaults = r.model.batch(g) }, func(s *subject) {
 		spawned, despawned, f := s.batch(g)
 		sameList(r, "the spawned", spawned, wantSpawned)
 		same(r, "the number despawned", despawned, wantDespawned)
 		same(r, "the faults", f, wantFaults)
-	}
+	})
 }
 
 func (r *run) applyList() {
@@ -209,11 +209,14 @@ func (r *run) applyList() {
 		script = nil
 	}
 	r.note("apply %v", script)
-	wantSkipped, wantFaults := r.model.apply(script)
-	for _, s := range r.subjects {
+	var wantSkipped []skip
+	var wantFaults faults
+	r.everywhere(func() { wantSkipped, wantFaults = r.model.apply(script) }, func(s *subject) {
 		skipped, f := s.apply()
 		sameList(r, "the skipped commands", skipped, wantSkipped)
 		same(r, "the faults", f, wantFaults)
+	})
+	for _, s := range r.subjects {
 		same(r, "the list's length", s.list.Len(), 0)
 	}
 }
@@ -232,7 +235,7 @@ func (r *run) changeHooks() {
 		return
 	}
 	r.hooks++
-	h := &hookSpec{number: r.hooks, kind: r.drawComponent(), onAdd: r.oneIn(2)}
+	h := &hookSpec{number: r.hooks, kind: r.drawComponent(), onAdd: r.oneIn(2), panics: !r.muted["panics"] && r.oneIn(2)}
 	if r.oneIn(4) {
 		h.kind = pick(r, relations)
 	}

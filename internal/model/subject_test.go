@@ -49,6 +49,9 @@ func newSubject(order, watched []*kind) (*subject, error) {
 }
 
 func (s *subject) call(c command) outcome {
+	if c.bundled() {
+		return c.shape.bundle.do(s, c)
+	}
 	switch c.op {
 	case opSpawn:
 		return outcome{e: c.shape.spawn(s.w, c.v)}
@@ -76,7 +79,11 @@ func (s *subject) batch(g group) (spawned []ecs.Entity, despawned int, f faults)
 	switch g.op {
 	case opSpawn:
 		spawned = make([]ecs.Entity, len(g.subjects))
-		g.shape.spawnBatch(s.w, spawned, g.v)
+		if g.bundled() {
+			g.shape.bundle.spawnBatch(s.w, spawned, g.v)
+		} else {
+			g.shape.spawnBatch(s.w, spawned, g.v)
+		}
 		return spawned, 0, 0
 	case opDespawn:
 		return nil, s.w.DespawnBatch(g.subjects), 0
@@ -86,6 +93,9 @@ func (s *subject) batch(g group) (spawned []ecs.Entity, despawned int, f faults)
 
 // record records one command, and returns its placeholder if it has one.
 func (s *subject) record(c command) (spawned []ecs.Entity) {
+	if c.bundled() {
+		return c.shape.bundle.record(s, c)
+	}
 	switch list := &s.list; c.op {
 	case opSpawn:
 		return append(spawned, c.shape.record(list, c.v))
@@ -120,6 +130,9 @@ func (s *subject) recordScript(script []group) {
 		case len(es) == 1:
 			c.e = es[0]
 			spawned = append(spawned, s.record(c)...)
+		case c.op == opSpawn && c.bundled():
+			c.shape.bundle.recordBatch(&s.list, es, c.v)
+			spawned = append(spawned, es...)
 		case c.op == opSpawn:
 			c.shape.recordBatch(&s.list, es, c.v)
 			spawned = append(spawned, es...)
