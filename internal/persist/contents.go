@@ -95,17 +95,11 @@ func ReadContents(src io.Reader) (*Contents, error) {
 // keepType is readType without a world.
 func keepType(in input, name string, present uint64) *SavedType {
 	t := &SavedType{Name: name}
-	read := func(s section, values *value.Column) (p part) {
-		if present&(1<<positionOf(s)) != 0 {
-			p = s.read(in, target{name: name, kept: values})
+	for n, s := range sections {
+		if present&(1<<n) != 0 {
+			s.keep(in, t)
 		}
-		return p
 	}
-	read(resourceSection{}, &t.Resource)
-	t.Links = read(linkSection{}, &t.LinkValues).links
-	t.FirstEvent = read(eventSection{}, &t.Events).first
-	removals := read(removalSection{}, nil)
-	t.FirstRemoval, t.Removals = removals.first, plainSlice[entity.ID](removals.values)
 	return t
 }
 

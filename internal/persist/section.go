@@ -26,6 +26,8 @@ type section interface {
 	write(o *output, p *part)
 	// read is the inverse of write. It fails the input if the target cannot have the section.
 	read(in input, to target) part
+	// keep is read without a world, for the tools that show saves.
+	keep(in input, t *SavedType)
 	// diff returns the first difference that a checksum would see. A type that a world does not know is empty.
 	diff(name string, a, b *structure.Type) (*Difference, error)
 }

@@ -2,6 +2,7 @@ package persist
 
 import (
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/entity"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/structure"
 )
@@ -34,6 +35,10 @@ func (eventSection) read(in input, to target) part {
 	return p
 }
 
+func (s eventSection) keep(in input, t *SavedType) {
+	t.FirstEvent = s.read(in, target{name: t.Name, kept: &t.Events}).first
+}
+
 // removalSection is the entities that have lost a type, as far as they wait for readers.
 type removalSection struct{ channelSection }
 
@@ -51,6 +56,11 @@ func (removalSection) commit(w *core.World, t *structure.Type, p *part) {
 
 func (removalSection) read(in input, to target) part {
 	return readChannel(in, target{name: to.name, kind: idKind})
+}
+
+func (s removalSection) keep(in input, t *SavedType) {
+	p := s.read(in, target{name: t.Name})
+	t.FirstRemoval, t.Removals = p.first, plainSlice[entity.ID](p.values)
 }
 
 // channelSection is what events and removals share. Which of them are kept depends on the readers,

@@ -65,6 +65,10 @@ func (linkSection) read(in input, to target) part {
 	return part{links: mem.Slice[links.Link](ends.Values(), ends.Len()), values: in.column(to, n)}
 }
 
+func (s linkSection) keep(in input, t *SavedType) {
+	t.Links = s.read(in, target{name: t.Name, kept: &t.LinkValues}).links
+}
+
 func notRelation(t *structure.Type) error {
 	return fmt.Errorf("%w: %q was saved as a relation: register it with ecs.Relation() before Load", value.ErrMismatch, t.Name)
 }

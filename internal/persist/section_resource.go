@@ -39,6 +39,10 @@ func (resourceSection) write(o *output, p *part) { o.column(&p.values) }
 
 func (resourceSection) read(in input, to target) part { return part{values: in.column(to, 1)} }
 
+func (s resourceSection) keep(in input, t *SavedType) {
+	s.read(in, target{name: t.Name, kept: &t.Resource})
+}
+
 func (s resourceSection) diff(name string, a, b *structure.Type) (*Difference, error) {
 	resource := func(t *structure.Type) (cell mem.Cell) {
 		if s.present(t, false) {
