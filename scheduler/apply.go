@@ -53,11 +53,11 @@ func (s *Scheduler) applyCommands(st *stage) {
 	}
 	queue := s.queueCommands(st)
 	if count := queue.Commands(); count >= structure.MinReplay {
-		inOrder, timed := st.choice.next()
+		inOrder, timed := st.choice.Next()
 		queue.InOrder = inOrder
 		if timed {
 			start := executor.Now()
-			defer func() { st.choice.record(inOrder, executor.Now()-start, count, len(s.spaces)) }()
+			defer func() { st.choice.Record(inOrder, executor.Now()-start, count, len(s.spaces)) }()
 		}
 	}
 	for _, sys := range s.applier.systems {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/weft-ecs/weft/internal/graph"
 )
 
 // A Graph is a copy of a scheduler's schedule, with the times that [Profiling] has measured.
@@ -31,7 +33,7 @@ type StageInfo struct {
 	CriticalPath []string
 
 	overhead   time.Duration // the part of Time that went to no system and not to Apply
-	applyLoops loopTimes
+	applyLoops graph.Loops
 }
 
 // SystemInfo describes a system.
@@ -46,9 +48,9 @@ type SystemInfo struct {
 	Pieces    int
 	PieceTime time.Duration
 
-	loops    loopTimes     // of Parallel
+	loops    graph.Loops   // of Parallel
 	overhead time.Duration // before and after its jobs
-	ownLoops loopTimes     // the loops within overhead
+	ownLoops graph.Loops   // the loops within overhead
 }
 
 // An Edge says that the system To starts only when From has ended.
@@ -84,7 +86,7 @@ func (st *stage) describe() StageInfo {
 	for rank, sys := range st.order {
 		described := sys.describe()
 		info.Systems = append(info.Systems, described)
-		inSystems += described.overhead + described.Time - described.loops.work + described.loops.wall
+		inSystems += described.overhead + described.Time - described.loops.Work + described.loops.Wall
 		for _, p := range st.preds[rank] {
 			info.Edges = append(info.Edges, Edge{From: st.order[p].Name, To: sys.Name, Reason: reason(st.order[p], sys)})
 		}
@@ -108,10 +110,10 @@ func (sys *system) describe() SystemInfo {
 	}
 	for _, job := range sys.jobs {
 		info.Time += job.times.total
-		info.loops.merge(job.times.loops)
+		info.loops.Merge(job.times.loops)
 	}
-	info.Time += info.loops.work - info.loops.wall
-	info.Pieces, info.PieceTime = info.loops.pieces, info.loops.work
+	info.Time += info.loops.Work - info.loops.Wall
+	info.Pieces, info.PieceTime = info.loops.Pieces, info.loops.Work
 	return info
 }
 

@@ -24,7 +24,7 @@ func (s *Scheduler) runOwnLoop(sys *system, worker, pieces int, body executor.Bo
 	start := p.now()
 	defer func() {
 		timed.body = nil
-		times.add(p.now()-start, pieces, time.Duration(timed.pieceTime.Swap(0)))
+		times.Add(p.now()-start, pieces, time.Duration(timed.pieceTime.Swap(0)))
 	}()
 	s.exec.Loop(worker, pieces, timed, cost)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/weft-ecs/weft/internal/executor"
+	"github.com/weft-ecs/weft/internal/graph"
 )
 
 // Profiling says what a scheduler measures. The zero value, which is the default, measures nothing.
@@ -76,48 +77,20 @@ type stageTimes struct {
 	total      time.Duration
 	inPlans    time.Duration // the part of total that was spent in the executor
 	apply      time.Duration // the part of total that was spent applying commands
-	applyLoops loopTimes     // the loops within apply
+	applyLoops graph.Loops   // the loops within apply
 }
 
 // systemTimes adds up the runs of one system, apart from its jobs.
 type systemTimes struct {
 	runs, jobs int
 	overhead   time.Duration // of Begin and End: its condition, cutting jobs, reducing and publishing events
-	ownLoops   loopTimes     // the loops within overhead
+	ownLoops   graph.Loops   // the loops within overhead
 }
 
 // jobTimes adds up the runs of one job.
 type jobTimes struct {
 	total time.Duration
-	loops loopTimes // the calls of Parallel within total
-}
-
-// loopTimes adds up parallel loops.
-type loopTimes struct {
-	pieces    int
-	wall      time.Duration // by the clock of the worker that started each loop
-	work      time.Duration // of the pieces, on all workers
-	undivided time.Duration // the part of work in loops that had only one piece
-	perPiece  time.Duration // the sum of the other loops' mean times for a piece
-}
-
-// add counts one loop.
-func (t *loopTimes) add(wall time.Duration, pieces int, work time.Duration) {
-	one := loopTimes{pieces: pieces, wall: wall, work: work}
-	if pieces > 1 {
-		one.perPiece = work / time.Duration(pieces)
-	} else {
-		one.undivided = work
-	}
-	t.merge(one)
-}
-
-func (t *loopTimes) merge(other loopTimes) {
-	t.pieces += other.pieces
-	t.wall += other.wall
-	t.work += other.work
-	t.undivided += other.undivided
-	t.perPiece += other.perPiece
+	loops graph.Loops // the calls of Parallel within total
 }
 
 func (p *profiler) now() time.Duration {
@@ -180,7 +153,7 @@ func (p *profiler) endPiece(l *loop, worker, index int, start time.Duration) {
 
 func (p *profiler) endLoop(l *loop, start time.Duration) {
 	if p != nil {
-		l.owner.times.loops.add(p.now()-start, l.pieces, time.Duration(l.pieceTime.Swap(0)))
+		l.owner.times.loops.Add(p.now()-start, l.pieces, time.Duration(l.pieceTime.Swap(0)))
 	}
 }
 

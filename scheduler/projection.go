@@ -105,7 +105,7 @@ func (st *StageInfo) model() (preds [][]int, work []graph.Work) {
 			lastPinned = last
 		}
 	}
-	rest, loops := st.applyLoops.split(st.overhead + st.Apply)
+	rest, loops := st.applyLoops.Split(st.overhead + st.Apply)
 	chain(all, rest, loops)
 	return preds, work
 }
@@ -113,32 +113,16 @@ func (st *StageInfo) model() (preds [][]int, work []graph.Work) {
 // model returns the system's work: the serial and the parallel part of its overhead, its jobs, and their loops' pieces.
 func (sys *SystemInfo) model() [nodesPerSystem]graph.Work {
 	perRun := func(n int) int { return max((n+sys.Runs/2)/max(sys.Runs, 1), min(n, 1)) }
-	pieces := graph.Work{Time: sys.PieceTime - sys.loops.undivided, Jobs: perRun(sys.Pieces)}
+	pieces := graph.Work{Time: sys.PieceTime - sys.loops.Undivided, Jobs: perRun(sys.Pieces)}
 	jobs := graph.Work{Time: sys.Time - pieces.Time, Jobs: perRun(sys.Jobs)}
 	if sys.Pinned {
 		jobs.Jobs = min(jobs.Jobs, 1)
 	}
-	if width := sys.loops.width(); width > 0 {
+	if width := sys.loops.Width(); width > 0 {
 		pieces.Jobs = min(pieces.Jobs, width*jobs.Jobs) // a job's loops follow each other
 	}
-	overhead, ownLoops := sys.ownLoops.split(sys.overhead)
+	overhead, ownLoops := sys.ownLoops.Split(sys.overhead)
 	return [...]graph.Work{overhead, ownLoops, jobs, pieces}
-}
-
-// split divides a stretch of one worker's time, which holds the loops, into serial and parallel work.
-func (t *loopTimes) split(stretch time.Duration) (serial, parallel graph.Work) {
-	if rest := stretch - t.wall + t.undivided; rest > 0 {
-		serial = graph.Work{Time: rest, Jobs: 1}
-	}
-	return serial, graph.Work{Time: t.work - t.undivided, Jobs: t.width()}
-}
-
-// width returns the mean number of pieces in the loops that had several, weighted by time, or 0 if none had.
-func (t *loopTimes) width() int {
-	if t.perPiece == 0 {
-		return 0
-	}
-	return int((t.work - t.undivided + t.perPiece/2) / t.perPiece)
 }
 
 func (st *StageInfo) criticalPath() (names []string) {

@@ -7,6 +7,7 @@ import (
 	"go.uber.org/atomic"
 
 	"github.com/weft-ecs/weft/internal/executor"
+	"github.com/weft-ecs/weft/internal/replay"
 	"github.com/weft-ecs/weft/internal/structure"
 )
 
@@ -86,7 +87,7 @@ type stage struct {
 	gates   []*gate
 
 	queue  structure.Queue // of its commands
-	choice applyChoice
+	choice replay.Choice
 
 	// What build makes of them.
 	built bool

@@ -1,4 +1,4 @@
-package scheduler
+package replay
 
 import (
 	"testing"
@@ -7,11 +7,11 @@ import (
 
 func TestTheFasterWayOfApplyingIsUsedNearlyAlways(t *testing.T) {
 	const runs = 10_000
-	var c applyChoice
+	var c Choice
 	for _, inOrderIsFaster := range []bool{true, false, true} {
 		slow := 0
 		for run := range runs {
-			inOrder, timed := c.next()
+			inOrder, timed := c.Next()
 			elapsed := time.Duration(100 + 900*(run%2)) // Two kinds of frame take turns.
 			if inOrder != inOrderIsFaster {
 				elapsed += elapsed / 4
@@ -23,7 +23,7 @@ func TestTheFasterWayOfApplyingIsUsedNearlyAlways(t *testing.T) {
 				elapsed *= 50 // The thread was interrupted.
 			}
 			if timed {
-				c.record(inOrder, elapsed, 1, 2)
+				c.Record(inOrder, elapsed, 1, 2)
 			}
 		}
 		if slow == 0 || slow > runs/100 {

@@ -1,50 +1,50 @@
-package scheduler
+package replay
 
 import (
 	"math"
 	"time"
 )
 
-// An applyChoice chooses between replaying a stage's commands and applying them in order, which give the same result.
+// A Choice chooses between replaying a stage's commands and applying them in order, which give the same result.
 // Which is faster depends on the rows, the caches and the cores that are free, so now and then a trial times both.
 // It counts only the runs with enough commands for a replay. The zero value starts by replaying.
-type applyChoice struct {
+type Choice struct {
 	inOrder bool
-	runs    int // since the last trial
-	period  int // the runs between trials, beyond warmUpRuns
+	runs    int // This counts the runs since the last trial.
+	period  int // This is the number of runs between trials, beyond warmUpRuns.
 
-	turn            applySample
-	replay, ordered float64 // the least time for a command in any turn of this trial, replaying and not
+	turn            sample
+	replay, ordered float64 // These are the least times for a command in any turn of this trial.
 }
 
-type applySample struct {
+type sample struct {
 	time     time.Duration
 	commands int
 }
 
 const (
-	warmUpRuns = 3 // let the lists and the working memory grow
+	warmUpRuns = 3 // These let the lists and the working memory grow.
 	// A turn has two runs, because frames often alternate between two kinds of work.
 	turnRuns, trialTurns    = 2, 4
 	leastPeriod, mostPeriod = 32, 2048
 )
 
-// next says how to apply the next run's commands, and whether to record its time.
-func (c *applyChoice) next() (inOrder, timed bool) {
+// Next says how to apply the next run's commands, and whether to record its time.
+func (c *Choice) Next() (inOrder, timed bool) {
 	c.runs++
 	run := c.runs - 1 - warmUpRuns - c.period
 	if run < 0 {
 		return c.inOrder, false
 	}
 	if run == 0 {
-		c.turn, c.replay, c.ordered = applySample{}, math.Inf(1), math.Inf(1)
+		c.turn, c.replay, c.ordered = sample{}, math.Inf(1), math.Inf(1)
 	}
 	return run/turnRuns%2 == 0, true
 }
 
-// record takes the time of a run that next has asked for. With several workers a replay wins a near tie,
+// Record takes the time of a run that Next has asked for. With several workers a replay wins a near tie,
 // because it gains whenever they are free.
-func (c *applyChoice) record(inOrder bool, elapsed time.Duration, commands, workers int) {
+func (c *Choice) Record(inOrder bool, elapsed time.Duration, commands, workers int) {
 	c.turn.time += elapsed
 	c.turn.commands += commands
 	done := c.runs - warmUpRuns - c.period
@@ -55,7 +55,7 @@ func (c *applyChoice) record(inOrder bool, elapsed time.Duration, commands, work
 	if inOrder {
 		least = &c.ordered
 	}
-	*least, c.turn = min(*least, float64(c.turn.time)/float64(c.turn.commands)), applySample{}
+	*least, c.turn = min(*least, float64(c.turn.time)/float64(c.turn.commands)), sample{}
 	if done < turnRuns*trialTurns {
 		return
 	}
