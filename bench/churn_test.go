@@ -20,7 +20,7 @@ type age struct{ Frames int }
 
 // churn returns a scheduler whose split systems move 100,000 entities, and in each frame despawn one in every
 // period, spawn as many, and add a component to as many others. The victims are scattered over all chunks.
-func churn(b *testing.B, period int) *scheduler.Scheduler {
+func churn(b *testing.B, period int, options ...scheduler.Option) *scheduler.Scheduler {
 	const n = 100_000
 	w := ecs.NewWorld()
 	for i := range n {
@@ -33,7 +33,7 @@ func churn(b *testing.B, period int) *scheduler.Scheduler {
 	aging := ecs.NewQuery1(w, ecs.Write[age]())
 	young := ecs.NewQuery1(w, ecs.Read[age](), ecs.Without[health]())
 
-	s := scheduler.New(w)
+	s := scheduler.New(w, options...)
 	b.Cleanup(s.Close)
 	must(s.Add(
 		scheduler.System{Name: "move", Split: moving, Run: func(job *scheduler.Job) error {
@@ -72,6 +72,12 @@ func churn(b *testing.B, period int) *scheduler.Scheduler {
 // Each frame spawns, despawns and changes a tenth of the entities.
 func BenchmarkShareOfApplying(b *testing.B) {
 	reportApplying(b, churn(b, 10), 30_000)
+}
+
+// The frame is that of BenchmarkShareOfApplying.
+func BenchmarkChurnOnTwoWorkers(b *testing.B) {
+	one, two := churn(b, 10, scheduler.Workers(1)), churn(b, 10, scheduler.Workers(2))
+	compareFrames(b, framesOf("two-workers", two.Run), framesOf("one-worker", one.Run))
 }
 
 // reportApplying reports the shares of a frame that applying takes and that are serial. The latter needs -cpu 2 or more.
