@@ -25,9 +25,11 @@ var (
 // The zero Snapshot is ready. Reusing one keeps its memory, so that a ring of them
 // allocates nothing for data without slices and maps. Do not copy one by assignment.
 type Snapshot struct {
-	_     [0]sync.Mutex // for go vet's check of copies
-	state persist.Snapshot
+	_ [0]sync.Mutex // for go vet's check of copies
+	snapshotHolder
 }
+
+type snapshotHolder = persist.Holder
 
 // OnRestore has fn called after each [World.Restore] and [World.Load] that succeeds, until cancel is called.
 // Those fire no other hook and tell no removal reader, so this is where to rebuild what is kept outside the world,
@@ -57,7 +59,7 @@ func (s *Snapshot) inner(call string) *persist.Snapshot {
 	if s == nil {
 		panic(misuse.Mistake("%s was given a nil snapshot: pass the address of an ecs.Snapshot", call))
 	}
-	return &s.state
+	return persist.SnapshotOf(s)
 }
 
 // Checksum returns a hash of the world's state, which is equal for equal worlds in any

@@ -62,9 +62,11 @@ func TestServeShowsTheSceneOnLoopbackUntilStopped(t *testing.T) {
 	if must(t, err); address.Hostname() != "127.0.0.1" {
 		t.Fatalf("listens on %s", address)
 	}
+	host := address.Host
 	body := func(method, path, form string) string {
 		request, err := http.NewRequest(method, address.String()+path, strings.NewReader(form))
 		must(t, err)
+		request.Host = host
 		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 		response, err := http.DefaultClient.Do(request)
 		must(t, err)
@@ -74,7 +76,9 @@ func TestServeShowsTheSceneOnLoopbackUntilStopped(t *testing.T) {
 		return string(text)
 	}
 	body(http.MethodPost, "control", "action=step")
-	wantParts(t, body(http.MethodGet, "state", ""), `"title":"nbody"`, `"paused":true`, "gravitate")
+	wantParts(t, body(http.MethodGet, "state", ""), `"title":"nbody"`, `"paused":true`, "gravitate", `"budget":256000000`)
+	host = "other.example"
+	wantParts(t, body(http.MethodGet, "entities", ""), `host name "other.example" is refused`)
 	wantRefusal(t, weftIn(ctx, "serve nbody --port "+address.Port()), exitFailure, "choose another --port")
 	if stop(); <-status != 0 {
 		t.Error("stopping counts as a failure")

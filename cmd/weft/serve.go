@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"net/http"
 	"time"
@@ -15,10 +16,12 @@ import (
 	"github.com/weft-ecs/weft/scheduler/inspector"
 )
 
+const megabyte = 1_000_000
+
 type serveCommand struct {
 	source
-	port, rate int
-	readOnly   bool
+	port, rate, history int
+	readOnly            bool
 }
 
 func newServe() *cobra.Command {
@@ -28,7 +31,8 @@ func newServe() *cobra.Command {
 		Short: "Run a scene in real time, and show it in the browser",
 		Long: `Serve runs a scene until Ctrl-C, and prints the address of its inspector: the
 moving scene, the schedule, each worker's jobs, memory and every entity's
-values. Only this machine can reach it.`,
+values, which you can edit and step back through. Only this machine can reach
+it, and only as localhost or by a loopback address.`,
 		Example: `  weft serve boids
   weft serve particles --entities 1000000 --port 8080
   weft serve --load battle.weft --rate 10`,
@@ -37,7 +41,8 @@ values. Only this machine can reach it.`,
 	c.attach(cmd)
 	cmd.Flags().Var(numberFlag(&c.port, 7070, 0, 65535), "port", "port on 127.0.0.1, or 0 for any free one")
 	cmd.Flags().Var(numberFlag(&c.rate, 60, 1, 1000), "rate", "frames a second")
-	cmd.Flags().BoolVar(&c.readOnly, "read-only", false, "refuse pausing, stepping and switching systems off")
+	cmd.Flags().Var(numberFlag(&c.history, 256, 1, min(math.MaxInt/megabyte, 1_000_000)), "history", "megabytes for the frames that the page records")
+	cmd.Flags().BoolVar(&c.readOnly, "read-only", false, "refuse pausing, stepping, editing and switching systems off")
 	return cmd
 }
 
@@ -49,6 +54,7 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	defer sim.Close()
 	in, err := inspector.New(sim.World, sim.Scheduler, inspector.Options{
 		Title: sim.Scene.Name, Plot: sim.Plot, Bounds: sim.Bounds, Control: !c.readOnly,
+		HistoryBytes: c.history * megabyte, HostsOnly: true,
 	})
 	if err != nil {
 		return err

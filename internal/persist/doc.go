@@ -3,7 +3,7 @@
 //
 //   - state.go: what a world keeps for this package, and the commit that ends a restore or a load.
 //   - section.go and section_*.go: each kind of state that a type has outside the store.
-//   - snapshot.go: copies in memory.
+//   - snapshot.go, snapshot_size.go: copies in memory, and how much of it they take.
 //   - restore_hooks.go: who is told of a restore or a load.
 //   - save.go, store_write.go, column_write.go: saves and checksums.
 //   - load.go, load_unknown.go, store_read.go, column_read.go: reading and checking a save.

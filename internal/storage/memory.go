@@ -241,6 +241,11 @@ func (s *Store) Usages() map[*Component]Usage {
 	return usages
 }
 
+// EntityBytes returns the memory of an image's slots and ids.
+func (im *Image) EntityBytes() int {
+	return cap(im.IDs)*idBytes + cap(im.slots)*int(unsafe.Sizeof(slot{})) + cap(im.Free)*4
+}
+
 // EntityBytes returns the memory of the slots and of the archetypes' ids.
 func (s *Store) EntityBytes() int {
 	rows := s.idPool.SpareValues()

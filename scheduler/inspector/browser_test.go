@@ -1,18 +1,10 @@
-// The race build leaves this out: the browser's protocol takes longer to compile than all other tests.
-
 //go:build !js && !race
 
 package inspector
 
 import (
 	"context"
-	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"os"
-	"os/exec"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -20,105 +12,35 @@ import (
 	"github.com/weft-ecs/weft/scheduler"
 )
 
-func findBrowser(t *testing.T) string {
-	for _, name := range []string{
-		os.Getenv("WEFT_BROWSER"), "chromium", "chromium-browser", "google-chrome", "chrome",
-		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-	} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	const missing = "found no browser to test the page in: install Chromium, or name one in WEFT_BROWSER"
-	if os.Getenv("CI") != "" {
-		t.Fatal(missing)
-	}
-	t.Skip(missing)
-	return ""
-}
-
-// A tab is a page in a headless browser.
-type tab struct {
-	*testing.T
-	ctx context.Context
-}
-
-func newBrowser(t *testing.T) context.Context {
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(findBrowser(t)), chromedp.WindowSize(1400, 1600), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	must(t, chromedp.Do(ctx, chromedp.Navigate("about:blank")))
-	return ctx
-}
-
-// open runs a rig until the test ends, and shows it under a prefix.
-func open(browser context.Context, r *rig) (tab, *httptest.Server) {
-	stop, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		r.until(stop)
-	}()
-	mux := http.NewServeMux()
-	mux.Handle("/debug/weft/", r.in)
-	server := httptest.NewServer(mux)
-	r.Cleanup(func() {
-		must(r.T, chromedp.Do(browser, chromedp.Navigate("about:blank")))
-		server.Close()
-		close(stop)
-		<-stopped
-	})
-	b := tab{r.T, browser}
-	b.do(chromedp.Navigate(server.URL + "/debug/weft"))
-	return b, server
-}
-
-func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	b.Helper()
-	must(b.T, chromedp.Do(b.ctx, steps...))
-}
-
-func (b tab) click(selector string) {
-	b.Helper()
-	b.do(chromedp.Click(chromedp.CSS(selector)))
-}
-
-const prelude = `const all = (s) => [...document.querySelectorAll(s)], text = (s) => all(s)[0]?.textContent ?? "";`
-
-func evaluate[T any](b tab, expression string) T {
-	b.Helper()
-	v, err := chromedp.Run(b.ctx, chromedp.Evaluate[T]("{"+prelude+expression+"}"))
-	must(b.T, err)
-	return v
-}
-
-// await waits until a condition holds in the page.
-func (b tab) await(format string, args ...any) {
-	b.Helper()
-	condition := fmt.Sprintf(format, args...)
-	for start := time.Now(); !evaluate[bool](b, "Boolean("+condition+")"); time.Sleep(20 * time.Millisecond) {
-		if time.Since(start) > time.Minute {
-			b.Fatalf("never true: %s\nThe page says:\n%s", condition, evaluate[string](b, "document.body.innerText"))
-		}
-	}
-}
-
 func TestInABrowser(t *testing.T) {
 	browser := newBrowser(t)
-	t.Run("a user looks around and takes control", func(t *testing.T) { testControl(t, browser) })
-	t.Run("a read-only page offers no control and notices a lost server", func(t *testing.T) {
-		b, server := open(browser, newRig(t, Options{}))
-		b.await(`text("#status") === "Running, read-only" && text("#place").startsWith("No match")`)
-		b.await(`all("#pause[hidden], #step[hidden], #scene-panel[hidden], .switch:disabled").length === 5`)
-		server.Close()
-		b.await(`text("#status") === "No answer" && text("#problem").includes("Trying again")`)
-	})
+	for _, c := range []struct {
+		name string
+		test func(*testing.T, context.Context)
+	}{
+		{"a user looks around and takes control", testControl},
+		{"a read-only page offers no control", testReadOnly},
+		{"whatever is shown can be found", testFinding},
+		{"a restart is a new run", testRestart},
+		{"the list follows the world", testListFollows},
+		{"a silent program is not running", testSilence},
+		{"types can be told apart", testLabels},
+		{"filters are exact", testFilters},
+		{"only a switch switches", testSwitches},
+		{"a small window shows a dot, its values and all systems", testSmallWindow},
+		{"nothing is cut off or lost", testNothingCut},
+		{"a foreign host name gets nothing", testForeignHost},
+		{"a timeline of 64 workers fits and zooms", testManyWorkers},
+		{"the slider steps back", testSteppingBack},
+	} {
+		t.Run(c.name, func(t *testing.T) { c.test(t, browser) })
+	}
+}
+
+func testReadOnly(t *testing.T, browser context.Context) {
+	b := open(browser, newRig(t, Options{}))
+	b.await(`text("#status") === "Running, read-only" && text("#place").startsWith("No match")`)
+	b.await(`all("#record[hidden], #pause[hidden], #step[hidden], #scene-panel[hidden], .switch:disabled").length === 6`)
 }
 
 func testControl(t *testing.T, browser context.Context) {
@@ -133,7 +55,7 @@ func testControl(t *testing.T, browser context.Context) {
 	must(t, ecs.SetParent(r.world, needle, centre))
 	must(t, r.scheduler.Add(scheduler.System{Name: markup, After: []string{"count"}, Run: func(*scheduler.Job) error { return nil }}))
 	console := chromedp.Console(browser)
-	b, _ := open(browser, r)
+	b := open(browser, r)
 
 	b.await(`text("#count") === "1,002" && all(".node").length === 3 && all(".edge").length === 2 && all(".node.critical").length > 0`)
 	b.await(`text("#busy").includes("busy") && all("#archetypes tbody tr").length === 3 && text("#resources").includes("Frames:")`)
@@ -141,11 +63,11 @@ func testControl(t *testing.T, browser context.Context) {
 
 	b.click("#pause")
 	b.await(`text("#status") === "Paused"`)
-	frame := evaluate[int](b, `Number(text("#frame").replaceAll(",", ""))`)
+	frame := evaluate[int](b, `number("#frame")`)
 	b.click(`.switch[aria-label="count"]`)
 	b.await(`all(".node.off").length === 1`)
 	b.click("#step")
-	b.await(`text("#frame").replaceAll(",", "") === "%d"`, frame+1)
+	b.await(`number("#frame") === %d`, frame+1)
 
 	b.await(`all(".row").length === %d`, pageSize)
 	first := evaluate[string](b, `text(".row .id")`)
@@ -155,11 +77,11 @@ func testControl(t *testing.T, browser context.Context) {
 	b.await(`all(".row").length === 1 && text(".row .id") === "%v"`, needle)
 	b.click("#scene")
 	b.await(`text("#detail").includes("the centre") && all("#detail.off").length === 0`)
-	b.click("#detail .link")
+	b.clickOn("#detail .link", needle.String())
 	b.await(`text("#detail").includes("needle " + %q) && text("#title") === %[1]q && all(".injected").length === 0`, markup)
 
 	b.click("#pause")
-	b.await(`text("#status") === "Running" && Number(text("#frame").replaceAll(",", "")) > %d`, frame+1)
+	b.await(`text("#status") === "Running" && number("#frame") > %d`, frame+1)
 
 	evaluate[bool](b, `console.log("end"); true`)
 	for message, err := range console {
@@ -170,4 +92,39 @@ func testControl(t *testing.T, browser context.Context) {
 			t.Errorf("the console says: %v", message)
 		}
 	}
+}
+
+func testSteppingBack(t *testing.T, browser context.Context) {
+	r := newRig(t, Options{Control: true})
+	e := ecs.Spawn1(r.world, place{})
+	b := open(browser, r)
+	b.inspect(e)
+	b.click("#record")
+	b.await(`all("#slider")[0].max >= 10 && text("#kept").endsWith("of 256 MB")`)
+
+	// The place's X is the frame's number.
+	const shows = `number("#frame") === %d && text(".changed") === "X:%[1]d was %d" && text(".row").includes("{X:%[1]d ")`
+	b.click("#slider")
+	b.await(`text("#status") === "Looking back"`)
+	b.click("#present")
+	b.await(`text("#status") === "Paused"`)
+	present := evaluate[int](b, `number("#frame")`)
+	b.await(shows, present, present-1)
+	b.do(chromedp.KeyEvent(",,,"))
+	b.await(shows+` && text("#when") === "3 frames back"`, present-3, present-4)
+	b.click("#step")
+	b.await(shows, present-2, present-3)
+
+	b.click("#rewind")
+	b.await(shows+` && text("#status") === "Paused"`, present-2, present-3)
+	b.click("#step")
+	b.await(shows, present-1, present-2)
+	b.click("#back")
+	b.await(`text("#status") === "Looking back"`)
+	b.click("#pause")
+	b.await(`text("#status") === "Running" && number("#frame") > %d`, present)
+
+	type wired struct{ Socket *int }
+	r.asProgram(func() error { return ecs.Add(r.world, e, wired{}) })
+	b.await(`text("#notice").includes("Recording has stopped") && text("#notice").includes("Socket") && all("#frames[hidden]").length`)
 }

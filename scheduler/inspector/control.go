@@ -22,7 +22,7 @@ func (in *Inspector) serveControl(w http.ResponseWriter, r *http.Request) error 
 		w.Header().Set("Allow", http.MethodPost)
 		return refusal{http.StatusMethodNotAllowed, "control changes the simulation: use POST"}
 	}
-	if err := in.checkHost(r); err != nil {
+	if err := in.checkControl(r); err != nil {
 		return err
 	}
 	if sameOrigin.Check(r) != nil {
@@ -32,30 +32,44 @@ func (in *Inspector) serveControl(w http.ResponseWriter, r *http.Request) error 
 	if err := r.ParseForm(); err != nil {
 		return refusal{http.StatusBadRequest, "cannot read the request as a form: " + err.Error()}
 	}
-	action, system := r.PostForm.Get("action"), r.PostForm.Get("system")
-	err := in.betweenFrames(r.Context(), func(time.Time) error { return in.control(action, system) })
+	if run := r.Header.Get(runHeader); run != "" && run != in.run {
+		return refusal{http.StatusConflict, "this request is for an earlier run of the program, whose entities are gone: look at the new run first"}
+	}
+	err := in.betweenFrames(r.Context(), func(time.Time) error { return in.control(r.PostForm) })
 	if err == nil {
 		w.WriteHeader(http.StatusNoContent)
 	}
 	return err
 }
 
-// checkHost says why control is not on offer under a request's host name. A site whose name
-// has been pointed at this machine is the same origin as the page, and only the name shows it.
-func (in *Inspector) checkHost(r *http.Request) error {
+// checkControl says why control is not on offer to a request.
+func (in *Inspector) checkControl(r *http.Request) error {
 	if !in.options.Control {
 		return refusal{http.StatusForbidden, "this inspector is read-only: set Control in its Options"}
 	}
-	host := (&url.URL{Host: r.Host}).Hostname()
-	isHost := func(name string) bool { return strings.EqualFold(name, host) }
-	if addr, _ := netip.ParseAddr(host); addr.IsLoopback() || isHost("localhost") || slices.ContainsFunc(in.options.Hosts, isHost) {
-		return nil
+	if !in.knowsHost(r) {
+		return hostRefusal("control", r)
 	}
-	return refusal{http.StatusForbidden, fmt.Sprintf("control under the host name %q is refused: use localhost, or add it to Hosts in the inspector's Options", host)}
+	return nil
 }
 
-func (in *Inspector) control(action, system string) error {
-	switch action {
+// knowsHost reports whether a request's host name is local or listed. A site whose name
+// has been pointed at this machine is the same origin as the page, and only the name shows it.
+func (in *Inspector) knowsHost(r *http.Request) bool {
+	host := hostOf(r)
+	isHost := func(name string) bool { return strings.EqualFold(name, host) }
+	addr, _ := netip.ParseAddr(host)
+	return addr.IsLoopback() || isHost("localhost") || slices.ContainsFunc(in.options.Hosts, isHost)
+}
+
+func hostOf(r *http.Request) string { return (&url.URL{Host: r.Host}).Hostname() }
+
+func hostRefusal(what string, r *http.Request) error {
+	return refusal{http.StatusForbidden, fmt.Sprintf("%s under the host name %q is refused: use localhost, or add it to Hosts in the inspector's Options", what, hostOf(r))}
+}
+
+func (in *Inspector) control(form url.Values) error {
+	switch action, system := form.Get("action"), form.Get("system"); action {
 	case "pause", "resume":
 		in.paused, in.steps = action == "pause", 0
 	case "step":
@@ -67,8 +81,14 @@ func (in *Inspector) control(action, system string) error {
 			return refusal{http.StatusNotFound, fmt.Sprintf("there is no system or group %q", system)}
 		}
 		return err
+	case "record":
+		return in.startRecording()
+	case "forget":
+		in.history.stop()
+	case "rewind":
+		return in.rewind(form.Get("at"))
 	default:
-		return refusal{http.StatusBadRequest, fmt.Sprintf("unknown action %q: use pause, resume, step, enable or disable", action)}
+		return refusal{http.StatusBadRequest, fmt.Sprintf("unknown action %q: use pause, resume, step, enable, disable, record, forget or rewind", action)}
 	}
 	return nil
 }

@@ -2,11 +2,14 @@ package inspector
 
 import (
 	"fmt"
+	"net/url"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/links"
 )
 
 // findAll follows a search to its end, as the page does.
@@ -47,46 +50,87 @@ func TestSearchFindsByIDNameValueAndComponent(t *testing.T) {
 	r := newRig(t, Options{})
 	w := r.world
 	w.Spawn()
-	crowd := make([]ecs.Entity, scanBatch+100)
+	crowd := make([]ecs.Entity, leastBatch+100)
 	ecs.SpawnBatch1(w, crowd, place{})
 	ada, bob := ecs.Spawn1(w, label{"Ada"}), ecs.Spawn2(w, place{Y: 7.25}, label{"Bob"})
-	marked := crowd[scanBatch+50]
+	marked := crowd[leastBatch+50]
 	must(t, ecs.AddBatch(w, []ecs.Entity{marked, bob}, rare{}))
 	must(t, ecs.Relate(w, ada, bob, likes{3}))
 	must(t, ecs.SetParent(w, ada, bob))
 	must(t, w.SetEntityEnabled(crowd[3], false))
 	with := "with=" + ownPackage
 	for query, want := range map[string][]ecs.Entity{
-		"search=" + crowd[5].String():       {crowd[5]},
-		"search=5v9":                        nil,
-		"search=ADA":                        {ada},
-		"search=label":                      {ada, bob},
-		"search=label+y:7.25":               {bob},
-		with + "label":                      {ada, bob},
-		with + "label&" + with + "place":    {bob},
-		with + "label&search=bob":           {bob},
-		with + "rare":                       {marked, bob},
-		with + "likes":                      {ada},
-		"with=" + childOf:                   {ada},
-		with + "label&" + with + "nonesuch": nil,
+		"search=" + crowd[5].String():              {crowd[5]},
+		"search=5v9":                               nil,
+		with + "label&search=" + crowd[5].String(): nil,
+		with + "place&exact&search=label":          nil,
+		with + "label&exact":                       {ada},
+		"exact":                                    {ecs.EntityFromBits(1 << 32)},
+		"search=ADA":                               {ada},
+		"search=label":                             {ada, bob},
+		"search=label+y:7.25":                      {bob},
+		with + "label":                             {ada, bob},
+		with + "label&" + with + "place":           {bob},
+		with + "label&search=bob":                  {bob},
+		with + "rare":                              {marked, bob},
+		with + "likes":                             {ada},
+		"with=" + links.HierarchyName:              {ada},
+		with + "label&" + with + "nonesuch":        nil,
 	} {
 		if got := findAll(r, query); !slices.Equal(got, want) {
 			t.Errorf("%s found %v, want %v", query, got, want)
 		}
 	}
-	if !slices.ContainsFunc(w.Memory().Components, func(c ecs.ComponentMemory) bool { return c.Name == childOf }) {
-		t.Errorf("the hierarchy is not listed as %s", childOf)
+	if !slices.ContainsFunc(w.Memory().Components, func(c ecs.ComponentMemory) bool { return c.Name == links.HierarchyName }) {
+		t.Errorf("the hierarchy is not listed as %s", links.HierarchyName)
 	}
 }
 
-func TestASearchStopsAtItsDeadlineAndCarriesOn(t *testing.T) {
+type mood int
+
+func (m mood) String() string { return [...]string{"calm", "Wütend"}[m] }
+
+func TestWhateverIsShownIsFound(t *testing.T) {
+	type box[T any] struct{ Held []T }
 	r := newRig(t, Options{})
-	ecs.SpawnBatch1(r.world, make([]ecs.Entity, 100), place{})
-	s := search{words: []string{"nothing"}, want: pageSize}
-	for want := 1; want <= 3; want++ {
-		if s.advance(r.world, r.in.everyone, time.Time{}); s.Next != want || s.ended() {
-			t.Fatalf("at %d, want %d", s.Next, want)
+	w := r.world
+	must(t, ecs.Register[mood](w, ecs.Toggled()))
+	crowd := make([]ecs.Entity, 120)
+	ecs.SpawnBatch1(w, crowd, rare{})
+	boss := crowd[12]
+	a, b := ecs.Spawn1(w, box[label]{[]label{{"deep " + strings.Repeat("x", maxText)}}}), ecs.Spawn1(w, mood(1))
+	must(t, ecs.Relate(w, a, boss, likes{3}))
+	must(t, ecs.Relate(w, b, crowd[112], likes{4}))
+	must(t, ecs.SetParent(w, b, boss))
+	must(t, ecs.SetEnabled[mood](w, b, false))
+	must(t, w.SetEntityEnabled(a, false))
+	for text, want := range map[string][]ecs.Entity{
+		"box": {a}, "box[label]": {a}, "inspector.box": {a}, "inspector": nil, `{Text:"deep xx…"}]}`: {a},
+		"likes 12v1 box": {a}, "mood likes 2v1": nil, "likes→12v1{Much:3}": {a}, "likes → 112v1": {b}, "→12v1": {boss, a, b}, "12v1": {boss},
+		"ChildOf": {b}, "ChildOf→12v1": {b}, "Parent 12v1": {b}, "Children " + b.String(): {boss},
+		"disabled": {a, b}, "mood(WÜTEND) disabled": {b},
+	} {
+		if got := findAll(r, "search="+url.QueryEscape(text)); !slices.Equal(got, want) {
+			t.Errorf("%s found %v, want %v", text, got, want)
 		}
+	}
+}
+
+func TestASearchStopsAtItsDeadlineAndMissesNothingThatMoves(t *testing.T) {
+	r := newRig(t, Options{})
+	es := make([]ecs.Entity, 4*clockEvery)
+	ecs.SpawnBatch1(r.world, es, place{})
+	needle := ecs.Spawn1(r.world, place{Y: 77})
+	s := search{extract: extract{criteria: parseCriteria(url.Values{"search": {"y:77"}})}, want: pageSize}
+	for visits := 1; !s.ended; visits++ {
+		s.take(r.in.present, r.in.typeLabels(), time.Time{})
+		if s.match(); !s.ended && s.Index != visits*clockEvery {
+			t.Fatalf("at %d after %d visits", s.Index, visits)
+		}
+		r.world.Despawn(es[visits]) // The last row takes its place, which the search has passed.
+	}
+	if !slices.Equal(s.found, []ecs.Entity{needle}) {
+		t.Errorf("found %v", s.found)
 	}
 }
 
@@ -108,5 +152,9 @@ func TestValuesShowLinksFamilyAndTheDead(t *testing.T) {
 	}
 	if !slices.Equal(p.Children, children[:maxListed]) || p.ChildCount != len(children) || rows[1].Parent != parent || !rows[2].Dead {
 		t.Errorf("%+v", rows)
+	}
+	p = get[[]entity](r, fmt.Sprintf("values?id=%v&children=%d&values=%[2]d&search=nothing", parent, maxListed))[0]
+	if !slices.Equal(p.Children, children[maxListed:]) || len(p.Values) != 2 || p.Values[1].Target != children[maxListed] || !p.Unmatched {
+		t.Errorf("the rest: %+v", p)
 	}
 }

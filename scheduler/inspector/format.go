@@ -2,38 +2,28 @@ package inspector
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/weft-ecs/weft/ecs"
 )
 
-// The limits of one value's text. Past them stands an ellipsis.
+// The limits of each string, slice, array or map. Past them stands an ellipsis. A struct shows all its fields.
 const (
 	maxText     = 600
 	maxElements = 16
 	maxDepth    = 6
 )
 
-// format returns a value as text, in time that does not depend on its size.
-func format(v any) string {
-	var p printer
-	p.print(v)
-	return string(p.text)
-}
-
-// A printer writes values as text. It follows slices and maps, which belong to the world,
-// but no pointers: what they lead to may be in use on other goroutines.
+// A printer writes values as text, in time that does not depend on their size. It follows slices and maps,
+// which belong to the world, but no pointers: what they lead to may be in use on other goroutines.
 type printer struct {
 	text []byte
-	end  int // the length at which the present value is cut short
-}
-
-func (p *printer) print(v any) {
-	p.end = len(p.text) + maxText
-	p.value(reflect.ValueOf(v), 0)
+	end  int // the length at which the outermost open collection is cut short, or 0 outside any
 }
 
 func (p *printer) write(parts ...string) {
@@ -42,63 +32,102 @@ func (p *printer) write(parts ...string) {
 	}
 }
 
-func (p *printer) value(v reflect.Value, depth int) {
-	if text, ok := ownText(v); ok {
-		p.write(clip(text))
-		return
+func (p *printer) entity(e ecs.Entity) {
+	const placeholders = 1 << 63
+	if bits := e.Bits(); bits == 0 || bits >= placeholders {
+		p.write(e.String())
+	} else {
+		// This is what String returns, without its allocations.
+		p.text = strconv.AppendUint(append(strconv.AppendUint(p.text, bits&math.MaxUint32, 10), 'v'), bits>>32, 10)
+	}
+}
+
+func (p *printer) value(v reflect.Value, s *shape, depth int) {
+	if s.stringer && v.CanInterface() {
+		if text, ok := ownText(v); ok {
+			p.write(clip(text))
+			return
+		}
 	}
 	switch kind := v.Kind(); {
-	case kind == reflect.Invalid:
-		p.write("nil")
+	case v.CanFloat():
+		p.float(v)
+	case s.entity:
+		// In an unexported field an entity's methods cannot be called, but its bits can be read.
+		p.entity(ecs.EntityFromBits(v.Field(0).Uint()))
+	case s.duration:
+		p.write(time.Duration(v.Int()).String())
 	case kind == reflect.Bool:
 		p.text = strconv.AppendBool(p.text, v.Bool())
 	case v.CanInt():
 		p.text = strconv.AppendInt(p.text, v.Int(), 10)
 	case v.CanUint():
 		p.text = strconv.AppendUint(p.text, v.Uint(), 10)
-	case v.CanFloat():
-		p.text = strconv.AppendFloat(p.text, v.Float(), 'g', 6, v.Type().Bits())
 	case v.CanComplex():
-		p.write(strconv.FormatComplex(v.Complex(), 'g', 6, v.Type().Bits()))
+		p.write(strconv.FormatComplex(v.Complex(), 'g', -1, v.Type().Bits()))
 	case kind == reflect.String:
 		p.text = strconv.AppendQuote(p.text, clip(v.String()))
-	case v.Type() == entityType:
-		// In an unexported field an entity's methods cannot be called, but its bits can be read.
-		p.write(ecs.EntityFromBits(v.Field(0).Uint()).String())
 	case depth >= maxDepth:
 		p.write("…")
-	case kind == reflect.Interface:
-		p.value(v.Elem(), depth+1)
 	case kind == reflect.Struct:
-		p.list("{", "}", v.NumField(), v.NumField(), func(i int) {
-			p.write(v.Type().Field(i).Name, ":")
-			p.value(v.Field(i), depth+1)
-		})
+		p.fields(v, s, depth)
 	case kind == reflect.Slice || kind == reflect.Array:
-		p.list("[", "]", v.Len(), maxElements, func(i int) { p.value(v.Index(i), depth+1) })
+		element := shapeOf(v.Type().Elem())
+		p.list("[", v.Len(), func(i int) { p.value(v.Index(i), element, depth+1) })
 	case kind == reflect.Map:
 		p.entries(v, depth)
 	case v.IsNil():
 		p.write("nil")
+	case kind == reflect.Interface:
+		p.value(v.Elem(), shapeOf(v.Elem().Type()), depth+1)
 	default:
 		p.write("(", clip(v.Type().String()), ")")
 	}
 }
 
+// float writes all the digits that tell a number from its neighbours, with an exponent only if it is very small or large.
+func (p *printer) float(v reflect.Value) {
+	form, bits := byte('f'), 64
+	if size := math.Abs(v.Float()); size != 0 && (size < 1e-6 || size >= 1e21) {
+		form = 'e'
+	}
+	if v.Kind() == reflect.Float32 {
+		bits = 32
+	}
+	p.text = strconv.AppendFloat(p.text, v.Float(), form, -1, bits)
+}
+
+func (p *printer) fields(v reflect.Value, s *shape, depth int) {
+	p.text = append(p.text, '{')
+	for i, field := range s.fields {
+		if i > 0 {
+			p.text = append(p.text, ' ')
+		}
+		p.text = append(append(p.text, field.name...), ':')
+		p.value(v.Field(i), field.shape, depth+1)
+	}
+	p.text = append(p.text, '}')
+}
+
 // list writes as many of n items as the limits allow, and counts the rest.
-func (p *printer) list(opening, closing string, n, limit int, item func(i int)) {
+func (p *printer) list(opening string, n int, item func(i int)) {
+	outer := p.end
+	if outer == 0 {
+		p.end = len(p.text) + maxText
+	}
 	p.write(opening)
 	for i := range n {
 		if i > 0 {
 			p.write(" ")
 		}
-		if i == limit || len(p.text) >= p.end {
+		if i == maxElements || len(p.text) >= p.end {
 			p.write("…", strconv.Itoa(n-i), " more")
 			break
 		}
 		item(i)
 	}
-	p.write(closing)
+	p.write("]")
+	p.end = outer
 }
 
 // entries writes a map by the text of its keys. One that is too large shows only its size,
@@ -113,36 +142,37 @@ func (p *printer) entries(m reflect.Value, depth int) {
 		value reflect.Value
 	}
 	var all []entry
+	keys, values := shapeOf(m.Type().Key()), shapeOf(m.Type().Elem())
 	for k, v := range m.Seq2() {
-		key := printer{end: maxText}
-		key.value(k, depth+1)
-		all = append(all, entry{string(key.text), v})
+		all = append(all, entry{format(k, keys, depth+1), v})
 	}
 	slices.SortFunc(all, func(a, b entry) int { return strings.Compare(a.key, b.key) })
-	p.list("map[", "]", len(all), maxElements, func(i int) {
+	p.list("map[", len(all), func(i int) {
 		p.write(all[i].key, ":")
-		p.value(all[i].value, depth+1)
+		p.value(all[i].value, values, depth+1)
 	})
 }
 
-var stringer, entityType = reflect.TypeFor[fmt.Stringer](), reflect.TypeFor[ecs.Entity]()
+// afterLabel writes a value as a row of the page has it after its type's label.
+func (p *printer) afterLabel(v reflect.Value, s *shape) {
+	switch {
+	case s.hasFields():
+		p.fields(v, s, 0)
+	case v.Kind() != reflect.Struct || v.NumField() > 0 || s.stringer:
+		p.write("(")
+		p.value(v, s, 0)
+		p.write(")")
+	}
+}
 
-// ownText returns what the String method of a number, a string or a struct without exported
-// fields says. Other structs may only have inherited theirs, from a field that is not all of them.
+func format(v reflect.Value, s *shape, depth int) string {
+	var p printer
+	p.value(v, s, depth)
+	return string(p.text)
+}
+
+// ownText returns what a value's String method says, unless that panics.
 func ownText(v reflect.Value) (text string, ok bool) {
-	if !v.IsValid() || !v.CanInterface() || !v.Type().Implements(stringer) {
-		return "", false
-	}
-	switch v.Kind() {
-	case reflect.Pointer, reflect.Interface, reflect.Slice, reflect.Map, reflect.Func, reflect.Chan:
-		return "", false
-	case reflect.Struct:
-		for field := range v.Type().Fields() {
-			if field.IsExported() {
-				return "", false
-			}
-		}
-	}
 	defer func() { ok = recover() == nil }()
 	return v.Interface().(fmt.Stringer).String(), true
 }

@@ -19,18 +19,25 @@ var page embed.FS
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
+// runHeader names the run of the program in each answer. A request for control may repeat it, and is refused by any other run.
+const runHeader = "Weft-Run"
+
 // ServeHTTP serves the page at any path that ends in a slash, and what the page needs next to it.
 // So an inspector can be mounted anywhere, with or without [http.StripPrefix].
 func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Security-Policy", policy)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set(runHeader, in.run)
 	if err := in.route(w, r); err != nil {
 		http.Error(w, err.Error(), statusOf(err))
 	}
 }
 
 func (in *Inspector) route(w http.ResponseWriter, r *http.Request) error {
+	if in.options.HostsOnly && !in.knowsHost(r) {
+		return hostRefusal("a request", r)
+	}
 	_, name := path.Split(r.URL.Path)
 	if name == "control" {
 		return in.serveControl(w, r)
@@ -41,7 +48,7 @@ func (in *Inspector) route(w http.ResponseWriter, r *http.Request) error {
 	}
 	switch name {
 	case "state":
-		return serveCopy(in, w, r, func() (state, error) { return in.state(in.checkHost(r) == nil) })
+		return serveCopy(in, w, r, func(view) (state, error) { return in.state(r) })
 	case "memory":
 		return serveCopy(in, w, r, in.memory)
 	case "entities":
@@ -56,11 +63,26 @@ func (in *Inspector) route(w http.ResponseWriter, r *http.Request) error {
 	return serveFile(w, name)
 }
 
+// look has Poll call work with the frame that a request names, or else with the present.
+func (in *Inspector) look(r *http.Request, work func(v view, deadline time.Time) error) error {
+	return in.betweenFrames(r.Context(), func(deadline time.Time) error {
+		v := in.present
+		f, err := in.history.earlier(r.URL.Query().Get("at"))
+		if f != nil {
+			v, err = in.history.unpack(f)
+		}
+		if err != nil {
+			return err
+		}
+		return work(v, deadline)
+	})
+}
+
 // serveCopy sends what take copies out of the world.
-func serveCopy[T any](in *Inspector, w http.ResponseWriter, r *http.Request, take func() (T, error)) error {
+func serveCopy[T any](in *Inspector, w http.ResponseWriter, r *http.Request, take func(view) (T, error)) error {
 	var result T
-	err := in.betweenFrames(r.Context(), func(time.Time) (err error) {
-		result, err = take()
+	err := in.look(r, func(v view, _ time.Time) (err error) {
+		result, err = take(v)
 		return err
 	})
 	if err != nil {

@@ -115,6 +115,32 @@ func TestControlNeedsTheOwnersLeaveAndThePagesOrigin(t *testing.T) {
 	}
 }
 
+func TestHostsOnlyRefusesReadsUnderOtherNames(t *testing.T) {
+	for _, only := range []bool{false, true} {
+		r := newRig(t, Options{HostsOnly: only, Hosts: []string{"game.example"}, Plot: func(int, dotFunc) {}})
+		for host, known := range map[string]bool{"localhost:1": true, "[::1]:1": true, "game.example": true, "other.example": false, "": false} {
+			for _, path := range []string{"", "main.js", "state", "memory", "entities", "values", "dots"} {
+				request := reads(path)
+				request.Host = host
+				if known || !only {
+					wantAnswer(t, r.do(request), http.StatusOK, "")
+				} else {
+					wantAnswer(t, r.do(request), http.StatusForbidden, "host name")
+				}
+			}
+		}
+	}
+}
+
+func TestControlForAnEarlierRunIsRefused(t *testing.T) {
+	earlier, r := newRig(t, Options{Control: true}), newRig(t, Options{Control: true})
+	for from, want := range map[*rig]int{earlier: http.StatusConflict, r: http.StatusNoContent} {
+		request := posts("action=pause")
+		request.Header.Set(runHeader, from.do(reads("state")).Header().Get(runHeader))
+		wantAnswer(t, r.do(request), want, "")
+	}
+}
+
 func TestPauseStepAndResume(t *testing.T) {
 	r := newRig(t, Options{Control: true})
 	r.post("action=pause")
@@ -189,14 +215,14 @@ func TestALongTimelineIsJoinedAndThenCut(t *testing.T) {
 		spans[i] = scheduler.Span{Kind: scheduler.JobSpan, Worker: i % 2, System: "move", Start: time.Duration(100 + i), Duration: 2}
 	}
 	want := []span{{"job", 0, "move", maxSpans, 0, 2 * maxSpans}, {"job", 1, "move", maxSpans, 1, 2 * maxSpans}}
-	if got := condense(spans); !slices.Equal(got, want) {
+	if got, cut := condense(spans); cut || !slices.Equal(got, want) {
 		t.Errorf("%+v", got)
 	}
 	for i := range spans {
 		spans[i].System = string(rune('a' + i%3))
 	}
-	if got := len(condense(spans)); got != maxSpans {
-		t.Errorf("%d spans", got)
+	if got, cut := condense(spans); !cut || len(got) != maxSpans {
+		t.Errorf("%d spans, cut: %v", len(got), cut)
 	}
 }
 

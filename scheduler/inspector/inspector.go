@@ -1,7 +1,9 @@
 package inspector
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,16 +23,23 @@ type Options struct {
 
 	// Plot draws the scene: it calls dot for each entity to show, with a position (y points
 	// up), a diameter in the same units and a colour as 0xRRGGBB. Dots past limit are dropped, so
-	// in a larger world pick a sample. It runs inside Poll, and only while somebody watches.
+	// in a larger world pick a sample. It runs inside Poll, and only while somebody watches or records.
 	Plot func(limit int, dot func(e ecs.Entity, x, y, size float64, rgb uint32))
 	// Bounds returns the area to show. Without it the view grows to hold all dots.
 	Bounds func() (minX, minY, maxX, maxY float64)
 
-	// Control lets the page pause, step and switch systems off.
+	// Control lets the page pause, step, switch systems off, edit the world and step back.
 	Control bool
+	// HistoryBytes bounds the memory of the frames that the page has recorded, to step back through.
+	// Zero means 256 MB. Nothing is recorded until the page asks for it.
+	HistoryBytes int
+
 	// Hosts are the host names or addresses, without a port, under which control is
 	// accepted besides localhost and the loopback addresses.
 	Hosts []string
+	// HostsOnly refuses every request under other host names, and not only control.
+	// A site that points its own name at your machine then cannot read the world.
+	HostsOnly bool
 }
 
 // An Inspector serves a page that shows one world and its scheduler.
@@ -39,15 +48,18 @@ type Options struct {
 // what they need, and are encoded and sent on their own goroutines.
 type Inspector struct {
 	options Options
+	run     string      // tells this inspector from that of an earlier run at the same address
 	visits  chan *visit // unbuffered, so that a client that gives up leaves nothing behind
 
 	// The rest belongs to the goroutine that calls Poll.
-	world     *ecs.World
+	present   view
 	scheduler *scheduler.Scheduler
-	everyone  *ecs.Query0
+	labels    labels
+	history   history
 	meter     meter
 	paused    bool
 	steps     int
+	ran       bool          // whether the last Poll let a frame run
 	credit    time.Duration // how long Poll may still spend on visits
 	polled    time.Time
 }
@@ -71,12 +83,18 @@ func New(w *ecs.World, s *scheduler.Scheduler, options Options) (*Inspector, err
 	if w == nil || s == nil {
 		return nil, fmt.Errorf("%w inspector: it needs a world and its scheduler; pass both to inspector.New", scheduler.ErrInvalid)
 	}
+	if options.HistoryBytes < 0 {
+		return nil, fmt.Errorf("%w inspector: HistoryBytes is %d; pass a budget, or 0 for the default", scheduler.ErrInvalid, options.HistoryBytes)
+	}
 	options.Hosts = slices.Clone(options.Hosts)
-	in := &Inspector{options: options, visits: make(chan *visit), world: w, scheduler: s, polled: time.Now()}
+	in := &Inspector{
+		options: options, run: rand.Text(), visits: make(chan *visit),
+		present: newView(w, false), scheduler: s, polled: time.Now(),
+		history: history{budget: cmp.Or(options.HistoryBytes, defaultHistoryBytes)},
+	}
 	if err := in.meter.restart(s); err != nil {
 		return nil, err
 	}
-	in.everyone = ecs.NewQuery0(w, ecs.IncludeDisabled())
 	return in, nil
 }
 
@@ -86,16 +104,20 @@ func New(w *ecs.World, s *scheduler.Scheduler, options Options) (*Inspector, err
 //
 // It never waits for a client, and however many there are it takes about a fifth of the
 // loop's time at most. With none it allocates nothing. While paused it takes 10 ms.
+// While the page has frames recorded, it also takes a snapshot of each.
 func (in *Inspector) Poll() bool {
 	if in.visits == nil {
 		panic(misuse.Mistake("this Inspector is not set up: make it with inspector.New"))
+	}
+	if in.ran && in.history.recording {
+		in.record()
 	}
 	in.admitWaiting()
 	if in.halted() {
 		in.admitWhileHalted()
 		in.meter.started = time.Now()
 	}
-	in.polled = time.Now()
+	in.polled, in.ran = time.Now(), !in.halted()
 	if in.halted() {
 		return false
 	}

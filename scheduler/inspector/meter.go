@@ -28,6 +28,7 @@ type reading struct {
 	elapsed  time.Duration
 	graph    scheduler.Graph
 	timeline []span
+	cut      bool // whether the timeline ends early
 }
 
 // A span is a stretch of a worker's time, in nanoseconds from the start of the frame.
@@ -59,7 +60,8 @@ func (m *meter) read(s *scheduler.Scheduler) error {
 	if err != nil {
 		return err
 	}
-	m.last = reading{m.frames, time.Since(m.started), *graph, condense(lastFrame(timeline.Spans, graph))}
+	spans, cut := condense(lastFrame(timeline.Spans, graph))
+	m.last = reading{m.frames, time.Since(m.started), *graph, spans, cut}
 	return m.restart(s)
 }
 
@@ -80,7 +82,7 @@ func lastFrame(spans []scheduler.Span, graph *scheduler.Graph) []scheduler.Span 
 
 // condense converts spans for the page. If there are too many, it joins each worker's
 // consecutive jobs of one system, and drops what still does not fit.
-func condense(spans []scheduler.Span) (out []span) {
+func condense(spans []scheduler.Span) (out []span, cut bool) {
 	latest := map[int]int{} // by worker, an index into out
 	for _, s := range spans {
 		next := span{s.Kind, s.Worker, s.System, 1, s.Start - spans[0].Start, s.Duration}
@@ -94,8 +96,8 @@ func condense(spans []scheduler.Span) (out []span) {
 			latest[s.Worker] = len(out)
 			out = append(out, next)
 		} else {
-			break
+			return out, true
 		}
 	}
-	return out
+	return out, false
 }

@@ -1,7 +1,9 @@
 package inspector
 
 import (
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/weft-ecs/weft/ecs"
@@ -22,6 +24,11 @@ type state struct {
 	Time     time.Duration `json:"time"`
 	Stages   []stageState  `json:"stages"`
 	Timeline []span        `json:"timeline"`
+	// TimelineCut is set if the frame had too many jobs to send, so that the timeline ends early.
+	TimelineCut bool         `json:"timelineCut,omitzero"`
+	History     historyState `json:"history"`
+	// Past is set if Frame and Entities are those of an earlier frame.
+	Past bool `json:"past,omitzero"`
 }
 
 type stageState struct {
@@ -36,6 +43,7 @@ type stageState struct {
 
 type systemState struct {
 	Name      string        `json:"name"`
+	Label     string        `json:"label"`
 	Enabled   bool          `json:"enabled"`
 	Split     bool          `json:"split"`
 	Exclusive bool          `json:"exclusive"`
@@ -50,7 +58,7 @@ type edge struct {
 	Reason string `json:"reason"`
 }
 
-func (in *Inspector) state(control bool) (state, error) {
+func (in *Inspector) state(r *http.Request) (state, error) {
 	if in.meter.due() {
 		if err := in.meter.read(in.scheduler); err != nil {
 			return state{}, err
@@ -62,14 +70,20 @@ func (in *Inspector) state(control bool) (state, error) {
 	}
 	last := &in.meter.last
 	s := state{
-		Title: in.options.Title, Control: control, Plots: in.options.Plot != nil, Paused: in.paused,
-		Frame: in.scheduler.FrameNumber(), Entities: in.world.Len(), Workers: graph.Workers, Timeline: last.timeline,
+		Title: in.options.Title, Control: in.checkControl(r) == nil, Plots: in.options.Plot != nil, Paused: in.paused,
+		Frame: in.scheduler.FrameNumber(), Entities: in.present.Len(), Workers: graph.Workers,
+		Timeline: last.timeline, TimelineCut: last.cut, History: in.history.state(),
+	}
+	if f, _ := in.history.earlier(r.URL.Query().Get("at")); f != nil {
+		s.Frame, s.Entities, s.Past = f.number, f.entities, true
 	}
 	if !in.paused && last.elapsed > 0 {
 		s.Rate = float64(last.frames) / last.elapsed.Seconds()
 	}
+	names := systemLabels(graph)
+	reasons := in.reasonLabeller(names)
 	for _, info := range graph.Stages {
-		stage := last.describe(info)
+		stage := last.describe(info, names, reasons)
 		s.Stages = append(s.Stages, stage)
 		s.Time += stage.Time
 	}
@@ -77,7 +91,7 @@ func (in *Inspector) state(control bool) (state, error) {
 }
 
 // describe returns a stage as it is now, with the times of the reading.
-func (r *reading) describe(now scheduler.StageInfo) stageState {
+func (r *reading) describe(now scheduler.StageInfo, names labels, reasons *strings.Replacer) stageState {
 	var then scheduler.StageInfo
 	if i := slices.IndexFunc(r.graph.Stages, func(s scheduler.StageInfo) bool { return s.Stage == now.Stage }); i >= 0 {
 		then = r.graph.Stages[i]
@@ -94,12 +108,12 @@ func (r *reading) describe(now scheduler.StageInfo) stageState {
 	for _, sys := range now.Systems {
 		m := measured[sys.Name]
 		stage.Systems = append(stage.Systems, systemState{
-			Name: sys.Name, Enabled: sys.Enabled, Split: sys.Split, Exclusive: sys.Exclusive, Pinned: sys.Pinned,
+			Name: sys.Name, Label: names.of(sys.Name), Enabled: sys.Enabled, Split: sys.Split, Exclusive: sys.Exclusive, Pinned: sys.Pinned,
 			Time: m.Time / frames, Jobs: float64(max(m.Jobs, m.Pieces)) / float64(frames),
 		})
 	}
 	for _, e := range now.Edges {
-		stage.Edges = append(stage.Edges, edge(e))
+		stage.Edges = append(stage.Edges, edge{e.From, e.To, reasons.Replace(e.Reason)})
 	}
 	return stage
 }
@@ -115,6 +129,7 @@ type memory struct {
 	Archetypes     []archetypeMemory `json:"archetypes"`
 	Components     []componentMemory `json:"components"`
 	Resources      []value           `json:"resources"`
+	Labels         labels            `json:"labels"`
 }
 
 type archetypeMemory struct {
@@ -131,13 +146,16 @@ type componentMemory struct {
 	Bytes  int    `json:"bytes"`
 }
 
-func (in *Inspector) memory() (memory, error) {
-	all := in.world.Memory()
+func (in *Inspector) memory(v view) (memory, error) {
+	all := v.Memory()
 	all.Archetypes = slices.DeleteFunc(all.Archetypes, func(a ecs.ArchetypeMemory) bool { return a.Entities == 0 })
 	slices.SortStableFunc(all.Archetypes, func(a, b ecs.ArchetypeMemory) int { return b.Entities - a.Entities })
 	m := memory{
 		Bytes: all.Bytes, EntityBytes: all.EntityBytes, ArchetypeCount: len(all.Archetypes),
-		Resources: describeValues(in.world.Resources()),
+		Resources: []value{}, Labels: in.typeLabels(),
+	}
+	for p := range v.resources {
+		m.Resources = append(m.Resources, v.describeValue(p, m.Labels))
 	}
 	for _, a := range all.Archetypes[:min(len(all.Archetypes), maxArchetypes)] {
 		m.Archetypes = append(m.Archetypes, archetypeMemory(a))

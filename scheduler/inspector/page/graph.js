@@ -3,16 +3,11 @@
 import { byId, classes, h, render } from "./dom.js";
 import { colour, duration, systemName } from "./words.js";
 
-const nodeHeight = 36, rowGap = 8, laneHeight = 4, maxLetters = 24;
+const nodeHeight = 36, rowGap = 8, laneHeight = 4;
 const leastGap = 24, widestGap = 80, leastScale = 0.75, figureMargin = 32;
 
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `12px ${getComputedStyle(document.body).fontFamily}`;
-
-function caption(system) {
-  const name = systemName(system.name);
-  return name.length > maxLetters ? name.slice(0, maxLetters - 1) + "…" : name;
-}
 
 // layOut gives each system a place, and each edge a free lane through the columns that it passes.
 function layOut(stage, columnGap) {
@@ -23,7 +18,7 @@ function layOut(stage, columnGap) {
   for (const system of stage.systems) {
     const edges = incoming.get(system.name) ?? [];
     const column = Math.max(0, ...edges.map((edge) => nodes.get(edge.from).column + 1));
-    const width = Math.max(76, Math.ceil(ruler.measureText(caption(system)).width) + 32);
+    const width = Math.max(76, Math.ceil(ruler.measureText(systemName(system.name)).width) + 32);
     const node = place({ system, column, width, height: nodeHeight, before: [] });
     nodes.set(system.name, node);
     for (const edge of edges) {
@@ -74,7 +69,7 @@ function drawNode({ system, x, y, width }, critical) {
   h("title", null, [name, ...traits].join(", ")),
   h("rect", { width, height: nodeHeight, rx: 6 }),
   h("circle", { cx: 12, cy: 12, r: 3.5 }),
-  h("text", { x: 22, y: 16 }, caption(system)),
+  h("text", { x: 22, y: 16 }, systemName(system.name)),
   h("text", { x: 22, y: 29 }, !enabled ? "off" : time ? duration(time) : "–"));
 }
 
@@ -94,7 +89,7 @@ export function showGraph(stages) {
   }));
 }
 
-const hint = "point at an arrow to see why a system waits";
+const hint = "Point at an arrow to see why a system waits.";
 render(byId("reason"), hint);
 byId("graph").onpointerover = (event) => render(byId("reason"), event.target.closest(".edge")?.firstChild.textContent ?? hint);
 byId("graph").onpointerleave = () => render(byId("reason"), hint);

@@ -1,10 +1,13 @@
 // The systems' times over the last readings, stacked.
 
 import { byId, fitCanvas, render } from "./dom.js";
+import { onNewRun } from "./server.js";
 import { applyColour, colour, duration } from "./words.js";
 
 const canvas = byId("history"), kept = 60;
-const readings = [];
+let readings = [];
+
+onNewRun(() => (readings = []));
 
 const sum = (layers) => layers.reduce((total, layer) => total + layer.time, 0);
 
@@ -31,5 +34,6 @@ export function showHistory(stages) {
       g.fillRect(edge(i), y, edge(i + 1) - edge(i) - 1, thickness);
     }
   });
+  canvas.ariaLabel = `The systems' times in the last ${readings.length} readings`;
   render(byId("peak"), readings.length > 0 && `peak ${duration(most)}`);
 }

@@ -2,34 +2,42 @@
 // faster than a path for each; large ones are left to the canvas.
 
 import { byId, fitCanvas, render } from "./dom.js";
+import { onNewRun, viewed } from "./server.js";
 import { count, plural } from "./words.js";
 
 const canvas = byId("scene"), g = canvas.getContext("2d");
 const boundsBytes = 32, dotWords = 6, largeRadius = 3;
 const mostTrails = 32, trailLength = 900;
-const home = { zoom: 1, x: 0, y: 0 };
+const home = { zoom: 1, x: 0, y: 0 }, nowhere = [Infinity, Infinity, -Infinity, -Infinity];
 
 let floats = new Float32Array(), words = new Uint32Array(), image = null, marked = null;
-let bounds = [Infinity, Infinity, -Infinity, -Infinity];
+let bounds = nowhere;
 let trails = new Map(); // by id, in a scene of few dots
 let view = home; // x and y shift the centre, in world units
 
 const idAt = (i) => `${words[i + 4]}v${words[i + 5]}`;
 const cssColour = (rgb) => `#${(rgb & 0xffffff).toString(16).padStart(6, "0")}`;
 
-export function showScene(buffer, entities, selected) {
+export function showScene(buffer, selected) {
   floats = new Float32Array(buffer, boundsBytes);
   words = new Uint32Array(buffer, boundsBytes);
   marked = selected?.split("v").map(Number);
   const given = [...new Float64Array(buffer, 0, 4)];
   if (given.every(Number.isFinite) && given[2] > given[0] && given[3] > given[1]) bounds = given;
   else growBounds();
-  const dots = words.length / dotWords;
-  trails = dots <= mostTrails ? extendTrails() : new Map();
-  const shown = dots < entities ? `${count(dots)} of ${plural(entities, "entity", "entities")}` : plural(dots, "dot");
-  render(byId("scene-note"), `${shown} · click to inspect, drag to pan, Ctrl-scroll to zoom, double-click to reset`);
+  trails = words.length / dotWords <= mostTrails && !viewed() ? extendTrails() : new Map();
   draw();
 }
+
+export function showSceneNote(entities) {
+  const dots = words.length / dotWords;
+  render(byId("scene-note"), dots < entities ? `${count(dots)} of ${plural(entities, "entity", "entities")}` : plural(dots, "dot"));
+}
+
+onNewRun(() => {
+  [floats, words, bounds, trails, view] = [new Float32Array(), new Uint32Array(), nowhere, new Map(), home];
+  draw();
+});
 
 function extendTrails() {
   const next = new Map();
@@ -152,9 +160,7 @@ canvas.addEventListener("wheel", (event) => {
 
 export function onPick(pick) {
   canvas.onclick = (event) => {
-    const id = dragged < 4 && nearest(event.offsetX, event.offsetY);
-    if (!id) return;
-    pick(id);
-    byId("detail-panel").scrollIntoView({ block: "nearest", behavior: "smooth" });
+    const id = dragged < 4 && event.detail < 2 && nearest(event.offsetX, event.offsetY);
+    if (id) pick(id);
   };
 }

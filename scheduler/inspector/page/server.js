@@ -1,16 +1,54 @@
 // Requests to the handler, at addresses relative to the page.
 
-async function request(path, options) {
-  const response = await fetch(path, options);
-  if (!response.ok) throw new Error((await response.text()).trim());
-  return response;
+const runHeader = "Weft-Run", patience = 10_000;
+const newRunListeners = [];
+let run = null, at = null;
+
+// An answer to a question that was put to an earlier run of the program.
+export class Outdated extends Error {}
+
+export const currentRun = () => run;
+
+// onNewRun has listener called when the program is first heard from, and after each restart.
+export const onNewRun = (listener) => newRunListeners.push(listener);
+
+// The serial number of the recorded frame that reads are about, or null for the present.
+export const viewed = () => at;
+export const view = (serial) => (at = serial);
+
+async function request(path, options, read) {
+  const asked = run;
+  const response = await fetch(path, { ...options, signal: AbortSignal.timeout(patience) });
+  const body = await (response.ok ? read(response) : response.text()), answering = response.headers.get(runHeader);
+  if (answering && answering !== run && asked === run) {
+    [run, at] = [answering, null];
+    newRunListeners.forEach((listener) => listener(asked));
+  }
+  if (answering && (answering !== run || (asked && asked !== run))) throw new Outdated("The program has restarted.");
+  if (response.status === 410) at = null;
+  if (!response.ok) throw Object.assign(new Error(body.trim().replace(/^weft: /, "")), { status: response.status });
+  return body;
 }
 
-export const getJSON = async (path, query = []) => (await request(`${path}?${new URLSearchParams(query)}`)).json();
+const get = (path, query, read) => request(`${path}?${new URLSearchParams(at ? [...query, ["at", at]] : query)}`, {}, read);
 
-export const getBytes = async (path) => (await request(path)).arrayBuffer();
+export const getJSON = (path, query = []) => get(path, query, (response) => response.json());
 
-export const post = (path, form) => request(path, { method: "POST", body: new URLSearchParams(form) });
+export const getBytes = (path) => get(path, [], (response) => response.arrayBuffer());
+
+const changeListeners = [];
+
+// onChange has listener called after this page has changed the world, or which frame it looks at.
+export const onChange = (listener) => changeListeners.push(listener);
+export const changed = () => changeListeners.forEach((listener) => listener());
+
+export async function control(form) {
+  await request("control", { method: "POST", headers: { [runHeader]: run }, body: new URLSearchParams(form) }, () => null);
+  changed();
+}
+
+export const explain = (error) =>
+  error instanceof TypeError || error instanceof DOMException ? "The program does not answer." : error.message;
 
 // repeat calls task over and over, one call at a time and only while the page is visible.
 // The function that it returns asks for the next call at once.
@@ -24,6 +62,7 @@ export function repeat(interval, task, onError = () => {}) {
       try {
         await task();
       } catch (error) {
+        if (error instanceof Outdated || error.status === 410) continue;
         onError(error);
         due = performance.now() + 1000;
       }

@@ -3,21 +3,28 @@
 import { byId, classes, h, render } from "./dom.js";
 import { applyColour, colour, duration, plural, systemName } from "./words.js";
 
-// setEnabled is false if the page has no control.
-export function showSystems(stages, setEnabled) {
-  const longest = Math.max(1, ...stages.flatMap((stage) => [stage.apply, ...stage.systems.map((system) => system.time)]));
+// setEnabled is false while the program does not answer.
+export function showSystems(stages, hasControl, setEnabled) {
+  const systems = stages.flatMap((stage) => stage.systems);
+  const longest = Math.max(1, ...stages.map((stage) => stage.apply), ...systems.map((system) => system.time));
   const row = (lead, name, { time, jobs, enabled = true }, tint) =>
-    h("label", { class: classes({ system: true, off: !enabled }), vars: { "--colour": tint } },
+    h("div", { class: classes({ system: true, off: !enabled }), vars: { "--colour": tint } },
       lead,
-      h("span", { class: "clip", title: name }, systemName(name)),
+      h("span", { class: "name", title: name }, systemName(name)),
       h("span", { class: "bar" }, h("i", { vars: { width: `${(100 * time) / longest}%` } })),
       h("span", { class: "number dim" }, jobs >= 1.5 && plural(jobs, "job")),
       h("span", { class: "number" }, !enabled ? "off" : time ? duration(time) : "–"));
+  // A switch moves only when the program says that it has.
   const toggle = (system) => h("input", {
-    type: "checkbox", role: "switch", class: "switch", "aria-label": system.name, checked: system.enabled,
-    disabled: !setEnabled, on: (event) => setEnabled(system.name, event.target.checked),
+    type: "checkbox", role: "switch", class: classes({ switch: true, lamp: !hasControl }), "aria-label": system.name, checked: system.enabled,
+    disabled: !hasControl || !setEnabled,
+    on: (event) => {
+      event.preventDefault();
+      setEnabled(system.name, !system.enabled);
+    },
   });
 
+  render(byId("system-count"), `${systems.length} · time per frame, over all workers`);
   render(byId("systems"), stages.length === 0 && h("p", { class: "empty" }, "No systems."), stages.map((stage) => [
     h("div", { class: "stage-name" },
       h("b", { class: "clip" }, stage.name), stage.cadence,

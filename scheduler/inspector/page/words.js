@@ -14,11 +14,13 @@ export const duration = (nanoseconds) => scaled(nanoseconds, 1000, ["ns", "µs",
 
 export const bytes = (n) => scaled(n, 1000, ["B", "kB", "MB", "GB"]);
 
-// shortName drops the packages from a type's name.
-export const shortName = (name) => name.replace(/[\w./~-]*\.(?=[\p{L}_])/gu, "") || name;
+let systemLabels = new Map();
 
-// systemName shortens the names of the ready-made systems, and leaves all others as they are.
-export const systemName = (name) => (name.startsWith("systems.") ? shortName(name) : name);
+export function learnSystems(stages) {
+  systemLabels = new Map(stages.flatMap((stage) => stage.systems.map(({ name, label }) => [name, label])));
+}
+
+export const systemName = (name) => systemLabels.get(name) ?? name;
 
 const palette = [
   "#5ccfe6", "#c3a6ff", "#87d96c", "#f28779", "#73a9ff", "#f5d76e",
