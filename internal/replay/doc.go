@@ -7,7 +7,8 @@
 //  2. One goroutine plays the steps on places alone. Each archetype has a planned end (table.go), and each row that
 //     moves has one record of where it is and where it will be (play.go). What lies outside archetypes, such as sparse
 //     sets, is changed at once (prepare.go).
-//  3. Any goroutines move the rows and report the removals (commit.go). A record's shape says what to copy (shape.go).
+//  3. Any goroutines move the rows, chain by chain, and report the removals (commit.go).
+//     A record's shape says what to copy (shape.go).
 //
 // Until the last of these, an entity that was alive at the start keeps its slot and its row in the store.
 // The package knows nothing of command lists or of what hooks do.

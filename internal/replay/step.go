@@ -75,8 +75,10 @@ func atLeast[T any](s []T, n int) []T {
 	return s
 }
 
-// Set sets step i, which Resolve must complete. Both may run on any goroutine, as may Retarget and AwaitValue.
-func (r *Replay) Set(i int, v Verb, id entity.ID) { r.Steps[i] = Step{ID: id, verb: v} }
+// Set sets a step, which Resolve must complete. Both may run on any goroutine, as may Retarget, Reresolve and AwaitValue.
+func (s *Step) Set(v Verb, id entity.ID) {
+	s.ID, s.at, s.verb, s.route, s.flags = id, 0, v, unprepared, 0
+}
 
 // Resolve looks up the entities of the steps from lo up to hi, and reports whether one is neither alive nor dead for good.
 // The loop is short, so that the processor waits for many slots at once.
@@ -123,7 +125,7 @@ func (r *Replay) Retarget(i, spawn int) {
 
 // Reresolve gives step i another entity.
 func (r *Replay) Reresolve(i int, id entity.ID) {
-	r.Set(i, r.Steps[i].verb, id)
+	r.Steps[i].Set(r.Steps[i].verb, id)
 	r.Resolve(i, i+1)
 }
 

@@ -11,7 +11,7 @@
 //   - store.go has the entity slots, spawning and despawning.
 //   - component.go and column.go have one type's values, ticks and flags.
 //   - table.go, archetypes.go and sparse*.go have the tables.
-//   - move*.go move rows between archetypes: singly, in batches and in parallel.
+//   - move*.go move rows between archetypes: singly, in batches, in parallel, and as package replay has planned.
 //   - disabled.go has the disabled entities, and memory.go reserves and frees memory.
 //   - condition.go and selector*.go compile queries, and walk*.go visit their matches.
 //   - chunk_access.go serves code that goes through chunks without a walk.

@@ -128,42 +128,44 @@ func (win *window) Run(_, piece int) {
 
 func (s *span) stepOf(command int) int { return s.step + command - s.first }
 
-// setSteps sets a span's steps and their values, run by run.
+// setSteps sets a span's steps and their values. Runs are often of one command, so each costs little more than that.
 func (win *window) setSteps(s *span) {
-	b := s.list
-	command, stop, shift := s.first, min(len(b.targets), s.first+s.reach), s.step-s.first
+	b, steps, cells := s.list, win.Steps[s.step:], win.Values[s.step:]
+	targets, runs := b.targets[s.first:], b.runs[b.run:]
 	previous, localHooks := replay.OtherVerb, win.world.HasLocalRemovalHooks()
-	for run := b.run; command < stop; run++ {
-		r, end := &b.runs[run], b.endOf(run)
-		verb, column := replay.DespawnVerb, r.column
+	done := 0
+	for i := 0; i < len(runs) && done < s.reach && done < len(targets); i++ {
+		r, end := &runs[i], len(targets)
+		if i+1 < len(runs) {
+			end = runs[i+1].start - s.first
+		}
+		verb, column, blocked := replay.DespawnVerb, r.column, false
 		switch {
 		case column != nil:
-			verb, s.blocked = column.verbs.of(r.op), column.replayable&(1<<r.op) == 0
+			verb, blocked = column.verbs.of(r.op), column.replayable>>(r.op&31)&1 == 0
 		case r.op != opDespawn:
-			verb, s.blocked = replay.OtherVerb, !win.changesNoArchetype(r.op)
+			verb, blocked = replay.OtherVerb, !win.changesNoArchetype(r.op)
 		case localHooks:
-			s.blocked = win.firesLocalHooks(b, b.targets[command:end])
+			blocked = win.firesLocalHooks(b, targets[done:end])
 		}
 		joins := verb == previous && verb != replay.OtherVerb // A replay would take the two runs for one batch.
-		previous = verb
-		if s.blocked || joins || end-command >= longRun && win.fasterInOrder(r.op, b.targets[command:end]) {
+		if blocked || joins || end-done >= longRun && win.fasterInOrder(r.op, targets[done:end]) {
 			s.blocked = true
 			break
 		}
-		if column == nil || !ops[r.op].hasValue {
-			for ; command < end; command++ {
-				win.Set(command+shift, verb, b.targets[command])
+		previous = verb
+		if ops[r.op].hasValue {
+			values, next := column.values.Values(), column.unresolved
+			for at := done; at < end; at, next = at+1, next+1 {
+				cells[at] = values.At(next)
 			}
-			continue
+			column.unresolved = next
 		}
-		values, next := column.values.Values(), column.unresolved
-		for ; command < end; command, next = command+1, next+1 {
-			win.Set(command+shift, verb, b.targets[command])
-			win.Values[command+shift] = values.At(next)
+		for ; done < end; done++ {
+			steps[done].Set(verb, targets[done])
 		}
-		column.unresolved = next
 	}
-	s.resolved = command - s.first
+	s.resolved = done
 }
 
 // firesLocalHooks reports whether a run of despawns fires the hook of a local type. Those all come before its first despawn.

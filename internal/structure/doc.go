@@ -9,6 +9,7 @@
 //   - named.go, named_calls.go: types that are found or defined by name, and the calls and commands that take one.
 //   - hooks*.go, channel.go: who is told of a change, and what hooks call for in turn.
 //   - command_*.go: recorded commands, which also serve as the hooks' queue. command_ops.go has their table.
+//   - command_queue.go, command_replay*.go: applying a stage's lists through package replay.
 //   - local.go, seal.go: types that belong to one process, and the end of new types.
 //   - bridge.go, errors.go: how the public packages hold this one's types, and the errors that they pass on.
 package structure
