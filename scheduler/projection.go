@@ -15,7 +15,7 @@ import (
 // It is a projection, not a measurement. It plays the graph through with each system's mean
 // number of jobs and mean job time, and runs the time between jobs on one core. It leaves out memory
 // bandwidth, cache misses between cores and waking workers, so take it as the most to hope for.
-// Measure with two workers or more: one alone applies commands in a way that is wholly serial.
+// Measure with two workers or more: one alone may apply commands in a way that is wholly serial.
 func (g *Graph) ProjectedSpeedup(cores int) float64 {
 	if cores < 1 {
 		panic(misuse.Mistake("cannot project onto %d cores: pass 1 or more", cores))
