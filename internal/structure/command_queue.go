@@ -56,14 +56,23 @@ func (q *Queue) ApplyNext(w *World) error {
 	b := q.lists[q.next]
 	q.left -= b.Len()
 	defer func() { q.next++ }()
+	if b.barrier == 0 && !q.mayReplay(w, b) {
+		return b.apply(w, nil)
+	}
 	return b.apply(w, q)
+}
+
+// mayReplay reports whether a replay may pay for what is left, from the current list b on.
+func (q *Queue) mayReplay(w *World, b *Buffer) bool {
+	if mode := w.Replays.Mode; mode != ReplayIfFaster {
+		return mode == ReplayAlways
+	}
+	return !q.InOrder && q.left+b.Len()-b.command >= MinReplay
 }
 
 // step applies some commands of b, which is the current list.
 func (q *Queue) step(w *World, b *Buffer) {
-	mode := w.Replays.Mode
-	worthwhile := !q.InOrder && q.wait <= 0 && q.left+b.Len()-b.command >= MinReplay
-	if b.barrier == 0 && (mode == ReplayAlways || mode == ReplayIfFaster && worthwhile) {
+	if b.barrier == 0 && (q.wait <= 0 || w.Replays.Mode == ReplayAlways) && q.mayReplay(w, b) {
 		result := w.replayWindow(q)
 		q.learn(result)
 		if result.played > 0 {
