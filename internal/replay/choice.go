@@ -26,7 +26,7 @@ const (
 	warmUpRuns = 3 // These let the lists and the working memory grow.
 	// A turn has two runs, because frames often alternate between two kinds of work.
 	turnRuns, trialTurns    = 2, 4
-	leastPeriod, mostPeriod = 32, 2048
+	leastPeriod, mostPeriod = 32, 512
 )
 
 // Next says how to apply the next run's commands, and whether to record its time.

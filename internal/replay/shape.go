@@ -82,7 +82,7 @@ type change struct {
 	verb  Verb
 }
 
-func (c *catalog) init() {
+func (c *catalog) initCatalog() {
 	c.verbs, c.shapes = []verb{OtherVerb: {kind: otherKind}, DespawnVerb: {kind: despawnKind, route: despawning}}, []shape{{}}
 	c.changes, c.tables = map[change]shapeNumber{}, map[*storage.Table]*table{}
 }

@@ -56,7 +56,7 @@ type Replay struct {
 // New returns a replay that is good until the store drops archetypes.
 func New(store *storage.Store) *Replay {
 	r := &Replay{store: store}
-	r.catalog.init()
+	r.initCatalog()
 	r.commit.replay = r
 	return r
 }
