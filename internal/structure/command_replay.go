@@ -10,7 +10,7 @@ import (
 // Replays is a world's use of package replay.
 type Replays struct {
 	Mode ReplayMode
-	// Commands counts the commands that have been replayed, and Resumed those of them that came after a barrier of their queue.
+	// Commands counts the commands that have been replayed, and Resumed those of them whose window began further on than its queue.
 	Commands, Resumed int
 
 	window *window // This is the working memory, or nil.
@@ -26,7 +26,7 @@ const (
 	ReplayNever
 )
 
-// maxReplayedRowBytes is the size above which copying a row twice costs more than a replay saves.
+// maxReplayedRowBytes bounds the rows that a replay moves. Wider ones go in batches, whose columns are copied in parallel.
 const maxReplayedRowBytes = 192
 
 // A window is the commands that one replay covers.
