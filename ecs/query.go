@@ -68,5 +68,7 @@ func single(q *core.Query, scope Scope, cells []mem.Cell) (Entity, error) {
 	return Entity{id}, err
 }
 
-// entitiesOf returns the entities of span j of a walk's batch.
-func entitiesOf(walk *storage.Walk, j int) []Entity { return storage.Rows[Entity](walk, walk.Span(j)) }
+// entitiesOf returns the entities of a span of a walk's batch.
+func entitiesOf(walk *storage.Walk, span storage.Span) []Entity {
+	return storage.Rows[Entity](walk, span)
+}

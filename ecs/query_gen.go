@@ -16,6 +16,7 @@ import (
 //
 // An inlined call leaves a no-op in the loop unless its line has another instruction, so the
 // calls share lines. A pointer moves only if there is another row, because it must not pass the end.
+// The number of spans is read anew for each, because a walk that Recover has ended has none.
 // With up to four terms the strides stay in registers. With more there are too few registers,
 // and it is cheaper to step each term that is present by its type's size, which is a constant.
 //
@@ -36,8 +37,8 @@ func NewQuery0(w *World, filters ...Filter) *Query0 {
 func (q *Query0) Each(scope Scope, fn func(Entity)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span := walk.SpanAt(at)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{})))); row == last {
@@ -45,7 +46,7 @@ func (q *Query0) Each(scope Scope, fn func(Entity)) {
 					}
 					row = row + 1
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -57,8 +58,8 @@ func (q *Query0) Each(scope Scope, fn func(Entity)) {
 func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span := walk.SpanAt(at)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{})))) {
@@ -70,7 +71,7 @@ func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 					}
 					row = row + 1
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -83,8 +84,8 @@ func (q *Query0) EachWhile(scope Scope, fn func(Entity) bool) {
 func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity)) {
 	func() {
 		for walk := beginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span := walk.SpanAt(at)
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{})))); row == last {
@@ -92,7 +93,7 @@ func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity))
 					}
 					row = row + 1
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -106,8 +107,8 @@ func (q *Query0) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity))
 func (q *Query0) Chunks(scope Scope, fn func([]Entity)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
-				entities := entitiesOf(walk, j)
+			for at := 0; at < len(walk.Spans)*storage.SpanBytes; at += storage.SpanBytes {
+				entities := entitiesOf(walk, walk.SpanAt(at))
 				fn(entities)
 			}
 		}
@@ -139,17 +140,17 @@ func NewQuery1[A any](w *World, a Term[A], filters ...Filter) *Query1[A] {
 func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[1]unsafe.Pointer)(walk.Starts(at*1))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride := walk.Start(j*1+0), walk.Strides[0]
+				a, aStride := starts[0], walk.Strides[0]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a)); row == last {
 						break
 					}
 					row, a = row+1, unsafe.Add(a, aStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -161,10 +162,10 @@ func (q *Query1[A]) Each(scope Scope, fn func(Entity, *A)) {
 func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[1]unsafe.Pointer)(walk.Starts(at*1))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride := walk.Start(j*1+0), walk.Strides[0]
+				a, aStride := starts[0], walk.Strides[0]
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a)) {
 						walk.Stop(int(row))
@@ -175,7 +176,7 @@ func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 					}
 					row, a = row+1, unsafe.Add(a, aStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -188,17 +189,17 @@ func (q *Query1[A]) EachWhile(scope Scope, fn func(Entity, *A) bool) {
 func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A)) {
 	func() {
 		for walk := beginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[1]unsafe.Pointer)(walk.Starts(at*1))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride := walk.Start(j*1+0), walk.Strides[0]
+				a, aStride := starts[0], walk.Strides[0]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a)); row == last {
 						break
 					}
 					row, a = row+1, unsafe.Add(a, aStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -211,17 +212,17 @@ func (q *Query1[A]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entit
 func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A)) {
 	func() {
 		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[1]unsafe.Pointer)(walk.Starts(at*1))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride := walk.Start(j*1+0), walk.Strides[0]
+				a, aStride := starts[0], walk.Strides[0]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a)); row == last {
 						break
 					}
 					row, a = row+1, unsafe.Add(a, aStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -236,9 +237,9 @@ func (q *Query1[A]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(E
 func (q *Query1[A]) Chunks(scope Scope, fn func([]Entity, []A)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
-				entities, a := entitiesOf(walk, j), walk.Start(j*1+0)
-				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))))
+			for at := 0; at < len(walk.Spans)*storage.SpanBytes; at += storage.SpanBytes {
+				entities, starts := entitiesOf(walk, walk.SpanAt(at)), (*[1]unsafe.Pointer)(walk.Starts(at*1))
+				fn(entities, unsafe.Slice((*A)(starts[0]), storage.LenAt(starts[0], len(entities))))
 			}
 		}
 	}()
@@ -281,17 +282,17 @@ func NewQuery2[A, B any](w *World, a Term[A], b Term[B], filters ...Filter) *Que
 func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[2]unsafe.Pointer)(walk.Starts(at*2))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride, b, bStride := walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
+				a, aStride, b, bStride := starts[0], walk.Strides[0], starts[1], walk.Strides[1]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b)); row == last {
 						break
 					}
 					row, a, b = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -303,10 +304,10 @@ func (q *Query2[A, B]) Each(scope Scope, fn func(Entity, *A, *B)) {
 func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[2]unsafe.Pointer)(walk.Starts(at*2))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride, b, bStride := walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
+				a, aStride, b, bStride := starts[0], walk.Strides[0], starts[1], walk.Strides[1]
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b)) {
 						walk.Stop(int(row))
@@ -317,7 +318,7 @@ func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 					}
 					row, a, b = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -330,17 +331,17 @@ func (q *Query2[A, B]) EachWhile(scope Scope, fn func(Entity, *A, *B) bool) {
 func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B)) {
 	func() {
 		for walk := beginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[2]unsafe.Pointer)(walk.Starts(at*2))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride, b, bStride := walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
+				a, aStride, b, bStride := starts[0], walk.Strides[0], starts[1], walk.Strides[1]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b)); row == last {
 						break
 					}
 					row, a, b = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -353,17 +354,17 @@ func (q *Query2[A, B]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(En
 func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B)) {
 	func() {
 		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[2]unsafe.Pointer)(walk.Starts(at*2))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride, b, bStride := walk.Start(j*2+0), walk.Strides[0], walk.Start(j*2+1), walk.Strides[1]
+				a, aStride, b, bStride := starts[0], walk.Strides[0], starts[1], walk.Strides[1]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b)); row == last {
 						break
 					}
 					row, a, b = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -378,9 +379,9 @@ func (q *Query2[A, B]) EachSorted(scope Scope, compare func(x, y *A) int, fn fun
 func (q *Query2[A, B]) Chunks(scope Scope, fn func([]Entity, []A, []B)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
-				entities, a, b := entitiesOf(walk, j), walk.Start(j*2+0), walk.Start(j*2+1)
-				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))))
+			for at := 0; at < len(walk.Spans)*storage.SpanBytes; at += storage.SpanBytes {
+				entities, starts := entitiesOf(walk, walk.SpanAt(at)), (*[2]unsafe.Pointer)(walk.Starts(at*2))
+				fn(entities, unsafe.Slice((*A)(starts[0]), storage.LenAt(starts[0], len(entities))), unsafe.Slice((*B)(starts[1]), storage.LenAt(starts[1], len(entities))))
 			}
 		}
 	}()
@@ -423,17 +424,17 @@ func NewQuery3[A, B, C any](w *World, a Term[A], b Term[B], c Term[C], filters .
 func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[3]unsafe.Pointer)(walk.Starts(at*3))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride, b, bStride, c, cStride := walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
+				a, aStride, b, bStride, c, cStride := starts[0], walk.Strides[0], starts[1], walk.Strides[1], starts[2], walk.Strides[2]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c)); row == last {
 						break
 					}
 					row, a, b, c = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -445,10 +446,10 @@ func (q *Query3[A, B, C]) Each(scope Scope, fn func(Entity, *A, *B, *C)) {
 func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) bool) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[3]unsafe.Pointer)(walk.Starts(at*3))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride, b, bStride, c, cStride := walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
+				a, aStride, b, bStride, c, cStride := starts[0], walk.Strides[0], starts[1], walk.Strides[1], starts[2], walk.Strides[2]
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c)) {
 						walk.Stop(int(row))
@@ -459,7 +460,7 @@ func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) boo
 					}
 					row, a, b, c = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -472,17 +473,17 @@ func (q *Query3[A, B, C]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C) boo
 func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C)) {
 	func() {
 		for walk := beginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[3]unsafe.Pointer)(walk.Starts(at*3))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride, b, bStride, c, cStride := walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
+				a, aStride, b, bStride, c, cStride := starts[0], walk.Strides[0], starts[1], walk.Strides[1], starts[2], walk.Strides[2]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c)); row == last {
 						break
 					}
 					row, a, b, c = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -495,17 +496,17 @@ func (q *Query3[A, B, C]) EachOf(scope Scope, entities iter.Seq[Entity], fn func
 func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C)) {
 	func() {
 		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[3]unsafe.Pointer)(walk.Starts(at*3))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride, b, bStride, c, cStride := walk.Start(j*3+0), walk.Strides[0], walk.Start(j*3+1), walk.Strides[1], walk.Start(j*3+2), walk.Strides[2]
+				a, aStride, b, bStride, c, cStride := starts[0], walk.Strides[0], starts[1], walk.Strides[1], starts[2], walk.Strides[2]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c)); row == last {
 						break
 					}
 					row, a, b, c = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -520,9 +521,9 @@ func (q *Query3[A, B, C]) EachSorted(scope Scope, compare func(x, y *A) int, fn 
 func (q *Query3[A, B, C]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
-				entities, a, b, c := entitiesOf(walk, j), walk.Start(j*3+0), walk.Start(j*3+1), walk.Start(j*3+2)
-				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))))
+			for at := 0; at < len(walk.Spans)*storage.SpanBytes; at += storage.SpanBytes {
+				entities, starts := entitiesOf(walk, walk.SpanAt(at)), (*[3]unsafe.Pointer)(walk.Starts(at*3))
+				fn(entities, unsafe.Slice((*A)(starts[0]), storage.LenAt(starts[0], len(entities))), unsafe.Slice((*B)(starts[1]), storage.LenAt(starts[1], len(entities))), unsafe.Slice((*C)(starts[2]), storage.LenAt(starts[2], len(entities))))
 			}
 		}
 	}()
@@ -565,17 +566,17 @@ func NewQuery4[A, B, C, D any](w *World, a Term[A], b Term[B], c Term[C], d Term
 func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[4]unsafe.Pointer)(walk.Starts(at*4))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride, b, bStride, c, cStride, d, dStride := walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
+				a, aStride, b, bStride, c, cStride, d, dStride := starts[0], walk.Strides[0], starts[1], walk.Strides[1], starts[2], walk.Strides[2], starts[3], walk.Strides[3]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d)); row == last {
 						break
 					}
 					row, a, b, c, d = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride), unsafe.Add(d, dStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -587,10 +588,10 @@ func (q *Query4[A, B, C, D]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D)) 
 func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D) bool) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[4]unsafe.Pointer)(walk.Starts(at*4))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride, b, bStride, c, cStride, d, dStride := walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
+				a, aStride, b, bStride, c, cStride, d, dStride := starts[0], walk.Strides[0], starts[1], walk.Strides[1], starts[2], walk.Strides[2], starts[3], walk.Strides[3]
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d)) {
 						walk.Stop(int(row))
@@ -601,7 +602,7 @@ func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, 
 					}
 					row, a, b, c, d = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride), unsafe.Add(d, dStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -614,17 +615,17 @@ func (q *Query4[A, B, C, D]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, 
 func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D)) {
 	func() {
 		for walk := beginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[4]unsafe.Pointer)(walk.Starts(at*4))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride, b, bStride, c, cStride, d, dStride := walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
+				a, aStride, b, bStride, c, cStride, d, dStride := starts[0], walk.Strides[0], starts[1], walk.Strides[1], starts[2], walk.Strides[2], starts[3], walk.Strides[3]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d)); row == last {
 						break
 					}
 					row, a, b, c, d = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride), unsafe.Add(d, dStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -637,17 +638,17 @@ func (q *Query4[A, B, C, D]) EachOf(scope Scope, entities iter.Seq[Entity], fn f
 func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D)) {
 	func() {
 		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[4]unsafe.Pointer)(walk.Starts(at*4))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, aStride, b, bStride, c, cStride, d, dStride := walk.Start(j*4+0), walk.Strides[0], walk.Start(j*4+1), walk.Strides[1], walk.Start(j*4+2), walk.Strides[2], walk.Start(j*4+3), walk.Strides[3]
+				a, aStride, b, bStride, c, cStride, d, dStride := starts[0], walk.Strides[0], starts[1], walk.Strides[1], starts[2], walk.Strides[2], starts[3], walk.Strides[3]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d)); row == last {
 						break
 					}
 					row, a, b, c, d = row+1, unsafe.Add(a, aStride), unsafe.Add(b, bStride), unsafe.Add(c, cStride), unsafe.Add(d, dStride)
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -662,9 +663,9 @@ func (q *Query4[A, B, C, D]) EachSorted(scope Scope, compare func(x, y *A) int, 
 func (q *Query4[A, B, C, D]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
-				entities, a, b, c, d := entitiesOf(walk, j), walk.Start(j*4+0), walk.Start(j*4+1), walk.Start(j*4+2), walk.Start(j*4+3)
-				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))))
+			for at := 0; at < len(walk.Spans)*storage.SpanBytes; at += storage.SpanBytes {
+				entities, starts := entitiesOf(walk, walk.SpanAt(at)), (*[4]unsafe.Pointer)(walk.Starts(at*4))
+				fn(entities, unsafe.Slice((*A)(starts[0]), storage.LenAt(starts[0], len(entities))), unsafe.Slice((*B)(starts[1]), storage.LenAt(starts[1], len(entities))), unsafe.Slice((*C)(starts[2]), storage.LenAt(starts[2], len(entities))), unsafe.Slice((*D)(starts[3]), storage.LenAt(starts[3], len(entities))))
 			}
 		}
 	}()
@@ -707,10 +708,10 @@ func NewQuery5[A, B, C, D, E any](w *World, a Term[A], b Term[B], c Term[C], d T
 func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[5]unsafe.Pointer)(walk.Starts(at*5))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e := walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
+				a, b, c, d, e := starts[0], starts[1], starts[2], starts[3], starts[4]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)); row == last {
 						break
@@ -732,7 +733,7 @@ func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D
 						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -744,10 +745,10 @@ func (q *Query5[A, B, C, D, E]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D
 func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E) bool) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[5]unsafe.Pointer)(walk.Starts(at*5))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e := walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
+				a, b, c, d, e := starts[0], starts[1], starts[2], starts[3], starts[4]
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)) {
 						walk.Stop(int(row))
@@ -773,7 +774,7 @@ func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *
 						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -786,10 +787,10 @@ func (q *Query5[A, B, C, D, E]) EachWhile(scope Scope, fn func(Entity, *A, *B, *
 func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
 		for walk := beginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[5]unsafe.Pointer)(walk.Starts(at*5))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e := walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
+				a, b, c, d, e := starts[0], starts[1], starts[2], starts[3], starts[4]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)); row == last {
 						break
@@ -811,7 +812,7 @@ func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], f
 						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -824,10 +825,10 @@ func (q *Query5[A, B, C, D, E]) EachOf(scope Scope, entities iter.Seq[Entity], f
 func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E)) {
 	func() {
 		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[5]unsafe.Pointer)(walk.Starts(at*5))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e := walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
+				a, b, c, d, e := starts[0], starts[1], starts[2], starts[3], starts[4]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)); row == last {
 						break
@@ -849,7 +850,7 @@ func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) in
 						e = unsafe.Add(e, unsafe.Sizeof(*(*E)(e)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -864,9 +865,9 @@ func (q *Query5[A, B, C, D, E]) EachSorted(scope Scope, compare func(x, y *A) in
 func (q *Query5[A, B, C, D, E]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
-				entities, a, b, c, d, e := entitiesOf(walk, j), walk.Start(j*5+0), walk.Start(j*5+1), walk.Start(j*5+2), walk.Start(j*5+3), walk.Start(j*5+4)
-				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))), unsafe.Slice((*E)(e), storage.LenAt(e, len(entities))))
+			for at := 0; at < len(walk.Spans)*storage.SpanBytes; at += storage.SpanBytes {
+				entities, starts := entitiesOf(walk, walk.SpanAt(at)), (*[5]unsafe.Pointer)(walk.Starts(at*5))
+				fn(entities, unsafe.Slice((*A)(starts[0]), storage.LenAt(starts[0], len(entities))), unsafe.Slice((*B)(starts[1]), storage.LenAt(starts[1], len(entities))), unsafe.Slice((*C)(starts[2]), storage.LenAt(starts[2], len(entities))), unsafe.Slice((*D)(starts[3]), storage.LenAt(starts[3], len(entities))), unsafe.Slice((*E)(starts[4]), storage.LenAt(starts[4], len(entities))))
 			}
 		}
 	}()
@@ -909,10 +910,10 @@ func NewQuery6[A, B, C, D, E, F any](w *World, a Term[A], b Term[B], c Term[C], 
 func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[6]unsafe.Pointer)(walk.Starts(at*6))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e, f := walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
+				a, b, c, d, e, f := starts[0], starts[1], starts[2], starts[3], starts[4], starts[5]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)); row == last {
 						break
@@ -937,7 +938,7 @@ func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C,
 						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -949,10 +950,10 @@ func (q *Query6[A, B, C, D, E, F]) Each(scope Scope, fn func(Entity, *A, *B, *C,
 func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F) bool) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[6]unsafe.Pointer)(walk.Starts(at*6))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e, f := walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
+				a, b, c, d, e, f := starts[0], starts[1], starts[2], starts[3], starts[4], starts[5]
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)) {
 						walk.Stop(int(row))
@@ -981,7 +982,7 @@ func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B
 						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -994,10 +995,10 @@ func (q *Query6[A, B, C, D, E, F]) EachWhile(scope Scope, fn func(Entity, *A, *B
 func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
 		for walk := beginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[6]unsafe.Pointer)(walk.Starts(at*6))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e, f := walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
+				a, b, c, d, e, f := starts[0], starts[1], starts[2], starts[3], starts[4], starts[5]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)); row == last {
 						break
@@ -1022,7 +1023,7 @@ func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity]
 						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -1035,10 +1036,10 @@ func (q *Query6[A, B, C, D, E, F]) EachOf(scope Scope, entities iter.Seq[Entity]
 func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F)) {
 	func() {
 		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[6]unsafe.Pointer)(walk.Starts(at*6))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e, f := walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
+				a, b, c, d, e, f := starts[0], starts[1], starts[2], starts[3], starts[4], starts[5]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)); row == last {
 						break
@@ -1063,7 +1064,7 @@ func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A)
 						f = unsafe.Add(f, unsafe.Sizeof(*(*F)(f)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -1078,9 +1079,9 @@ func (q *Query6[A, B, C, D, E, F]) EachSorted(scope Scope, compare func(x, y *A)
 func (q *Query6[A, B, C, D, E, F]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
-				entities, a, b, c, d, e, f := entitiesOf(walk, j), walk.Start(j*6+0), walk.Start(j*6+1), walk.Start(j*6+2), walk.Start(j*6+3), walk.Start(j*6+4), walk.Start(j*6+5)
-				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))), unsafe.Slice((*E)(e), storage.LenAt(e, len(entities))), unsafe.Slice((*F)(f), storage.LenAt(f, len(entities))))
+			for at := 0; at < len(walk.Spans)*storage.SpanBytes; at += storage.SpanBytes {
+				entities, starts := entitiesOf(walk, walk.SpanAt(at)), (*[6]unsafe.Pointer)(walk.Starts(at*6))
+				fn(entities, unsafe.Slice((*A)(starts[0]), storage.LenAt(starts[0], len(entities))), unsafe.Slice((*B)(starts[1]), storage.LenAt(starts[1], len(entities))), unsafe.Slice((*C)(starts[2]), storage.LenAt(starts[2], len(entities))), unsafe.Slice((*D)(starts[3]), storage.LenAt(starts[3], len(entities))), unsafe.Slice((*E)(starts[4]), storage.LenAt(starts[4], len(entities))), unsafe.Slice((*F)(starts[5]), storage.LenAt(starts[5], len(entities))))
 			}
 		}
 	}()
@@ -1123,10 +1124,10 @@ func NewQuery7[A, B, C, D, E, F, G any](w *World, a Term[A], b Term[B], c Term[C
 func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[7]unsafe.Pointer)(walk.Starts(at*7))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e, f, g := walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
+				a, b, c, d, e, f, g := starts[0], starts[1], starts[2], starts[3], starts[4], starts[5], starts[6]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)); row == last {
 						break
@@ -1154,7 +1155,7 @@ func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, 
 						g = unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -1166,10 +1167,10 @@ func (q *Query7[A, B, C, D, E, F, G]) Each(scope Scope, fn func(Entity, *A, *B, 
 func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G) bool) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[7]unsafe.Pointer)(walk.Starts(at*7))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e, f, g := walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
+				a, b, c, d, e, f, g := starts[0], starts[1], starts[2], starts[3], starts[4], starts[5], starts[6]
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)) {
 						walk.Stop(int(row))
@@ -1201,7 +1202,7 @@ func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A,
 						g = unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -1214,10 +1215,10 @@ func (q *Query7[A, B, C, D, E, F, G]) EachWhile(scope Scope, fn func(Entity, *A,
 func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
 		for walk := beginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[7]unsafe.Pointer)(walk.Starts(at*7))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e, f, g := walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
+				a, b, c, d, e, f, g := starts[0], starts[1], starts[2], starts[3], starts[4], starts[5], starts[6]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)); row == last {
 						break
@@ -1245,7 +1246,7 @@ func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Enti
 						g = unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -1258,10 +1259,10 @@ func (q *Query7[A, B, C, D, E, F, G]) EachOf(scope Scope, entities iter.Seq[Enti
 func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F, *G)) {
 	func() {
 		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[7]unsafe.Pointer)(walk.Starts(at*7))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e, f, g := walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
+				a, b, c, d, e, f, g := starts[0], starts[1], starts[2], starts[3], starts[4], starts[5], starts[6]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)); row == last {
 						break
@@ -1289,7 +1290,7 @@ func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y 
 						g = unsafe.Add(g, unsafe.Sizeof(*(*G)(g)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -1304,9 +1305,9 @@ func (q *Query7[A, B, C, D, E, F, G]) EachSorted(scope Scope, compare func(x, y 
 func (q *Query7[A, B, C, D, E, F, G]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F, []G)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
-				entities, a, b, c, d, e, f, g := entitiesOf(walk, j), walk.Start(j*7+0), walk.Start(j*7+1), walk.Start(j*7+2), walk.Start(j*7+3), walk.Start(j*7+4), walk.Start(j*7+5), walk.Start(j*7+6)
-				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))), unsafe.Slice((*E)(e), storage.LenAt(e, len(entities))), unsafe.Slice((*F)(f), storage.LenAt(f, len(entities))), unsafe.Slice((*G)(g), storage.LenAt(g, len(entities))))
+			for at := 0; at < len(walk.Spans)*storage.SpanBytes; at += storage.SpanBytes {
+				entities, starts := entitiesOf(walk, walk.SpanAt(at)), (*[7]unsafe.Pointer)(walk.Starts(at*7))
+				fn(entities, unsafe.Slice((*A)(starts[0]), storage.LenAt(starts[0], len(entities))), unsafe.Slice((*B)(starts[1]), storage.LenAt(starts[1], len(entities))), unsafe.Slice((*C)(starts[2]), storage.LenAt(starts[2], len(entities))), unsafe.Slice((*D)(starts[3]), storage.LenAt(starts[3], len(entities))), unsafe.Slice((*E)(starts[4]), storage.LenAt(starts[4], len(entities))), unsafe.Slice((*F)(starts[5]), storage.LenAt(starts[5], len(entities))), unsafe.Slice((*G)(starts[6]), storage.LenAt(starts[6], len(entities))))
 			}
 		}
 	}()
@@ -1349,10 +1350,10 @@ func NewQuery8[A, B, C, D, E, F, G, H any](w *World, a Term[A], b Term[B], c Ter
 func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[8]unsafe.Pointer)(walk.Starts(at*8))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e, f, g, h := walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
+				a, b, c, d, e, f, g, h := starts[0], starts[1], starts[2], starts[3], starts[4], starts[5], starts[6], starts[7]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)); row == last {
 						break
@@ -1383,7 +1384,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *
 						h = unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -1395,10 +1396,10 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Each(scope Scope, fn func(Entity, *A, *
 func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H) bool) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[8]unsafe.Pointer)(walk.Starts(at*8))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e, f, g, h := walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
+				a, b, c, d, e, f, g, h := starts[0], starts[1], starts[2], starts[3], starts[4], starts[5], starts[6], starts[7]
 				for {
 					if !fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)) {
 						walk.Stop(int(row))
@@ -1433,7 +1434,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, 
 						h = unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -1446,10 +1447,10 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachWhile(scope Scope, fn func(Entity, 
 func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[Entity], fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
 		for walk := beginOver(q.core, scope, entities); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[8]unsafe.Pointer)(walk.Starts(at*8))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e, f, g, h := walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
+				a, b, c, d, e, f, g, h := starts[0], starts[1], starts[2], starts[3], starts[4], starts[5], starts[6], starts[7]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)); row == last {
 						break
@@ -1480,7 +1481,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[E
 						h = unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -1493,10 +1494,10 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachOf(scope Scope, entities iter.Seq[E
 func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x, y *A) int, fn func(Entity, *A, *B, *C, *D, *E, *F, *G, *H)) {
 	func() {
 		for walk := beginSorted(q.core, scope, compare); walk.Next(); {
-			for j := 0; ; j++ {
-				span := walk.Span(j)
+			for at := 0; ; at += storage.SpanBytes {
+				span, starts := walk.SpanAt(at), (*[8]unsafe.Pointer)(walk.Starts(at*8))
 				ids, row, last := walk.IDs(span), uint32(span.Lo), uint32(span.Hi)-1
-				a, b, c, d, e, f, g, h := walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
+				a, b, c, d, e, f, g, h := starts[0], starts[1], starts[2], starts[3], starts[4], starts[5], starts[6], starts[7]
 				for {
 					if fn(*(*Entity)(unsafe.Add(ids, uintptr(row)*unsafe.Sizeof(Entity{}))), (*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)); row == last {
 						break
@@ -1527,7 +1528,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x,
 						h = unsafe.Add(h, unsafe.Sizeof(*(*H)(h)))
 					}
 				}
-				if j >= len(walk.Spans)-1 {
+				if at+storage.SpanBytes >= len(walk.Spans)*storage.SpanBytes {
 					break
 				}
 			}
@@ -1542,9 +1543,9 @@ func (q *Query8[A, B, C, D, E, F, G, H]) EachSorted(scope Scope, compare func(x,
 func (q *Query8[A, B, C, D, E, F, G, H]) Chunks(scope Scope, fn func([]Entity, []A, []B, []C, []D, []E, []F, []G, []H)) {
 	func() {
 		for walk := begin(q.core, scope); walk.Next(); {
-			for j := 0; j < len(walk.Spans); j++ {
-				entities, a, b, c, d, e, f, g, h := entitiesOf(walk, j), walk.Start(j*8+0), walk.Start(j*8+1), walk.Start(j*8+2), walk.Start(j*8+3), walk.Start(j*8+4), walk.Start(j*8+5), walk.Start(j*8+6), walk.Start(j*8+7)
-				fn(entities, unsafe.Slice((*A)(a), storage.LenAt(a, len(entities))), unsafe.Slice((*B)(b), storage.LenAt(b, len(entities))), unsafe.Slice((*C)(c), storage.LenAt(c, len(entities))), unsafe.Slice((*D)(d), storage.LenAt(d, len(entities))), unsafe.Slice((*E)(e), storage.LenAt(e, len(entities))), unsafe.Slice((*F)(f), storage.LenAt(f, len(entities))), unsafe.Slice((*G)(g), storage.LenAt(g, len(entities))), unsafe.Slice((*H)(h), storage.LenAt(h, len(entities))))
+			for at := 0; at < len(walk.Spans)*storage.SpanBytes; at += storage.SpanBytes {
+				entities, starts := entitiesOf(walk, walk.SpanAt(at)), (*[8]unsafe.Pointer)(walk.Starts(at*8))
+				fn(entities, unsafe.Slice((*A)(starts[0]), storage.LenAt(starts[0], len(entities))), unsafe.Slice((*B)(starts[1]), storage.LenAt(starts[1], len(entities))), unsafe.Slice((*C)(starts[2]), storage.LenAt(starts[2], len(entities))), unsafe.Slice((*D)(starts[3]), storage.LenAt(starts[3], len(entities))), unsafe.Slice((*E)(starts[4]), storage.LenAt(starts[4], len(entities))), unsafe.Slice((*F)(starts[5]), storage.LenAt(starts[5], len(entities))), unsafe.Slice((*G)(starts[6]), storage.LenAt(starts[6], len(entities))), unsafe.Slice((*H)(starts[7]), storage.LenAt(starts[7], len(entities))))
 			}
 		}
 	}()

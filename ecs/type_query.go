@@ -74,9 +74,9 @@ func (q *TypeQuery) Chunks(scope Scope, fn func([]Entity, []Column)) {
 		walk, columns := q.begin(scope)
 		for walk.Next() {
 			for j := 0; j < len(walk.Spans); j++ {
-				entities := entitiesOf(walk, j)
+				entities := entitiesOf(walk, walk.Spans[j])
 				for i := range columns {
-					start, c := walk.Start(j*len(columns)+i), &columns[i].column
+					start, c := walk.Values(i, j).Ptr, &columns[i].column
 					c.Ptr, c.Len = start, storage.LenAt(start, len(entities))
 				}
 				fn(entities, columns)

@@ -13,14 +13,18 @@ import (
 
 const wordBytes = int(unsafe.Sizeof(uintptr(0)))
 
-// Span returns span j of the batch.
-func (w *Walk) Span(j int) Span {
-	return *(*Span)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.Spans)), j*int(unsafe.Sizeof(Span{}))))
+// SpanBytes is the size of a Span. The loops count spans by their offset in bytes, which makes each field one load.
+const SpanBytes = int(unsafe.Sizeof(Span{}))
+
+// SpanAt returns the span of the batch at an offset.
+func (w *Walk) SpanAt(offset int) Span {
+	return *(*Span)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.Spans)), offset))
 }
 
-// Start returns address i of the batch, where each span has one for each term. That of an absent term is nil.
-func (w *Walk) Start(i int) unsafe.Pointer {
-	return *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.starts)), i*wordBytes))
+// Starts returns the address of an array with the address of each term's first value in a span, or nil for an absent term.
+// The span is given by its offset times the number of terms.
+func (w *Walk) Starts(span int) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.starts)), span/(SpanBytes/wordBytes))
 }
 
 // IDs returns the address of the id of row 0 in the list of a span.
