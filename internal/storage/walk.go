@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
 )
 
@@ -15,10 +16,7 @@ const (
 )
 
 // Span is the rows Lo to Hi-1 of one of a batch's lists of ids. Each term's values for them lie side by side.
-type Span struct {
-	Lo, Hi uint16
-	list   uint32
-}
+type Span = mem.Span
 
 // Walk visits the matches of a selector, one batch of spans at a time. A chunk that matches whole is one span,
 // and a run of archetypes of one such chunk each is one batch. Scattered rows are spans of one row.
@@ -86,7 +84,7 @@ func (ws *Walks) Begin(sel *Selector, part *Range, since Tick) *Walk {
 func (ws *Walks) grow() {
 	w := &Walk{owner: ws, level: len(ws.stack), ownStarts: make([]address, MaxTerms)}
 	for i := range w.whole {
-		w.whole[i].list = uint32(i)
+		w.whole[i].List = uint32(i)
 	}
 	ws.stack = append(ws.stack, w)
 }

@@ -9,6 +9,8 @@ import (
 )
 
 const (
+	// A chunk's rows must fit into a RowSet.
+	_ = uint(mem.MaxSetRows - MaxRows)
 	// joinRows is how many scattered rows are resolved at a time, term by term.
 	joinRows = 256
 	// minAligned is the shortest stretch of rows that is worth handing out as one span of a join.
@@ -30,7 +32,7 @@ type rowFilter struct {
 	bases       [MaxTerms]Place // bases has that place in each term's table.
 	aligned     bool            // aligned says that the rows lie side by side for every term.
 
-	matches   rowSet // matches has the rows of the segment that have passed every test so far.
+	matches   mem.RowSet // matches has the rows of the segment that have passed every test so far.
 	places    []Place
 	buffer    []Span
 	abandoned bool
@@ -184,19 +186,19 @@ func (w *Walk) base(c *Component) (at Place, ok bool) {
 // filter sets Spans to the segment's matching rows.
 func (w *Walk) filter() {
 	sel, s, ids, rows := w.sel, w.sel.store, w.ids, &w.matches
-	rows.reset(len(ids))
+	rows.Reset(len(ids))
 	switch {
 	case !sel.filtersTables || w.driver != nil && w.inArchetype == w.inDriver: // An archetype that drives has matched already.
 	case w.inArchetype == 0 && len(sel.findTests) == 0 && w.terms != nil: // Finding the terms' values will tell.
 	case w.inArchetype == 0:
-		rows.keep(func(row int) bool { return sel.matchesTableOf(s.slots[ids[row].Index()].place) })
+		rows.Keep(func(row int) bool { return sel.matchesTableOf(s.slots[ids[row].Index()].place) })
 	case !sel.matchesTableOf(w.inArchetype):
-		rows.clear()
+		rows.Clear()
 	}
 	if s.disabled.count != 0 && !sel.includeDisabled {
 		w.dropDisabled()
 	}
-	for i := 0; i < len(sel.rowTests) && !rows.empty(); i++ {
+	for i := 0; i < len(sel.rowTests) && !rows.Empty(); i++ {
 		if t := &sel.rowTests[i]; !t.joined || t.Component.set.rows == 0 || w.terms == nil {
 			w.test(&t.Condition)
 		}
@@ -206,15 +208,15 @@ func (w *Walk) filter() {
 	}
 
 	switch {
-	case rows.full && w.aligned:
+	case rows.Full() && w.aligned:
 		w.ownSpan[0] = Span{Hi: uint16(len(ids))}
 		w.Spans = w.ownSpan[:]
-	case rows.full:
-		w.Spans = unitSpans[:len(ids)]
-	case w.aligned && !rows.fragmented():
-		w.Spans = rows.appendRuns(w.spanBuffer())
+	case rows.Full():
+		w.Spans = mem.UnitSpans(len(ids))
+	case w.aligned && !rows.Fragmented():
+		w.Spans = rows.AppendRuns(w.spanBuffer())
 	default:
-		w.Spans = rows.singleRows(w.spanBuffer())
+		w.Spans = rows.SingleRows(w.spanBuffer())
 	}
 }
 
@@ -223,12 +225,12 @@ func (w *Walk) dropDisabled() {
 	s, ids := w.sel.store, w.ids
 	disabled := s.disabled.indexes
 	if w.inArchetype == 0 {
-		w.matches.keep(func(row int) bool { return !disabled.Has(ids[row].Index()) })
+		w.matches.Keep(func(row int) bool { return !disabled.Has(ids[row].Index()) })
 		return
 	}
 	chunk := s.chunks[w.inArchetype.chunk()]
 	if chunk.disabledEpoch == s.disabled.epoch {
-		w.matches.dropMarked(s.disabled.rowsOf(chunk), w.inArchetype.row(), ids, disabled)
+		w.matches.DropMarked(s.disabled.rowsOf(chunk), w.inArchetype.row(), ids, disabled)
 	}
 }
 
@@ -248,7 +250,7 @@ func (w *Walk) spanBuffer() []Span {
 func (w *Walk) test(cond *Condition) {
 	s, c, ids, since, rows := w.sel.store, cond.Component, w.ids, w.since, &w.matches
 	if w.ruledOut(cond) {
-		rows.clear()
+		rows.Clear()
 		return
 	}
 	var base Place
@@ -259,22 +261,22 @@ func (w *Walk) test(cond *Condition) {
 	switch {
 	case !sideBySide && c != nil && c.set != nil && cond.Test.asksPresence():
 		want := cond.Test == Has
-		rows.keep(func(row int) bool { return (c.indexed(ids[row]) != 0) == want })
+		rows.Keep(func(row int) bool { return (c.indexed(ids[row]) != 0) == want })
 	case !sideBySide:
-		rows.keep(func(row int) bool { return s.holds(cond, ids[row], since) })
+		rows.Keep(func(row int) bool { return s.holds(cond, ids[row], since) })
 	case c.values.base(base) == nil || cond.Test == Has: // ruledOut has decided for all rows.
 	case cond.Test == NotOn:
-		rows.keepFlagged(w.flags(c, base), 1)
+		rows.KeepFlagged(w.flags(c, base), 1)
 	case cond.Test == On:
 		if w.mayBeDisabled(c, base) {
-			rows.keepFlagged(w.flags(c, base), 0)
+			rows.KeepFlagged(w.flags(c, base), 0)
 		}
 	case cond.Test == Added:
 		ticks := c.ticksFrom(base, len(ids))
-		rows.keep(func(row int) bool { return ticks[row].Added > since })
+		rows.Keep(func(row int) bool { return ticks[row].Added > since })
 	default:
 		ticks := c.ticksFrom(base, len(ids))
-		rows.keep(func(row int) bool { return ticks[row].Changed > since })
+		rows.Keep(func(row int) bool { return ticks[row].Changed > since })
 	}
 }
 
@@ -284,7 +286,7 @@ func (w *Walk) mayBeDisabled(c *Component, base Place) bool {
 	if !flag.Load() {
 		return false
 	}
-	if !w.matches.full || bytes.IndexByte(w.flags(c, base), 1) >= 0 {
+	if !w.matches.Full() || bytes.IndexByte(w.flags(c, base), 1) >= 0 {
 		return true
 	}
 	// Whoever could flip a row of a chunk that is all this walk's would conflict with it.
@@ -335,8 +337,8 @@ func (w *Walk) anyOptionalDisabled() bool {
 	for i, t := range w.terms {
 		if c := t.Component; t.Optional && c.flags != nil && c.flags.base(w.bases[i]) != nil && w.mayBeDisabled(c, w.bases[i]) {
 			disabled := w.matches
-			disabled.keepFlagged(w.flags(c, w.bases[i]), 1)
-			if !disabled.empty() {
+			disabled.KeepFlagged(w.flags(c, w.bases[i]), 1)
+			if !disabled.Empty() {
 				return true
 			}
 		}

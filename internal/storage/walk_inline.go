@@ -29,7 +29,7 @@ func (w *Walk) Starts(span int) unsafe.Pointer {
 
 // IDs returns the address of the id of row 0 in the list of a span.
 func (w *Walk) IDs(span Span) unsafe.Pointer {
-	return *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.lists)), int(span.list)*wordBytes))
+	return *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(w.lists)), int(span.List)*wordBytes))
 }
 
 // LenAt returns n, or 0 for the address of an absent term.
@@ -42,7 +42,7 @@ func LenAt(start unsafe.Pointer, n int) int {
 
 // Rows returns the entities of a span of the batch. E must have the layout of an entity.ID.
 func Rows[E any](w *Walk, span Span) []E {
-	return unsafe.Slice((*E)(w.lists[span.list].pointer()), span.Hi)[span.Lo:]
+	return unsafe.Slice((*E)(w.lists[span.List].pointer()), span.Hi)[span.Lo:]
 }
 
 // Values returns a term's values for span j of the batch. They have no address if the term is absent.

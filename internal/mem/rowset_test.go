@@ -1,4 +1,4 @@
-package storage
+package mem
 
 import (
 	"math/rand/v2"
@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/weft-ecs/weft/internal/entity"
-	"github.com/weft-ecs/weft/internal/mem"
 )
 
 func rowsInSpans(spans []Span) (rows []int) {
@@ -21,9 +20,9 @@ func rowsInSpans(spans []Span) (rows []int) {
 func TestRowSetAgainstAList(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	for round := range 600 {
-		n := []int{1, 63, 64, 65, 128, MaxRows, 1 + random.IntN(MaxRows)}[round%7]
-		var set rowSet
-		set.reset(n)
+		n := []int{1, 63, 64, 65, 128, MaxSetRows, 1 + random.IntN(MaxSetRows)}[round%7]
+		var set RowSet
+		set.Reset(n)
 		want := rowsInSpans([]Span{{Hi: uint16(n)}})
 		for range random.IntN(4) {
 			drops, percent := make([]byte, n), []int{0, 1, 50, 99, 100}[random.IntN(5)]
@@ -34,10 +33,10 @@ func TestRowSetAgainstAList(t *testing.T) {
 			want = slices.DeleteFunc(want, func(row int) bool { return drops[row] == 1 })
 		}
 
-		if set.empty() != (len(want) == 0) {
-			t.Fatalf("round %d: empty is %v with %d rows", round, set.empty(), len(want))
+		if set.Empty() != (len(want) == 0) {
+			t.Fatalf("round %d: empty is %v with %d rows", round, set.Empty(), len(want))
 		}
-		singles, runs := set.singleRows(make([]Span, n)), set.appendRuns(nil)
+		singles, runs := set.SingleRows(make([]Span, n)), set.AppendRuns(nil)
 		if len(singles) != len(want) || !slices.Equal(rowsInSpans(singles), want) || !slices.Equal(rowsInSpans(runs), want) {
 			t.Fatalf("round %d: got %v and %v, want the rows %v", round, singles, runs, want)
 		}
@@ -50,35 +49,35 @@ func TestRowSetAgainstAList(t *testing.T) {
 }
 
 // dropRows removes the rows whose byte is 1 from a set, in one of the ways that it has.
-func dropRows(t *testing.T, random *rand.Rand, set *rowSet, inSet []int, drops []byte) {
+func dropRows(t *testing.T, random *rand.Rand, set *RowSet, inSet []int, drops []byte) {
 	t.Helper()
 	switch random.IntN(4) {
 	case 0:
-		set.keep(func(row int) bool {
+		set.Keep(func(row int) bool {
 			if _, found := slices.BinarySearch(inSet, row); !found {
 				t.Fatalf("keep asks about row %d, which is not in the set", row)
 			}
 			return drops[row] == 0
 		})
 	case 1:
-		set.keepFlagged(drops, 0)
+		set.KeepFlagged(drops, 0)
 	case 2:
 		stays := make([]byte, len(drops))
 		for row := range drops {
 			stays[row] = 1 - drops[row]
 		}
-		set.keepFlagged(stays, 1)
+		set.KeepFlagged(stays, 1)
 	case 3:
-		first, ids := random.IntN(MaxRows-len(drops)+1), make([]entity.ID, len(drops))
-		marks, indexes := make(mem.Bitset, MaxRows/64), mem.Bitset{}
+		first, ids := random.IntN(MaxSetRows-len(drops)+1), make([]entity.ID, len(drops))
+		marks, indexes := make(Bitset, MaxSetRows/64), Bitset{}
 		for row := range drops {
 			ids[row] = entity.New(uint32(3*row), 1)
 			if drops[row] == 1 {
 				indexes.Add(ids[row].Index())
 				marks.Add(uint32(first + row))
 			}
-			marks.Add(random.Uint32N(MaxRows)) // A mark may be out of date.
+			marks.Add(random.Uint32N(MaxSetRows)) // A mark may be out of date.
 		}
-		set.dropMarked(marks, first, ids, indexes)
+		set.DropMarked(marks, first, ids, indexes)
 	}
 }

@@ -1,25 +1,34 @@
-package storage
+package mem
 
 import (
 	"encoding/binary"
 	"math/bits"
 
 	"github.com/weft-ecs/weft/internal/entity"
-	"github.com/weft-ecs/weft/internal/mem"
 )
 
-// rowSet has a bit for each row of a segment. Tests clear bits without branching on
+// MaxSetRows is the most rows of a RowSet.
+const MaxSetRows = 1024
+
+// Span is the rows Lo to Hi-1 of one of some lists. Those of a RowSet are of list 0.
+type Span struct {
+	Lo, Hi uint16
+	List   uint32
+}
+
+// RowSet has a bit for each of some rows. Tests clear bits without branching on
 // what they find, so rows that match at random cost no mispredictions.
-type rowSet struct {
-	words [MaxRows / 64]uint64
+type RowSet struct {
+	words [MaxSetRows / 64]uint64
 	rows  int
 	full  bool // full says that all rows are in the set, whatever words holds.
 }
 
-func (r *rowSet) reset(rows int) { r.rows, r.full = rows, true }
+// Reset makes the set that of all of some rows, at least one.
+func (r *RowSet) Reset(rows int) { r.rows, r.full = rows, true }
 
 // open returns the words, for the caller to clear bits in.
-func (r *rowSet) open() []uint64 {
+func (r *RowSet) open() []uint64 {
 	words := r.words[:(r.rows+63)/64]
 	if r.full {
 		for i := range words {
@@ -31,9 +40,14 @@ func (r *rowSet) open() []uint64 {
 	return words
 }
 
-func (r *rowSet) clear() { clear(r.open()) }
+// Full reports whether no test has been applied since Reset.
+func (r *RowSet) Full() bool { return r.full }
 
-func (r *rowSet) empty() bool {
+// Clear removes all rows.
+func (r *RowSet) Clear() { clear(r.open()) }
+
+// Empty reports whether no row is left.
+func (r *RowSet) Empty() bool {
 	if r.full {
 		return false
 	}
@@ -45,8 +59,8 @@ func (r *rowSet) empty() bool {
 	return true
 }
 
-// keep removes the rows that do not pass. It asks only about rows that are in the set.
-func (r *rowSet) keep(pass func(row int) bool) {
+// Keep removes the rows that do not pass. It asks only about rows that are in the set.
+func (r *RowSet) Keep(pass func(row int) bool) {
 	func() { // The closure is inlined together with pass, as the loops of queries are.
 		words := r.open()
 		for i, word := range words {
@@ -74,8 +88,8 @@ func wordAt(words []uint64, first uint) uint64 {
 	return word
 }
 
-// dropMarked removes the rows whose entity's index is in a set. It asks only about those with a bit in marks, counted from first.
-func (r *rowSet) dropMarked(marks []uint64, first int, ids []entity.ID, indexes mem.Bitset) {
+// DropMarked removes the rows whose entity's index is in a set. It asks only about those with a bit in marks, counted from first.
+func (r *RowSet) DropMarked(marks []uint64, first int, ids []entity.ID, indexes Bitset) {
 	words := r.open()
 	for i, word := range words {
 		if suspects := word & wordAt(marks, uint(first+i*64)); suspects != 0 {
@@ -88,7 +102,7 @@ func (r *rowSet) dropMarked(marks []uint64, first int, ids []entity.ID, indexes 
 // Inlined, its loop would not keep its variables in registers.
 //
 //go:noinline
-func among(rows uint64, ids []entity.ID, indexes mem.Bitset) uint64 {
+func among(rows uint64, ids []entity.ID, indexes Bitset) uint64 {
 	for rest := rows; rest != 0; rest &= rest - 1 {
 		if !indexes.Has(uint32(ids[bits.TrailingZeros64(rest)])) {
 			rows &^= rest & -rest
@@ -104,8 +118,8 @@ func bit(set bool) uint64 {
 	return 0
 }
 
-// keepFlagged keeps the rows whose byte, 0 or 1, equals want. It reads only the bytes of rows in the set.
-func (r *rowSet) keepFlagged(flags []byte, want byte) {
+// KeepFlagged keeps the rows whose byte, 0 or 1, equals want. It reads only the bytes of rows in the set.
+func (r *RowSet) KeepFlagged(flags []byte, want byte) {
 	const gather = 0x0102040810204080 // Multiplying by it moves the low bit of byte i to bit 56+i.
 	words := r.open()
 	for i, word := range words {
@@ -125,15 +139,18 @@ func (r *rowSet) keepFlagged(flags []byte, want byte) {
 }
 
 // unitSpans makes each row a span of its own.
-var unitSpans = func() (spans [MaxRows]Span) {
+var unitSpans = func() (spans [MaxSetRows]Span) {
 	for i := range spans {
 		spans[i] = Span{Lo: uint16(i), Hi: uint16(i + 1)}
 	}
 	return spans
 }()
 
-// fragmented reports whether the rows' runs are so short that spans of one row, whose loops are predictable, are faster.
-func (r *rowSet) fragmented() bool {
+// UnitSpans returns a span for each of the first n rows. The caller must not change them.
+func UnitSpans(n int) []Span { return unitSpans[:n] }
+
+// Fragmented reports whether the rows' runs are so short that spans of one row, whose loops are predictable, are faster.
+func (r *RowSet) Fragmented() bool {
 	const shortRun, fewRuns = 6, 8
 	rows, runs := 0, 0
 	for _, word := range r.open() {
@@ -143,8 +160,8 @@ func (r *rowSet) fragmented() bool {
 	return runs > fewRuns && rows < shortRun*runs
 }
 
-// singleRows returns a span for each row, in a buffer that has room for all.
-func (r *rowSet) singleRows(buffer []Span) []Span {
+// SingleRows returns a span for each row, in a buffer that has room for all.
+func (r *RowSet) SingleRows(buffer []Span) []Span {
 	buffer, n := buffer[:cap(buffer)], 0
 	for i, word := range r.open() {
 		for units := (*[64]Span)(unitSpans[i*64:]); word != 0; word &= word - 1 {
@@ -155,8 +172,8 @@ func (r *rowSet) singleRows(buffer []Span) []Span {
 	return buffer[:n]
 }
 
-// appendRuns appends a span for each run of rows.
-func (r *rowSet) appendRuns(out []Span) []Span {
+// AppendRuns appends a span for each run of rows.
+func (r *RowSet) AppendRuns(out []Span) []Span {
 	var inside uint64 // It is 1 while a run is open.
 	var lo uint16
 	for i, word := range r.open() {
