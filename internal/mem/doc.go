@@ -3,6 +3,7 @@
 //   - cell.go: the address of one value, and of a sequence of values.
 //   - kind.go, kind_ops.go: how a type's values are allocated, assigned and cleared.
 //   - copy_policy.go, policies.go: how they are copied deeply, as the user has chosen for their type and those within it.
+//   - reflected.go: values and columns for code that has no type parameter for them.
 //   - vector.go, pool.go: a growing array of them, and a pool of buffers for them.
 //   - wordmap.go, bitset.go, rowset.go, slices.go: small containers.
 //

@@ -20,6 +20,17 @@ func (k *Kind) Declaration(function string) string {
 // Reflected returns the value in c, which can be set.
 func (k *Kind) Reflected(c Cell) reflect.Value { return reflect.NewAt(k.Type, c.Ptr).Elem() }
 
+// CellIn is the inverse of Reflected. The value must have an address.
+func CellIn(v reflect.Value) Cell { return Cell{v.Addr().UnsafePointer()} }
+
+// Exposed returns a value that has an address as one that can be set, even if it is an unexported field.
+func Exposed(v reflect.Value) reflect.Value {
+	if v.CanSet() {
+		return v
+	}
+	return reflect.NewAt(v.Type(), CellIn(v).Ptr).Elem()
+}
+
 // Pointer returns a pointer to the value in c, or nil for the zero Cell. It allocates nothing.
 func (k *Kind) Pointer(c Cell) any {
 	if c.IsZero() {
