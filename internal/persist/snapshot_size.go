@@ -40,7 +40,7 @@ func vectorBytes(v *mem.Vector) int {
 	// Only the user's function knows what a clone of its making holds, which may even contain itself.
 	if v.Kind.HasPointers && v.Kind.Policy.Clone == nil {
 		for i := range v.Len() {
-			bytes += bytesBehind(reflect.NewAt(v.Kind.Type, v.At(i).Ptr).Elem(), 0)
+			bytes += bytesBehind(v.Kind.Reflected(v.At(i)), 0)
 		}
 	}
 	return bytes

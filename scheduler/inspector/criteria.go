@@ -77,6 +77,15 @@ func (c *criteria) occurIn(text []byte) bool {
 	return !slices.ContainsFunc(c.words, func(w word) bool { return !w.occursIn(text) })
 }
 
+// canOccurIn reports whether any word can occur in a value's text or its label, going by the letters that those can have.
+func (c *criteria) canOccurIn(label string, s *shape) bool {
+	vocabulary := []byte(strings.ToLower(label + s.vocabulary))
+	foreign := func(letters []byte) bool { return !bytes.Contains(vocabulary, letters) }
+	return s.anyText || slices.ContainsFunc(c.words, func(w word) bool {
+		return !slices.ContainsFunc(bytes.FieldsFunc(w.text, func(r rune) bool { return !unicode.IsLetter(r) }), foreign)
+	})
+}
+
 // filter returns the test of whether a live entity has the types that are asked for.
 func (c *criteria) filter(v view) func(ecs.Entity) bool {
 	var wanted, held []*storage.Component
@@ -110,5 +119,6 @@ func (c *criteria) metBy(v view, names labels, e ecs.Entity) bool {
 	}
 	one := extract{criteria: c}
 	one.add(v, names, e)
+	one.flush()
 	return one.matches(0)
 }

@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"fmt"
+	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -112,6 +113,35 @@ func TestWhateverIsShownIsFound(t *testing.T) {
 	} {
 		if got := findAll(r, "search="+url.QueryEscape(text)); !slices.Equal(got, want) {
 			t.Errorf("%s found %v, want %v", text, got, want)
+		}
+	}
+}
+
+// A search leaves out the types in which its words cannot occur, and must never be wrong in that.
+func TestEveryPartOfARowFindsIt(t *testing.T) {
+	type (
+		numbers struct {
+			Big, Odd, Far float64
+			Größe2D       [maxElements + 1]int8
+		}
+		flags struct{ On, Off bool }
+		waits [4]time.Duration
+	)
+	r := newRig(t, Options{})
+	e := ecs.Spawn3(r.world, numbers{Big: 1e30, Odd: math.NaN(), Far: math.Inf(-1)}, flags{On: true}, waits{1, 2e3, 3e6, 61 * time.Minute})
+	var row string
+	for _, v := range r.in.present.describe(e, r.in.typeLabels(), listing{}).Values {
+		if v.Fields[0].Name == "" {
+			v.Text = "(" + v.Text + ")"
+		}
+		row += v.Label + v.Text + " "
+	}
+	letters := []rune(row)
+	for start := range letters {
+		for end := start + 1; end < min(start+10, len(letters)); end++ {
+			if text := string(letters[start:end]); !parseCriteria(url.Values{"search": {text}}).metBy(r.in.present, r.in.typeLabels(), e) {
+				t.Errorf("%q does not find %s", text, row)
+			}
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package inspector
 
 import (
-	"reflect"
-
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
@@ -11,7 +9,8 @@ import (
 )
 
 // An extract holds all that the page would show of some entities, so that a search can look at it while frames run.
-// Printing is most of a search's time. So values that stand alone are only copied, and printed later.
+// Printing is most of a search's time. So values that stand alone are only copied, and printed later,
+// and those in which no word can occur are left out.
 type extract struct {
 	*criteria
 	rows    []extractRow
@@ -19,8 +18,9 @@ type extract struct {
 	copies  []copied // the copies of each row in turn
 	columns []*column
 
-	held []*storage.Component
-	line printer
+	pending []pendingCopy
+	held    []*storage.Component
+	line    printer
 }
 
 // An extractRow has an entity, and says where its text and its copies end.
@@ -31,6 +31,11 @@ type extractRow struct {
 
 type copied struct{ column, row int32 }
 
+type pendingCopy struct {
+	to   *mem.Vector
+	from mem.Cell
+}
+
 // A column has the copies of one component. Its position is that component's number.
 type column struct {
 	source *storage.Component
@@ -38,6 +43,8 @@ type column struct {
 	shape  *shape
 	label  string
 	values mem.Vector
+	count  int  // of the values, with those that are pending
+	needed bool // whether a word can occur in it
 }
 
 func (x *extract) reset() {
@@ -45,11 +52,12 @@ func (x *extract) reset() {
 	for _, c := range x.columns {
 		if c != nil {
 			c.values.Truncate(0)
+			c.count = 0
 		}
 	}
 }
 
-// add takes a live entity out of the world.
+// add takes a live entity out of the world. The caller must call flush before the world changes.
 func (x *extract) add(v view, names labels, e ecs.Entity) {
 	if len(x.words) > 0 {
 		x.addComponents(v, names, e)
@@ -61,6 +69,14 @@ func (x *extract) add(v view, names labels, e ecs.Entity) {
 	x.rows = append(x.rows, extractRow{e, len(x.printed.text), len(x.copies)})
 }
 
+// flush makes the pending copies. They lie all over memory, and in a short loop the processor waits for many at once.
+func (x *extract) flush() {
+	for _, p := range x.pending {
+		p.to.Kind.Assign(p.to.Extend(), p.from)
+	}
+	x.pending = x.pending[:0]
+}
+
 func (x *extract) addComponents(v view, names labels, e ecs.Entity) {
 	store := &v.core.Store
 	x.held = store.ComponentsOf(x.held[:0], idOf(e))
@@ -70,10 +86,13 @@ func (x *extract) addComponents(v view, names labels, e ecs.Entity) {
 			continue
 		}
 		at := store.PlaceOf(component, idOf(e))
-		if c.shape.standalone && !v.unrecorded(c.t) {
-			x.copies = append(x.copies, copied{int32(component.Number()), int32(c.values.Len())})
-			c.t.Kind.Assign(c.values.Extend(), component.Cell(at))
-		} else {
+		switch {
+		case !c.needed:
+		case c.shape.standalone && !v.unrecorded(c.t):
+			x.copies = append(x.copies, copied{int32(component.Number()), int32(c.count)})
+			x.pending = append(x.pending, pendingCopy{&c.values, component.Cell(at)})
+			c.count++
+		default:
 			x.print(v, c.label, part{Type: c.t, cell: component.Cell(at)})
 		}
 		if !component.Enabled(at) {
@@ -121,8 +140,9 @@ func (x *extract) columnOf(v view, names labels, component *storage.Component) *
 	c := &column{source: component}
 	if t := v.core.Types.ByName(component.Name); t != nil && t.Component == component {
 		c.t, c.shape, c.label, c.values.Kind = t, shapeOf(t.Kind.Type), x.labelOf(t.Name, names), t.Kind
+		c.needed = x.canOccurIn(c.label, c.shape)
 	}
-	x.columns = mem.Extended(x.columns, max(n+1, len(x.columns)))
+	x.columns = mem.Extended(x.columns, n+1)
 	x.columns[n] = c
 	return c
 }
@@ -148,7 +168,7 @@ func (x *extract) matches(i int) bool {
 	for _, at := range x.copies[start.copies:row.copies] {
 		c := x.columns[at.column]
 		line.write(c.label)
-		line.afterLabel(reflect.NewAt(c.t.Kind.Type, c.values.At(int(at.row)).Ptr).Elem(), c.shape)
+		line.afterLabel(c.t.Kind.Reflected(c.values.At(int(at.row))), c.shape)
 	}
 	return x.occurIn(line.text)
 }

@@ -10,11 +10,11 @@ import (
 
 const (
 	// searchTime is how long one request searches before it tells the page how far it got.
-	searchTime = 300 * time.Millisecond
+	searchTime = 500 * time.Millisecond
 	// A visit takes more entities the further a search has come, so that one that ends early is cheap.
 	leastBatch, mostBatch = 2048, 128 << 10
 	// clockEvery is how many indexes a visit passes between looks at the clock.
-	clockEvery = 32
+	clockEvery = 64
 )
 
 // A search fills a page, over as many visits as it takes. It goes through the entities by index,
@@ -114,10 +114,14 @@ func (s *search) take(v view, names labels, deadline time.Time) {
 				s.positions = append(s.positions, position{s.Index, s.Next})
 			}
 		}
-		if s.Index%clockEvery == 0 && time.Now().After(deadline) {
-			break
+		if s.Index%clockEvery == 0 {
+			s.flush()
+			if time.Now().After(deadline) {
+				break
+			}
 		}
 	}
+	s.flush()
 	s.ended = s.Index >= store.Slots()
 	s.moveTo(position{s.Index, s.Next})
 }

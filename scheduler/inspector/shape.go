@@ -17,6 +17,9 @@ type shape struct {
 	stringer bool
 	// standalone is set if printing a copy reads nothing else and calls none of the program's code.
 	standalone bool
+	// vocabulary holds each run of letters that a value's text can have, unless anyText is set.
+	vocabulary string
+	anyText    bool
 	fields     []shapeField
 }
 
@@ -38,26 +41,41 @@ func shapeOf(t reflect.Type) *shape {
 func newShape(t reflect.Type) *shape {
 	s := &shape{entity: t == reflect.TypeFor[ecs.Entity](), duration: t == reflect.TypeFor[time.Duration](), standalone: true}
 	if s.entity || s.duration {
+		s.vocabulary, s.anyText = " ns µs ms h", s.entity
 		return s
 	}
 	s.stringer = t.Implements(reflect.TypeFor[fmt.Stringer]())
 	switch t.Kind() {
 	case reflect.Interface, reflect.Slice, reflect.Map:
-		s.stringer, s.standalone = false, false
-	case reflect.Pointer, reflect.Func, reflect.Chan:
-		s.stringer = false
+		s.stringer, s.standalone, s.anyText = false, false, true
+	case reflect.Pointer, reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		s.stringer, s.anyText = false, true
+	case reflect.String, reflect.Complex64, reflect.Complex128:
+		s.anyText = true
+	case reflect.Bool:
+		s.vocabulary = " true false"
+	case reflect.Float32, reflect.Float64:
+		s.vocabulary = " NaN Inf e"
 	case reflect.Array:
-		s.standalone = shapeOf(t.Elem()).standalone
+		s.include("more", shapeOf(t.Elem()))
 	case reflect.Struct:
 		for field := range t.Fields() {
 			inner := shapeOf(field.Type)
 			s.fields = append(s.fields, shapeField{field.Name, inner})
 			s.stringer = s.stringer && !field.IsExported()
-			s.standalone = s.standalone && inner.standalone
+			s.include(field.Name, inner)
 		}
 	}
-	s.standalone = s.standalone && !s.stringer
+	if s.stringer {
+		s.standalone, s.anyText = false, true
+	}
 	return s
+}
+
+// include takes account of a part, and of a word that is printed with it.
+func (s *shape) include(word string, inner *shape) {
+	s.vocabulary += " " + word + inner.vocabulary
+	s.standalone, s.anyText = s.standalone && inner.standalone, s.anyText || inner.anyText
 }
 
 // hasFields reports whether values are shown field by field.

@@ -32,7 +32,7 @@ type part struct {
 	target   ecs.Entity
 }
 
-func (p part) reflected() reflect.Value { return reflect.NewAt(p.Kind.Type, p.cell.Ptr).Elem() }
+func (p part) reflected() reflect.Value { return p.Kind.Reflected(p.cell) }
 
 // parts yields an entity's components and then its links, each sorted by name.
 func (v view) parts(e ecs.Entity) iter.Seq[part] {
