@@ -32,6 +32,7 @@ func TestInABrowser(t *testing.T) {
 		{"a foreign host name gets nothing", testForeignHost},
 		{"a timeline of 64 workers fits and zooms", testManyWorkers},
 		{"the slider steps back", testSteppingBack},
+		{"a user edits an entity", testEditing},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.test(t, browser) })
 	}
@@ -127,4 +128,31 @@ func testSteppingBack(t *testing.T, browser context.Context) {
 	type wired struct{ Socket *int }
 	r.asProgram(func() error { return ecs.Add(r.world, e, wired{}) })
 	b.await(`text("#notice").includes("Recording has stopped") && text("#notice").includes("Socket") && all("#frames[hidden]").length`)
+}
+
+func testEditing(t *testing.T, browser context.Context) {
+	r, e, _ := newGearRig(t)
+	b := open(browser, r)
+	b.await(`text("#status") === "Paused" && text("#resources")`)
+	b.inspect(e)
+	b.clickOn("#detail .field", "Serial:")
+	b.await(`document.activeElement.id === "editor-value" && document.activeElement.value === "0"`)
+	b.do(chromedp.KeyEvent("-1\r"))
+	b.await(`text("#editor-error").includes("out of the range of uint64")`)
+	b.paste("#editor-value", "18446744073709551615")
+	b.click("#editor-apply")
+	b.await(`text("#detail").includes("Serial:18446744073709551615") && text("#detail").includes('secret:"kept"') && all("#editor[hidden]").length`)
+
+	b.click("#add")
+	b.do(chromedp.KeyEvent("l"))
+	b.await(`all("#editor-value")[0].value.includes("Text") && !all("#editor-value")[0].hidden`)
+	b.paste("#editor-value", `{"Text": "<i class=injected>"}`)
+	b.click("#editor-apply")
+	b.await(`text("#detail").includes("<i class=injected>") && all(".injected").length === 0`)
+	b.click(`[aria-label="Remove gear"]`)
+	b.click("#editor-apply")
+	b.await(`!text("#detail").includes("Serial") && all("#editor[hidden]").length`)
+	b.click("#despawn")
+	b.click("#editor-apply")
+	b.await(`text("#count") === "0" && text("#place").startsWith("No match")`)
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/weft-ecs/weft/scheduler"
 )
 
-const maxControlBytes = 64 << 10
+// maxControlBytes leaves room for an edited value in which every byte is escaped.
+const maxControlBytes = 4 * maxEdited
 
 var sameOrigin http.CrossOriginProtection
 
@@ -87,8 +88,10 @@ func (in *Inspector) control(form url.Values) error {
 		in.history.stop()
 	case "rewind":
 		return in.rewind(form.Get("at"))
+	case "set", "add", "remove", "despawn":
+		return in.edit(action, form)
 	default:
-		return refusal{http.StatusBadRequest, fmt.Sprintf("unknown action %q: use pause, resume, step, enable, disable, record, forget or rewind", action)}
+		return refusal{http.StatusBadRequest, fmt.Sprintf("unknown action %q: use pause, resume, step, enable, disable, record, forget, rewind, set, add, remove or despawn", action)}
 	}
 	return nil
 }

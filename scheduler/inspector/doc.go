@@ -6,7 +6,7 @@
 //   - Serve it: an [Inspector] is an http.Handler, for any path that ends in a slash.
 //   - Let it see the world: call [Inspector.Poll] before each frame.
 //   - Draw the scene: Options.Plot.
-//   - Allow pausing, stepping, stepping back and switching systems off: Options.Control.
+//   - Allow pausing, stepping, stepping back, editing and switching systems off: Options.Control.
 //   - Refuse reads under foreign host names: Options.HostsOnly.
 //
 // Whoever can reach the handler can read the whole world. Serve it on loopback, or behind

@@ -55,6 +55,8 @@ func (in *Inspector) route(w http.ResponseWriter, r *http.Request) error {
 		return in.serveSearch(w, r)
 	case "values":
 		return in.serveValues(w, r)
+	case "json":
+		return in.serveJSON(w, r)
 	case "dots":
 		return in.serveDots(w, r)
 	case "":

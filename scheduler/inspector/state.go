@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/structure"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -130,6 +131,8 @@ type memory struct {
 	Components     []componentMemory `json:"components"`
 	Resources      []value           `json:"resources"`
 	Labels         labels            `json:"labels"`
+	// Addable are the names of the types that are components, or that nothing has used in another way.
+	Addable []string `json:"addable"`
 }
 
 type archetypeMemory struct {
@@ -153,6 +156,11 @@ func (in *Inspector) memory(v view) (memory, error) {
 	m := memory{
 		Bytes: all.Bytes, EntityBytes: all.EntityBytes, ArchetypeCount: len(all.Archetypes),
 		Resources: []value{}, Labels: in.typeLabels(),
+	}
+	for _, t := range v.core.Types.Sorted() {
+		if t.Role == structure.Plain && (t.Component != nil || t.Resource.Len() == 0 && t.Events == nil) {
+			m.Addable = append(m.Addable, t.Name)
+		}
 	}
 	for p := range v.resources {
 		m.Resources = append(m.Resources, v.describeValue(p, m.Labels))

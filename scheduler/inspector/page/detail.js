@@ -2,6 +2,7 @@
 
 import { recall, remember } from "./address.js";
 import { byId, h, render } from "./dom.js";
+import { add, despawn } from "./editor.js";
 import { notify } from "./notice.js";
 import { currentRun, getJSON, onNewRun, viewed } from "./server.js";
 import { showValue } from "./value.js";
@@ -44,6 +45,8 @@ function showDetail(entity) {
   render(byId("selected"), id, entity.disabled && " disabled", remembered && " despawned; the last values seen");
   byId("detail-panel").classList.toggle("alive", !dead);
   byId("detail").classList.toggle("off", remembered);
+  byId("add").onclick = () => add(id, values);
+  byId("despawn").onclick = () => despawn(id);
   showChanges(entity);
   if (remembered) return;
   lastAlive = dead || viewed() ? null : id;

@@ -2,6 +2,7 @@
 
 import { onSelect, refreshDetail, select, selected } from "./detail.js";
 import { byId, render, showOverflow } from "./dom.js";
+import { offerTypes } from "./editor.js";
 import { showFrames, stepBack, stepForward } from "./frames.js";
 import { showGraph } from "./graph.js";
 import { showHistory } from "./history.js";
@@ -83,6 +84,7 @@ const refreshMemory = repeat(() => 1000, async () => {
   const memory = await getJSON("memory");
   showMemory(memory, filterBy);
   offerComponents(memory.components ?? [], memory.labels);
+  offerTypes(memory.addable ?? [], memory.labels);
   showOverflow();
 });
 
