@@ -6,6 +6,7 @@
 //
 //   - Entities: [Spawn1] to [Spawn8], [List.Spawn], [Instantiate], [Clone], [List.Despawn], [List.SetEntityEnabled].
 //   - Components: [Add], [Remove], [SetEnabled].
+//   - Parcels: [Pack], [Unpack].
 //   - Bundles: [SpawnBundle], [SpawnBundleBatch], [AddBundle], [RemoveBundle], [InstantiateWith].
 //   - Links: [SetParent], [Relate], [Unrelate].
 //   - Resources: [SetResource], [RemoveResource].

@@ -28,7 +28,7 @@ func CloneWith[T any](clone func(T) T) ComponentOption {
 	}}
 }
 
-// TranslateWith has prefabs and [Clone] call visit on each new copy of a T, which needs [CloneWith] too.
+// TranslateWith has prefabs, [Clone] and [Unpack] call visit on each new copy of a T, which needs [CloneWith] too.
 // visit replaces each entity behind the copy's pointers by what translate returns for it, so that references
 // to the original's family lead to the copy's. Entities elsewhere in T are translated without it.
 func TranslateWith[T any](visit func(v *T, translate func(Entity) Entity)) ComponentOption {
@@ -50,7 +50,7 @@ func TranslateWith[T any](visit func(v *T, translate func(Entity) Entity)) Compo
 func Aliased() ComponentOption { return setting(func(o *structure.Options) { o.Aliased = true }) }
 
 // Transient keeps a type's values out of snapshots, checksums and saves, which suits
-// handles to windows, connections and caches. Prefabs and [Clone] skip the type.
+// handles to windows, connections and caches. Prefabs, [Clone] and [Pack] skip the type.
 //
 // A transient resource is untouched by [World.Restore] and [World.Load]. Which entities have a
 // transient component or link is still part of the state, because it decides the order of rows:

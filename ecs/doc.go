@@ -14,7 +14,7 @@
 //   - Notice changes: [Added], [Changed], [NewRemovalReader], [OnAdd], [OnRemove]; for clients, [ChangesSince].
 //   - Switch things off: [SetEnabled], [World.SetEntityEnabled].
 //   - Link entities: [SetParent], [Children], [Relate], [Sources], [Targets].
-//   - Copy entities: [Clone], [NewPrefab], [Instantiate], [InstantiateWith].
+//   - Copy entities: [Clone], [NewPrefab], [Instantiate], [InstantiateWith]. To another world or process: [Pack], [Unpack].
 //   - Hold other data: [SetResource], [NewEventWriter], [NewEventReader], [Share].
 //   - Turn time back: [World.Snapshot], [World.Restore], [OnRestore]. Compare worlds: [World.Checksum], [Diff].
 //   - Keep a world: [World.Save], [World.Load], [Migrate]. For types with pointers: [CloneWith], [Aliased], [Transient].

@@ -7,7 +7,7 @@ import (
 	"github.com/weft-ecs/weft/internal/persist"
 )
 
-// The errors of [World.Load].
+// The errors of [World.Load], and of [Unpack] for a parcel.
 var (
 	// ErrNotSave means that the input is empty, or a file of another kind.
 	ErrNotSave error
@@ -47,7 +47,7 @@ func (w *World) Load(src io.Reader) error {
 	return w.restored.Around("Load", func() error { return w.persist.Load(&w.core, src) })
 }
 
-// Migrate lets [World.Load] read a type that has changed. Old declares the fields as they were
+// Migrate lets [World.Load] and [Unpack] read a type that has changed. Old declares the fields as they were
 // saved, and convert runs for each component, resource, event or link of that type. Its error
 // fails the load. name is what the type was saved under, or "" for the name that New has now.
 //
@@ -61,6 +61,6 @@ func Migrate[Old, New any](w *World, name string, convert func(Old) (New, error)
 	persist.Migrate(&w.persist, &w.core, name, convert)
 }
 
-// DiscardOnLoad lets [World.Load] drop all that was saved under a type's name.
+// DiscardOnLoad lets [World.Load] and [Unpack] drop all that was saved under a type's name.
 // The entities that had such a component stay.
 func DiscardOnLoad(w *World, name string) { w.persist.DiscardOnLoad(&w.core, name) }

@@ -41,6 +41,7 @@ func otherScope(scope Scope) *core.Scope { return core.ScopeOf(scope) }
 func NewWorld() *World {
 	w := new(World)
 	w.core.Init()
+	w.core.Outer = w
 	w.handle = core.NewHandle(&w.core.Scope)
 	return w
 }

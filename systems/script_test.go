@@ -84,6 +84,18 @@ func TestCloneOfARunningScriptStartsOnItsOwn(t *testing.T) {
 	th.play("start a1, update a2, update a2")
 }
 
+func TestAnUnpackedScriptStartsEvenIfItGetsTheIdOfItsOriginal(t *testing.T) {
+	here, there := newTheater(t), newTheater(t)
+	a := newActor(here.w, "a")
+	here.play("start a0, update a1")
+	there.play("")
+	if roots := must(ecs.Unpack(there.w, must(ecs.Pack(here.w, nil, a)))); roots[0] != a {
+		t.Fatalf("the copy of %v is %v", a, roots[0])
+	}
+	there.play("start a1, update a2")
+	there.play("update a3")
+}
+
 func TestScriptsCarryOnAfterALoad(t *testing.T) {
 	th, other := newTheater(t), newTheater(t)
 	newActor(th.w, "a")

@@ -89,6 +89,13 @@ func (k *Kind) KeepTransient(restored, current Cell) {
 // Separate completes shallow copies of all values as their policy says.
 func (v *Vector) Separate() error { return v.Kind.Separate(Cell{v.data}, v.len) }
 
+// Translate is Kind.Translate for all values.
+func (v *Vector) Translate(f func(entity.ID) entity.ID) {
+	if plan := v.Kind.Ruled(); plan.HasEntities() {
+		plan.MapEntitiesOfAll(v.data, v.len, f)
+	}
+}
+
 // CopyFrom makes v a copy, by the policy of k, of src's values of that kind.
 func (v *Vector) CopyFrom(k *Kind, src *Vector) error {
 	v.Reset(k)

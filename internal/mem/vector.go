@@ -96,8 +96,11 @@ func (v *Vector) Extend() Cell {
 	return v.At(v.len - 1)
 }
 
-// Zeroed gives a new vector n zero values, and returns the first.
+// Zeroed gives an empty vector n zero values, and returns the first.
 func (v *Vector) Zeroed(n int) unsafe.Pointer {
+	if n > 0 && n <= v.cap {
+		v.Kind.Clear(v.data, n)
+	}
 	v.Reserve(n)
 	v.len = n
 	return v.data

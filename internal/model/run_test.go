@@ -63,6 +63,7 @@ type run struct {
 	queries  []*query
 	versions versions
 	saves    [2]*save
+	parcels  []*parcel
 	hooks    int
 
 	// What sets this run apart. Fast paths need features to be unused, so each run leaves some out.
@@ -142,7 +143,7 @@ var actions = []struct {
 	do     func(*run)
 }{
 	{26, (*run).callOne}, {12, (*run).callBatch}, {12, (*run).applyList}, {20, (*run).visitQuery}, {3, (*run).visitTypeQuery},
-	{3, (*run).changeHooks}, {1, (*run).makePrefab}, {4, (*run).resize},
+	{3, (*run).changeHooks}, {1, (*run).makePrefab}, {2, (*run).packParcel}, {2, (*run).unpackParcel}, {4, (*run).resize},
 	{3, (*run).nextVersion}, {3, (*run).askForChanges}, {2, (*run).readRemovals}, {2, (*run).sendAndRead},
 	{3, (*run).inspect}, {1, (*run).checkShared}, {1, (*run).checkMemory}, {4, (*run).checkAll},
 	{1, (*run).takeSnapshot}, {1, (*run).rollBack}, {1, (*run).compareTwins},

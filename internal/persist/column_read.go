@@ -37,35 +37,64 @@ func (in input) column(to target, n uint64) (out mem.Vector) {
 			}
 		}
 		return out
-	case out.Kind == nil || out.Kind.Policy.Transient:
+	}
+	in.values(in.readingOf(to, schema), n, &out)
+	return out
+}
+
+// A columnReading says how the values of one schema reach their target.
+type columnReading struct {
+	name string
+	*value.Reading
+	// migration has no kind if the values are passed over.
+	migration
+}
+
+// readingOf returns the reading of a schema for a target, or fails the input.
+func (in input) readingOf(to target, schema *value.Schema) columnReading {
+	if to.kind == nil || to.kind.Policy.Transient {
 		passOver, _, _ := schema.Match(nil)
-		in.Values(passOver, n, nil)
-		if out.Kind != nil && in.Err() == nil {
-			out.Zeroed(int(n))
-		}
-		return out
+		return columnReading{name: to.name, Reading: passOver}
 	}
 	reading, m, err := to.choose(schema, in.nested)
 	if err != nil {
 		in.mismatch("%q: %w: add a migration with ecs.Migrate", to.name, err)
-		return out
 	}
-	saved := mem.Vector{Kind: m.from}
-	in.Values(reading, n, saved.Zeroed)
+	return columnReading{to.name, reading, m}
+}
+
+// values reads n values into an empty vector of the target's kind, which is nil if they are discarded.
+func (in input) values(r columnReading, n uint64, out *mem.Vector) {
+	switch {
+	case in.Err() != nil:
+	case r.from == nil:
+		in.Values(r.Reading, n, nil)
+		if out.Kind != nil && in.Err() == nil {
+			out.Zeroed(int(n))
+		}
+	case r.convert == nil:
+		in.Values(r.Reading, n, out.Zeroed)
+	default:
+		in.migrated(r, n, out)
+	}
 	if in.Err() != nil {
-		return out
+		*out = mem.Vector{Kind: out.Kind}
 	}
-	if m.convert == nil {
-		return saved
+}
+
+func (in input) migrated(r columnReading, n uint64, out *mem.Vector) {
+	saved := mem.Vector{Kind: r.from}
+	in.Values(r.Reading, n, saved.Zeroed)
+	if in.Err() != nil {
+		return
 	}
 	out.Zeroed(saved.Len())
 	for i := range saved.Len() {
-		if err := m.convert(out.At(i), saved.At(i)); err != nil {
-			in.mismatch("migrating %q from %v: %w", to.name, m.from.Type, err)
-			return mem.Vector{Kind: to.kind}
+		if err := r.convert(out.At(i), saved.At(i)); err != nil {
+			in.mismatch("migrating %q from %v: %w", r.name, r.from.Type, err)
+			return
 		}
 	}
-	return out
 }
 
 // choose returns the one of today's type and its migrations that fits a schema best.

@@ -9,5 +9,6 @@
 //   - load.go, load_unknown.go, store_read.go, column_read.go: reading and checking a save.
 //   - contents.go: a save that is read without a world.
 //   - target.go: which type takes what was saved under a name, migrations included.
+//   - parcel.go, parcel_pack.go, parcel_read.go, parcel_build.go: some entities as bytes, and back in any world.
 //   - diff.go, store_diff.go: the first difference between two worlds.
 package persist

@@ -34,7 +34,7 @@ func (p *State) Load(w *core.World, src io.Reader) error {
 	if err := in.Err(); err != nil && !errors.Is(err, value.ErrMismatch) {
 		return err
 	}
-	if err := errors.Join(in.unknown.err(state), in.Err()); err != nil {
+	if err := errors.Join(in.unknown.err("Load", state), in.Err()); err != nil {
 		return err
 	}
 	work := p.takeWorkspace()
@@ -57,7 +57,7 @@ func (p *State) readTypes(w *core.World, in input) (types []typeState, dropped m
 		to, err := p.savedTarget(w, name)
 		to = in.resolve(name, to, err)
 		if other, repeated := takenFrom[to.t]; repeated {
-			in.mismatch("it holds both %q and %q, which would both become %v", other, name, to.kind.Type)
+			in.mismatch(twoForOne, other, name, to.kind.Type)
 		}
 		if state := readType(in, to, present); to.t != nil {
 			takenFrom[to.t] = name

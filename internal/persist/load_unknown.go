@@ -47,8 +47,8 @@ func (u *unknownType) noteColumn(schema *value.Schema) {
 	}
 }
 
-// err returns the error that names the types that the world must know, or nil.
-func (all unknownTypes) err(saved []counters.Counter) error {
+// err returns the error that names the types that the world must know before a call, or nil.
+func (all unknownTypes) err(call string, saved []counters.Counter) error {
 	for _, c := range saved {
 		// Events that have all been read leave only their hash, which transient ones do not have.
 		if name, ok := strings.CutPrefix(c.Name, "events/"); ok && all[name] != nil {
@@ -64,8 +64,8 @@ func (all unknownTypes) err(saved []counters.Counter) error {
 	if names == nil {
 		return nil
 	}
-	return fmt.Errorf("%w: it holds %s, which this world does not know: before Load, register each type "+
-		"(with ecs.Name if it was renamed), or call ecs.Migrate or ecs.DiscardOnLoad", value.ErrMismatch, strings.Join(names, ", "))
+	return fmt.Errorf("%w: it holds %s, which this world does not know: before %s, register each type "+
+		"(with ecs.Name if it was renamed), or call ecs.Migrate or ecs.DiscardOnLoad", value.ErrMismatch, strings.Join(names, ", "), call)
 }
 
 // withoutCursorsOf returns the counters without the cursors on the events and removals of some types.

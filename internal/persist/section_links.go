@@ -70,7 +70,7 @@ func (s linkSection) keep(in input, t *SavedType) {
 }
 
 func notRelation(t *structure.Type) error {
-	return fmt.Errorf("%w: %q was saved as a relation: register it with ecs.Relation() before Load", value.ErrMismatch, t.Name)
+	return fmt.Errorf("%w: %q was saved as a relation: first register it with ecs.Relation()", value.ErrMismatch, t.Name)
 }
 
 // These are the reasons for which links are refused.

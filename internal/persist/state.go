@@ -15,6 +15,8 @@ import (
 type State struct {
 	migrations []migration
 	work       *workspace
+	packer     *packer
+	unpacker   *unpacker
 }
 
 // workspace is the working memory of snapshots and checksums.
@@ -29,17 +31,20 @@ type workspace struct {
 
 // takeWorkspace lends the working memory to one call, which gives it back only if it returns.
 // So neither a panic in users' code nor a call from there can leave another call with memory in disorder.
-func (p *State) takeWorkspace() *workspace {
-	work := p.work
-	p.work = nil
+func (p *State) takeWorkspace() *workspace { return take(&p.work) }
+
+// take empties a field that holds working memory, and returns that or else new memory.
+func take[T any](kept **T) *T {
+	work := *kept
+	*kept = nil
 	if work == nil {
-		work = new(workspace)
+		work = new(T)
 	}
 	return work
 }
 
 // Shrink frees the working memory.
-func (p *State) Shrink() { p.work = nil }
+func (p *State) Shrink() { p.work, p.packer, p.unpacker = nil, nil, nil }
 
 // failed names the call in an error, and leaves nil as it is.
 func failed(call string, err error) error {

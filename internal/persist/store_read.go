@@ -77,11 +77,11 @@ func (in input) componentList(find func(string) target) (saved []savedComponent)
 		if c := to.component; c != nil {
 			switch other, repeated := taken[c]; {
 			case repeated:
-				in.mismatch("it holds both %q and %q, which would both become %v", other, name, to.kind.Type)
+				in.mismatch(twoForOne, other, name, to.kind.Type)
 			case traits.Sparse != c.Traits().Sparse:
 				in.mismatch("%q was saved with Sparse %v: register it the same way", name, traits.Sparse)
 			case traits.Toggled && !c.Traits().Toggled:
-				in.mismatch("%q was saved with enable flags: register it with ecs.Toggled()", name)
+				in.mismatch(notToggled, name)
 			}
 			taken[c] = name
 		}

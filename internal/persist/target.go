@@ -146,11 +146,21 @@ func componentTarget(w *core.World, name string, find finder) (target, error) {
 	switch {
 	case to.t == nil:
 	case to.t.Role != structure.Plain:
-		err = fmt.Errorf("%w: %q was saved as a component, and is now a relation", value.ErrMismatch, name)
+		err = notComponent(name)
 	default:
 		to.component = w.ComponentOf(to.t)
 	}
 	return to, err
+}
+
+// These are reasons why a target does not fit what was saved.
+const (
+	twoForOne  = "it holds both %q and %q, which would both become %v"
+	notToggled = "%q was saved with enable flags: register it with ecs.Toggled()"
+)
+
+func notComponent(name string) error {
+	return fmt.Errorf("%w: %q was saved as a component, and is now a relation", value.ErrMismatch, name)
 }
 
 // linkListTarget returns where a relation's lists on one side go.

@@ -33,7 +33,7 @@ func NewReader(src io.Reader) *Reader {
 	case err != nil:
 		r.err = readError(err)
 	case version > Version:
-		r.err = fmt.Errorf("%w: it has version %d and this program reads up to %d: upgrade Weft", ErrVersion, version, Version)
+		r.err = newerVersion(version, Version)
 	}
 	r.hash = xxh3.Hash(header)
 	return r
@@ -106,6 +106,10 @@ func (r *Reader) buffer(size int) []byte {
 	block := r.spare[last]
 	r.spare = r.spare[:last]
 	return block[:size]
+}
+
+func newerVersion(version, newest uint32) error {
+	return fmt.Errorf("%w: it has version %d and this program reads up to %d: upgrade Weft", ErrVersion, version, newest)
 }
 
 func readError(err error) error {

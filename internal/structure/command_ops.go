@@ -24,6 +24,8 @@ const (
 	opAddBundle
 	opRemoveBundle
 	opInstantiateWith
+	opPack
+	opUnpack
 	opFill      // This gives an entity that a hook has spawned its values.
 	opBuild     // This makes an entity that a hook has spawned the root of a prefab's copy.
 	opBuildWith // This is opBuild with a bundle for the root.
@@ -106,6 +108,9 @@ func init() {
 		opAddBundle:       {name: "AddBundle", target: live, bundled: true, hasValue: true, translated: true, applyOne: applyAddBundle},
 		opRemoveBundle:    {name: "RemoveBundle", target: live, bundled: true, applyOne: applyRemoveBundle},
 		opInstantiateWith: {name: "InstantiateWith", bundled: true, hasValue: true, translated: true, hasExtra: true, applyOne: applyInstantiate},
+
+		opPack:   {name: "Pack", other: unchecked, hasExtra: true, applyOne: applyParcelStep},
+		opUnpack: {name: "Unpack", hasExtra: true, applyOne: applyParcelStep},
 
 		opFill:      {name: "Spawn", target: live, fills: true, bundled: true, hasValue: true, applyOne: applyFill},
 		opBuild:     {name: "Instantiate", target: unchecked, other: unchecked, fills: true, hasExtra: true, applyOne: applyBuild},

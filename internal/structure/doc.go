@@ -5,6 +5,7 @@
 //   - registry.go, register.go, arrivals.go: the types that a world knows, and how it comes to know them.
 //   - components.go, spawn.go, despawn*.go, enable.go: direct structural calls.
 //   - bundle*.go: structs whose fields are components. prefab*.go: copies of families.
+//   - parcel.go: what package persist needs to pack and unpack families, and the commands for that.
 //   - hierarchy.go, relation.go: likewise for links, over package links.
 //   - named.go, named_calls.go: types that are found or defined by name, and the calls and commands that take one.
 //   - hooks*.go, channel.go: who is told of a change, and what hooks call for in turn.

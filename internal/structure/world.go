@@ -45,6 +45,8 @@ type World struct {
 	History   history.History
 	// InFrame is set while a scheduler runs a frame.
 	InFrame atomic.Bool
+	// Outer is the ecs.World that holds this one.
+	Outer any
 
 	scripts           []*Type // These are the types that have an Unseen counter.
 	policies          mem.Policies

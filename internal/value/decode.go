@@ -30,6 +30,8 @@ type Decoder struct {
 	levels int
 	// kept is the column that Keep is checking, or nil.
 	kept *Column
+	// own is the source after Reset.
+	own bytesSource
 }
 
 // A sharedValue is an Interned value of the save, with what it has been read as.
@@ -42,10 +44,31 @@ type sharedValue struct {
 // NewDecoder returns a Decoder that reads from src.
 func NewDecoder(src Source) *Decoder { return &Decoder{input: input{src: src}, zones: zones{}} }
 
+// Reset makes d a new Decoder of Bytes(data, damaged). It works on the zero Decoder too.
+func (d *Decoder) Reset(data []byte, damaged error) {
+	known := d.zones
+	if known == nil || len(known) > 0 {
+		known = zones{}
+	}
+	*d = Decoder{zones: known, own: bytesSource{data, damaged}}
+	d.src = &d.own
+	d.nextPiece()
+}
+
 // Schema reads what Encoder.Describe wrote. It returns nil if there is no schema, or on failure.
 func (d *Decoder) Schema() *Schema {
 	d.shared = nil
-	described := d.Bytes(d.Uint())
+	return d.Parse(d.Bytes(d.Uint()))
+}
+
+// Description is Schema without Parse, for a caller that may know the result. See View for how long that is good.
+func (d *Decoder) Description() []byte {
+	d.shared = nil
+	return d.View(d.Uint())
+}
+
+// Parse returns the schema of a description, or nil if that is empty, or on failure.
+func (d *Decoder) Parse(described []byte) *Schema {
 	if len(described) == 0 {
 		return nil
 	}

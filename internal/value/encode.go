@@ -84,7 +84,7 @@ func (e *Encoder) Describe(p *Plan) {
 		described, err = p.description()
 		e.Fail(err)
 	}
-	e.Text(string(described))
+	e.gathered(append(binary.AppendUvarint(e.buf, uint64(len(described))), described...))
 }
 
 // Fail records err, unless something failed before.

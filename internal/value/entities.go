@@ -13,58 +13,92 @@ import (
 // Of map keys that become equal, a changed one replaces one that is not, and the one
 // that held the greater entities replaces the others. It allocates only for maps and Interned values.
 func (p *Plan) MapEntities(at unsafe.Pointer, f func(entity.ID) entity.ID) {
-	_, _ = p.mapEntities(at, f, trail{})
+	_, _ = p.mapEntities(at, mapping{f: f}, trail{})
 }
 
-func (p *Plan) mapEntities(at unsafe.Pointer, f func(entity.ID) entity.ID, t trail) (changed bool, err error) {
+// MapEntitiesOfAll is MapEntities for n consecutive values. It interns the replacement of each Interned value only once,
+// because that takes as long as the value's strings are.
+func (p *Plan) MapEntitiesOfAll(base unsafe.Pointer, n int, f func(entity.ID) entity.ID) {
+	_, _ = p.mapEntitiesOfRun(base, n, mapping{f, new(replacements)}, trail{})
+}
+
+// A mapping is the replacing of entities by a function.
+type mapping struct {
+	f    func(entity.ID) entity.ID
+	memo *replacements // This may be nil.
+}
+
+// replacements maps what some Interned values held to the address of an Interned of what they hold now.
+type replacements struct {
+	byHeld map[unsafe.Pointer]unsafe.Pointer
+}
+
+// intern makes the Interned at at hold the value at changed.
+func (r *replacements) intern(p *Plan, at, changed unsafe.Pointer) {
+	if r == nil {
+		p.interner.intern(at, changed)
+		return
+	}
+	held := p.held(at)
+	if r.byHeld == nil {
+		r.byHeld = map[unsafe.Pointer]unsafe.Pointer{}
+	}
+	if r.byHeld[held] == nil {
+		r.byHeld[held] = p.alloc()
+		p.interner.intern(r.byHeld[held], changed)
+	}
+	*as[unsafe.Pointer](at) = *as[unsafe.Pointer](r.byHeld[held])
+}
+
+func (p *Plan) mapEntities(at unsafe.Pointer, m mapping, t trail) (changed bool, err error) {
 	for i := 0; i < len(p.entitySteps) && err == nil; i++ {
 		s := &p.entitySteps[i]
 		part, at := s.plan, advance(at, s.offset)
 		var hit bool
 		switch {
 		case part.rule.MapEntities != nil:
-			hit, err = part.mapEntitiesByRule(at, f, t)
+			hit, err = part.mapEntitiesByRule(at, m, t)
 		case part.kind == kindNumber:
 			id := as[entity.ID](at)
-			to := f(*id)
+			to := m.f(*id)
 			if to != *id {
 				*id, hit = to, true
 			}
 		case part.kind == kindArray:
-			hit, err = part.elem.mapEntitiesOfRun(at, part.typ.Len(), f, t)
+			hit, err = part.elem.mapEntitiesOfRun(at, part.typ.Len(), m, t)
 		case part.kind == kindInterned:
 			held := part.elem.duplicate(part.held(at))
-			hit, err = part.elem.mapEntities(held, f, t)
+			hit, err = part.elem.mapEntities(held, m, t)
 			if hit {
-				part.interner.intern(at, held)
+				m.memo.intern(part, at, held)
 			}
 		default:
-			hit, err = part.mapEntitiesOfCollection(at, f, t)
+			hit, err = part.mapEntitiesOfCollection(at, m, t)
 		}
 		changed = changed || hit
 	}
 	return changed, err
 }
 
-func (p *Plan) mapEntitiesOfRun(base unsafe.Pointer, n int, f func(entity.ID) entity.ID, t trail) (changed bool, err error) {
+func (p *Plan) mapEntitiesOfRun(base unsafe.Pointer, n int, m mapping, t trail) (changed bool, err error) {
 	for i := 0; i < n && err == nil; i++ {
 		var hit bool
-		hit, err = p.mapEntities(p.nth(base, i), f, t)
+		hit, err = p.mapEntities(p.nth(base, i), m, t)
 		changed = changed || hit
 	}
 	return changed, err
 }
 
-func (p *Plan) mapEntitiesOfCollection(at unsafe.Pointer, f func(entity.ID) entity.ID, t trail) (bool, error) {
+func (p *Plan) mapEntitiesOfCollection(at unsafe.Pointer, m mapping, t trail) (bool, error) {
 	t, err := t.into(p, at)
 	if err != nil {
 		return false, err
 	}
 	if p.kind == kindSlice {
 		base, n := sliceAt(at)
-		return p.elem.mapEntitiesOfRun(base, n, f, t)
+		return p.elem.mapEntitiesOfRun(base, n, m, t)
 	}
-	return p.mapEntitiesOfMap(at, f, t)
+	return p.mapEntitiesOfMap(at, m, t)
 }
 
 // A mappedEntry is a map's entry after its entities have been replaced.
@@ -74,17 +108,17 @@ type mappedEntry struct {
 	oldIDs []entity.ID
 }
 
-func (p *Plan) mapEntitiesOfMap(at unsafe.Pointer, f func(entity.ID) entity.ID, t trail) (changed bool, err error) {
+func (p *Plan) mapEntitiesOfMap(at unsafe.Pointer, m mapping, t trail) (changed bool, err error) {
 	var entries []mappedEntry
 	var oldIDs []entity.ID
 	noting := func(id entity.ID) entity.ID {
 		oldIDs = append(oldIDs, id)
-		return f(id)
+		return m.f(id)
 	}
 	err = p.entries(at, func(key, elem unsafe.Pointer) error {
 		oldIDs = oldIDs[:0]
-		keyHit, _ := p.key.mapEntities(key, noting, t) // A key holds no slice or map, so this cannot fail.
-		elemHit, err := p.elem.mapEntities(elem, f, t)
+		keyHit, _ := p.key.mapEntities(key, mapping{noting, m.memo}, t) // A key holds no slice or map, so this cannot fail.
+		elemHit, err := p.elem.mapEntities(elem, m, t)
 		entry := mappedEntry{key: p.key.duplicate(key), elem: p.elem.duplicate(elem)}
 		if keyHit {
 			entry.oldIDs = slices.Clone(oldIDs)
@@ -99,10 +133,10 @@ func (p *Plan) mapEntitiesOfMap(at unsafe.Pointer, f func(entity.ID) entity.ID, 
 	// Keys that are now equal differed only in their entities, so this order decides which one stays.
 	slices.SortFunc(entries, func(a, b mappedEntry) int { return slices.Compare(a.oldIDs, b.oldIDs) })
 	// The map is filled anew, because an entry whose key holds a NaN can be neither deleted nor replaced.
-	m := p.reflected(at)
-	m.Clear()
+	own := p.reflected(at)
+	own.Clear()
 	for _, entry := range entries {
-		m.SetMapIndex(p.key.reflected(entry.key), p.elem.reflected(entry.elem))
+		own.SetMapIndex(p.key.reflected(entry.key), p.elem.reflected(entry.elem))
 	}
 	return true, nil
 }

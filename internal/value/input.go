@@ -136,6 +136,16 @@ func (in *input) Bytes(n uint64) []byte {
 	return data
 }
 
+// View is Bytes, but may return the source's own memory. If that source is not from Bytes, it is good only until the next read.
+func (in *input) View(n uint64) []byte {
+	if n > uint64(len(in.rest)) {
+		return in.Bytes(n)
+	}
+	data := in.rest[:n:n]
+	in.rest = in.rest[n:]
+	return data
+}
+
 // Text reads a length and a string.
 func (in *input) Text() string {
 	n := in.Uint()

@@ -131,8 +131,8 @@ func (p *Plan) KeepTransient(dst, src unsafe.Pointer) {
 }
 
 // mapEntitiesByRule is mapEntities for a plan whose rule has a function for that.
-func (p *Plan) mapEntitiesByRule(at unsafe.Pointer, f func(entity.ID) entity.ID, t trail) (bool, error) {
+func (p *Plan) mapEntitiesByRule(at unsafe.Pointer, m mapping, t trail) (bool, error) {
 	// What the function changes lies behind pointers, so the value itself stays the same.
-	p.rule.MapEntities(at, f)
-	return p.base.mapEntities(at, f, t)
+	p.rule.MapEntities(at, m.f)
+	return p.base.mapEntities(at, m, t)
 }

@@ -78,11 +78,11 @@ var (
 	// typeFilters make a filter on a type that is known only at run time.
 	typeFilters = names(`ecs.Type.(With|Without|Added|Changed|WithDisabled)`)
 	// recordable functions take the world, and have a twin of the same name in commands.
-	recordable = names(`ecs.((Spawn|Add|Remove)(Bundle)?(Batch)?|Relate|Unrelate|SetParent|Instantiate(With)?|Clone)`,
+	recordable = names(`ecs.((Spawn|Add|Remove)(Bundle)?(Batch)?|Relate|Unrelate|SetParent|Instantiate(With)?|Clone|Unpack)`,
 		`ecs.World.(Spawn|Despawn|DespawnBatch|SetEntityEnabled)`)
 	// betweenStages functions take the world, and are refused while systems run.
 	betweenStages = names(`ecs.(Type.)?(New(Query|TypeQuery|EventReader|EventWriter|RemovalReader|Prefab)|On(Add|Remove|Relate|Unrelate))`,
-		`ecs.(Register|Reserve|Migrate|DiscardOnLoad|Define|Unpack)`, `commands.List.Apply`,
+		`ecs.(Register|Reserve|Migrate|DiscardOnLoad|Define|Pack)`, `commands.List.Apply`,
 		`ecs.World.(Seal|Checksum|Shrink|ReserveEntities|NextVersion|KeepVersions|Components|Resources|Memory)`,
 		`scheduler.(New(Sum|Min|Max|Append|Reducer|MailReader|MailWriter)?|RunOnce)`)
 	// betweenFrames methods of a world or a scheduler are refused even in its exclusive systems.
@@ -100,7 +100,7 @@ var (
 	copying  = names(`ecs.(Get|GetRelation|GetResource|Lookup.Get)`)
 	mutating = names(`ecs.Mut(Relation|Resource)?`)
 	// ordered functions have another effect when they are called in another order.
-	ordered = names(`(ecs|commands).((Spawn|Add|Remove)(Bundle)?(Batch)?|Relate|SetParent|Instantiate(With)?|Clone)`,
+	ordered = names(`(ecs|commands).((Spawn|Add|Remove)(Bundle)?(Batch)?|Relate|SetParent|Instantiate(With)?|Clone|Unpack)`,
 		`(ecs.World|commands.List).(Spawn|Despawn|DespawnBatch)`, `(ecs.Type|commands.List).(Add|Remove|Relate)`,
 		`(ecs.EventWriter|scheduler.MailWriter).Send`)
 	// storing functions keep their last argument as it is, with any placeholder in it.

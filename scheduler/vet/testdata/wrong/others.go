@@ -47,6 +47,8 @@ func bundles(w *ecs.World, prefab *ecs.Prefab, bodies map[int]Body) System {
 	return System{Uses: Uses{ecs.WriteResource[Target]()}, Run: func(job *Job) error {
 		ecs.SpawnBundle(w, Body{})             // want `use commands.SpawnBundle with job.Commands\(\)`
 		ecs.InstantiateWith(w, prefab, Body{}) // want `use commands.InstantiateWith`
+		parcel, _ := ecs.Pack(w, nil)          // want `calls Pack, which is refused while systems run`
+		ecs.Unpack(w, parcel)                  // want `use commands.Unpack`
 		spawned := commands.SpawnBundle(job.Commands(), Body{})
 		ecs.SetResource(job, Target{spawned}) // want `stores a placeholder`
 		for _, body := range bodies {         // want `order`
