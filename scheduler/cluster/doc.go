@@ -1,0 +1,3 @@
+// Package cluster runs worlds on many machines, and rebuilds them from a
+// checkpoint and a journal of inputs when a machine fails.
+package cluster
