@@ -87,6 +87,12 @@ func (e *Encoder) Describe(p *Plan) {
 	e.gathered(append(binary.AppendUvarint(e.buf, uint64(len(described))), described...))
 }
 
+// Reset forgets all that was written and any failure, so that what follows can be read alone.
+func (e *Encoder) Reset() {
+	clear(e.table)
+	e.buf, e.err = e.buf[:0], nil
+}
+
 // Fail records err, unless something failed before.
 func (e *Encoder) Fail(err error) {
 	if e.err == nil {
