@@ -13,6 +13,7 @@ func inlineHotPaths(w *World, e Entity, q *Query1[int], events *EventWriter[int]
 	_, _ = NewLookup[int](w).Get(e)
 	_, _ = Mut[int](w, e), Has[int](w, e)
 	_, _ = SetEnabled[int](w, e, true), Enabled[int](w, e)
+	_, _ = TargetAt[int](w, e, 0), TargetCount[int](w, e)
 	_, _ = q.Get(w, e)
 	q.Each(w, func(Entity, *int) {})
 	q.Chunks(w, func([]Entity, []int) {})

@@ -47,3 +47,27 @@ func Targets[R any](scope Scope, source Entity) iter.Seq[Entity] {
 func Sources[R any](scope Scope, target Entity) iter.Seq[Entity] {
 	return func(yield func(Entity) bool) { core.Linked[Entity, R](scope, target.id, links.Incoming, yield) }
 }
+
+// TargetCount returns how many entities [Targets] yields, in constant time. It needs the same declaration.
+//
+// The first call of this or of [TargetAt] builds an index, in time that follows the number of R's links and of entities.
+// So does the first after a Restore, a Load or a Shrink. The index is no part of the world's state.
+func TargetCount[R any](scope Scope, source Entity) int {
+	return core.LinkCount[R](scope, source.id, links.Outgoing)
+}
+
+// TargetAt returns the entity that [Targets] yields at position k, from 0. It panics unless k is below [TargetCount].
+// It takes constant time, except that the first call after removals lists anew the links of each source that has lost some.
+func TargetAt[R any](scope Scope, source Entity, k int) Entity {
+	return Entity{core.LinkedAt[R](scope, source.id, links.Outgoing, k)}
+}
+
+// SourceCount is [TargetCount] in the other direction.
+func SourceCount[R any](scope Scope, target Entity) int {
+	return core.LinkCount[R](scope, target.id, links.Incoming)
+}
+
+// SourceAt is [TargetAt] in the other direction.
+func SourceAt[R any](scope Scope, target Entity, k int) Entity {
+	return Entity{core.LinkedAt[R](scope, target.id, links.Incoming, k)}
+}

@@ -3,6 +3,7 @@ package core
 import (
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/misuse"
 )
 
 // Parent returns an entity's parent, or zero.
@@ -71,4 +72,31 @@ func Linked[E, R any](scoped Scoped, id ID, side links.Side, yield func(E) bool)
 	loop := s.scratch.takeLoop()
 	loop.BeginLinks(r, side, id)
 	yieldLoop(s.scratch, loop, yield)
+}
+
+// LinkCount returns the number of an entity's links on a side.
+func LinkCount[R any](scoped Scoped, id ID, side links.Side) int {
+	if r := relation[R](ScopeOf(scoped), mayAsk); r != nil {
+		return r.Count(side, id)
+	}
+	return 0
+}
+
+// LinkedAt returns the entity that Linked yields at position k. It panics if there is none.
+func LinkedAt[R any](scoped Scoped, id ID, side links.Side, k int) ID {
+	if r := relation[R](ScopeOf(scoped), mayAsk); r != nil {
+		if partner := r.PartnerAt(side, id, k); partner != 0 {
+			return partner
+		}
+	}
+	panic(noSuchLink(mem.GoTypeOf[R](), id, side, k, LinkCount[R](scoped, id, side)))
+}
+
+func noSuchLink(relation mem.GoType, id ID, side links.Side, k, count int) error {
+	end := "Target"
+	if side == links.Incoming {
+		end = "Source"
+	}
+	return misuse.Mistake("%sAt was asked for link %d of %v, which has %d of type %v: pass a number from 0 to below %sCount",
+		end, k, id, count, relation.Reflect(), end)
 }

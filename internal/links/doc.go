@@ -3,6 +3,7 @@
 //
 //   - hierarchy.go: parents and their ordered children.
 //   - relation.go, relation_index.go: links with values, found by their two entities or listed by either.
+//   - relation_ranks.go: an entity's number of links, and its k-th.
 //   - loop.go: loops that see a list as it was at their start.
 //   - validate.go: checks of lists that come from outside.
 //

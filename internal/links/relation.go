@@ -64,6 +64,7 @@ type Relation struct {
 	links  []Link
 	values mem.Vector // There is one for each link.
 	open   openLoops
+	ranks  [2]ranks // There is one for each Side.
 
 	// These are a hash index of the links by their entities.
 	buckets []Number // Their number is a power of two.
@@ -134,6 +135,9 @@ func (r *Relation) Insert(source, target entity.ID) (value mem.Cell, added bool)
 			r.Link(list.Last).Next[side] = n
 		}
 		link.Prev[side], list.Last = list.Last, n
+		if x := &r.ranks[side]; x.inUse() {
+			x.added(link.Entities[side], link.Partner(side))
+		}
 	}
 	r.links = append(r.links, link)
 	r.chains = append(r.chains, 0)
@@ -163,6 +167,9 @@ func (r *Relation) Remove(n Number) {
 	r.MarkChanged(link.Source(), r.store.Clock)
 	*r.indexEntry(link.Entities) = r.chains[n-1]
 	for _, side := range Sides {
+		if x := &r.ranks[side]; x.inUse() {
+			x.removed(link.Entities[side])
+		}
 		if link.Prev[side] == 0 && link.Next[side] == 0 {
 			r.store.Remove(r.Lists[side], link.Entities[side])
 			continue
@@ -183,6 +190,9 @@ func (r *Relation) MoveLast(side Side, n Number) {
 	link := r.Link(n)
 	if link.Next[side] == 0 {
 		return
+	}
+	if x := &r.ranks[side]; x.inUse() {
+		x.reordered(link.Entities[side])
 	}
 	*r.leadingTo(link, side) = link.Next[side]
 	*r.leadingBackTo(link, side) = link.Prev[side]
@@ -213,6 +223,8 @@ func (r *Relation) Replace(links []Link, values *mem.Vector) {
 	r.links = append(r.links[:0], links...)
 	r.values.Truncate(0)
 	r.values.Take(values)
+	r.ranks[Outgoing].forget()
+	r.ranks[Incoming].forget()
 	r.reindex(len(r.links))
 }
 
@@ -231,11 +243,14 @@ func (r *Relation) Shrink() {
 	r.links = append([]Link(nil), r.links...)
 	r.buckets, r.chains = nil, nil
 	r.values.Shrink()
+	r.ranks[Outgoing].free()
+	r.ranks[Incoming].free()
 	r.reindex(len(r.links))
 }
 
 // Bytes returns the memory that the relation holds outside the store.
 func (r *Relation) Bytes() int {
 	const linkBytes, numberBytes = 32, 4
-	return r.values.Bytes() + cap(r.links)*linkBytes + (cap(r.chains)+cap(r.buckets))*numberBytes
+	ranks := r.ranks[Outgoing].bytes() + r.ranks[Incoming].bytes()
+	return r.values.Bytes() + cap(r.links)*linkBytes + (cap(r.chains)+cap(r.buckets))*numberBytes + ranks
 }

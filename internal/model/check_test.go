@@ -68,6 +68,11 @@ func (r *run) checkEntity(w *ecs.World, e ecs.Entity) {
 		}
 		sameList(r, "the links", links, want.links[i])
 		sameList(r, "Sources", slices.Collect(k.sources(w, e)), want.sources[i])
+		if k.byPosition != nil {
+			targets, sources := k.byPosition(w, e)
+			sameList(r, "TargetAt", targets, slices.Collect(k.targets(w, e)))
+			sameList(r, "SourceAt", sources, want.sources[i])
+		}
 		same(r, "Has of a relation", k.has(w, e), len(links) > 0)
 	}
 	r.about = none

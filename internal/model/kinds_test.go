@@ -99,6 +99,8 @@ type kind struct {
 	// Relations only.
 	link             func(w *ecs.World, source, target ecs.Entity) (val, bool)
 	targets, sources func(ecs.Scope, ecs.Entity) iter.Seq[ecs.Entity]
+	// byPosition lists both with TargetAt and SourceAt. It is nil for a type that is used by name.
+	byPosition func(ecs.Scope, ecs.Entity) (targets, sources []ecs.Entity)
 }
 
 func (k *kind) is(t traits) bool { return k.traits&t != 0 }
@@ -200,6 +202,15 @@ type valLike interface {
 func relation[R valLike](index int, t traits, policy ecs.ComponentOption) *kind {
 	k := newKind[R](index, t, policy)
 	k.targets, k.sources = ecs.Targets[R], ecs.Sources[R]
+	k.byPosition = func(s ecs.Scope, e ecs.Entity) (targets, sources []ecs.Entity) {
+		for i := range ecs.TargetCount[R](s, e) {
+			targets = append(targets, ecs.TargetAt[R](s, e, i))
+		}
+		for i := range ecs.SourceCount[R](s, e) {
+			sources = append(sources, ecs.SourceAt[R](s, e, i))
+		}
+		return targets, sources
+	}
 	k.box = func(v val) any { return R(v) }
 	k.unbox = func(v any) val { return val(v.(R)) }
 	k.link = func(w *ecs.World, source, target ecs.Entity) (val, bool) {
