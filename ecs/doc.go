@@ -10,10 +10,10 @@
 //   - Change what an entity has: [Add], [Remove], [AddBatch], [RemoveBatch].
 //   - Many components at once, as the fields of a struct: [SpawnBundle], [SpawnBundleBatch], [AddBundle], [RemoveBundle].
 //   - Reach one entity: [Get], [Mut], [Has], [NewLookup].
-//   - Visit many: [NewQuery1] to [NewQuery8], with [Read], [Write], [Optional], [With], [Without] and [AnyOf].
+//   - Visit many: [NewQuery1] to [NewQuery8], with [Read], [Write], [Optional], [With], [Without] and [AnyOf]. In random order: [Shuffled].
 //   - Notice changes: [Added], [Changed], [NewRemovalReader], [OnAdd], [OnRemove]; for clients, [ChangesSince].
 //   - Switch things off: [SetEnabled], [World.SetEntityEnabled].
-//   - Link entities: [SetParent], [Children], [Relate], [Sources], [Targets].
+//   - Link entities: [SetParent], [Children], [Relate], [Sources], [Targets]. Pick a neighbor in a network: [TargetCount], [TargetAt].
 //   - Copy entities: [Clone], [NewPrefab], [Instantiate], [InstantiateWith]. To another world or process: [Pack], [Unpack].
 //   - Hold other data: [SetResource], [NewEventWriter], [NewEventReader], [Share].
 //   - Turn time back: [World.Snapshot], [World.Restore], [OnRestore]. Compare worlds: [World.Checksum], [Diff].

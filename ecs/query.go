@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"iter"
+	"math/rand/v2"
 
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/mem"
@@ -20,6 +21,15 @@ type Query interface {
 	// Count returns the number of matches. It moves no cursor.
 	Count(scope Scope) int
 	isQuery()
+}
+
+// Shuffled yields a query's matches in an order that it draws from random, all orders being equally likely.
+// Pass it to EachOf to activate agents one after another in random order. It moves no cursor.
+//
+// Each loop over it finds the matches and draws all its numbers before it yields the first. So the loop may change the world,
+// and may take over the generator, as a job's Rand does. Of a job's Split query it yields only that job's rows.
+func Shuffled(scope Scope, q Query, random *rand.Rand) iter.Seq[Entity] {
+	return func(yield func(Entity) bool) { core.Shuffled(scope, q, random, yield) }
 }
 
 // query is what the queries of all arities share.

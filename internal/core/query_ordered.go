@@ -2,6 +2,7 @@ package core
 
 import (
 	"iter"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/weft-ecs/weft/internal/mem"
@@ -14,6 +15,12 @@ type idList struct {
 	ids []ID
 	// collect is a func(E) bool that appends to ids. A new closure for each walk would be garbage.
 	collect any
+}
+
+// listing is a walk on the world's cursor that is collecting its entities.
+type listing struct {
+	query *Query
+	since storage.Tick
 }
 
 // list returns the empty list of the innermost walk.
@@ -43,6 +50,12 @@ func BeginOver[E any](q *Query, s *Scope, entities iter.Seq[E]) *storage.Walk {
 		collect = collector[E](list)
 		list.collect = collect
 	}
+	if q.hasCursor && p.use == nil {
+		// The visit has moved the world's cursor already, and Shuffled must still find its matches.
+		scratch := p.scope.scratch
+		defer func(outer listing) { scratch.listing = outer }(scratch.listing)
+		scratch.listing = listing{q, p.since}
+	}
 	entities(collect)
 	if q.world.Store.AlivePrefix(list.ids) < len(list.ids) {
 		list.ids = slices.DeleteFunc(list.ids, func(id ID) bool { return !q.world.Store.Alive(id) })
@@ -56,6 +69,36 @@ func collector[E any](list *idList) func(E) bool {
 		list.ids = append(list.ids, *mem.As[ID](mem.CellOf(&e)))
 		return true
 	}
+}
+
+// Shuffled yields a query's matches in random order, and moves no cursor. E must have the layout of an ID.
+func Shuffled[E any](scoped Scoped, query Access, random *rand.Rand, yield func(E) bool) {
+	s := ScopeOf(scoped)
+	ids := shuffledMatches(s, query, random)
+	yieldAll(s.scratch, ids, yield)
+}
+
+// shuffledMatches returns a slice from the scope's scratch.
+func shuffledMatches(s *Scope, query Access, random *rand.Rand) []ID {
+	if query == nil {
+		panic(misuse.Mistake("Shuffled was given no query: pass one from NewQuery1 or its like"))
+	}
+	if random == nil {
+		panic(misuse.Mistake("Shuffled was given no random numbers: pass a *rand.Rand, such as job.Rand(ecs.Entity{})"))
+	}
+	q := query.declaration().query
+	p := q.peek(s)
+	if l := s.scratch.listing; l.query == q {
+		p.since = l.since
+	}
+	ids := s.scratch.ids.Take()
+	for walk := q.look(&p); walk.Next(); {
+		for _, span := range walk.Spans {
+			ids = append(ids, storage.Rows[ID](walk, span)...)
+		}
+	}
+	random.Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
+	return ids
 }
 
 // Ranked is a match with its sort key and its position in the query's own order.

@@ -11,6 +11,7 @@ import (
 type Scratch struct {
 	walks   storage.Walks
 	lists   []*idList // There is one for each level of walks.
+	listing listing
 	ids     mem.Spare[ID]
 	ranked  mem.Spare[Ranked]
 	groups  []*grouping

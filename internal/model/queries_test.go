@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/weft-ecs/weft/ecs"
@@ -183,7 +184,7 @@ func (r *run) visitQuery() {
 		order = q.reader.each(nil)
 	}
 	var got []row
-	mode := pick(r, []string{"Each", "Chunks", "EachWhile", "EachOf", "EachSorted", "Single", "Get"})
+	mode := pick(r, []string{"Each", "Chunks", "EachWhile", "EachOf", "Shuffled", "EachSorted", "Single", "Get"})
 	switch r.note("%s", mode); mode {
 	case "Chunks":
 		var lengths [][]int
@@ -205,6 +206,12 @@ func (r *run) visitQuery() {
 		got = both(func(w walker) []row { return w.of(change, slices.Values(es)) })
 		want = q.matches(m, es)
 		order = want
+	case "Shuffled":
+		seed := r.rand.Uint64()
+		got = both(func(w walker) []row {
+			return w.of(change, ecs.Shuffled(w.world, w.query, rand.New(rand.NewPCG(seed, 0))))
+		})
+		rand.New(rand.NewPCG(seed, 0)).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	case "Get":
 		// Each call sees what the one before has marked, and none moves the cursor.
 		since := q.since

@@ -21,6 +21,8 @@ type edit func(ecs.Entity, val) val
 
 // walker is a real query of any arity. Each function returns the rows that it visited.
 type walker struct {
+	query  ecs.Query
+	world  *ecs.World
 	count  func(ecs.Scope) int
 	each   func(edit) []row
 	while  func(change edit, most int) []row
@@ -102,6 +104,7 @@ func walker0(w *ecs.World, _ []termSpec, filters []ecs.Filter) walker {
 	q, t := ecs.NewQuery0(w, filters...), new(trail)
 	see := func(e ecs.Entity) { t.next(e) }
 	return walker{
+		query: q, world: w,
 		count: q.Count,
 		each:  func(change edit) []row { return t.run(change, func() { q.Each(w, see) }) },
 		of: func(change edit, es iter.Seq[ecs.Entity]) []row {
@@ -140,6 +143,7 @@ func walker1[A any](w *ecs.World, a typed[A], specs []termSpec, filters []ecs.Fi
 	q, t := ecs.NewQuery1(w, term[A](specs[0]), filters...), new(trail)
 	see := func(e ecs.Entity, p *A) { a.visit(t.next(e), 0, p, specs, t.change) }
 	return walker{
+		query: q, world: w,
 		count: q.Count,
 		each:  func(change edit) []row { return t.run(change, func() { q.Each(w, see) }) },
 		of: func(change edit, es iter.Seq[ecs.Entity]) []row {
@@ -185,6 +189,7 @@ func walker3[A, B, C any](w *ecs.World, a typed[A], b typed[B], c typed[C], spec
 		c.visit(r, 2, pc, specs, t.change)
 	}
 	return walker{
+		query: q, world: w,
 		count: q.Count,
 		each:  func(change edit) []row { return t.run(change, func() { q.Each(w, see) }) },
 		of: func(change edit, es iter.Seq[ecs.Entity]) []row {
