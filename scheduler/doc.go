@@ -35,7 +35,7 @@
 //   - Spread one system over all cores: System.Split, or [Job.Parallel]; [AutoGrain] sizes their jobs.
 //   - Affect other entities from a split system: [NewMailWriter], [NewMailReader].
 //   - Sum or collect over its jobs: [NewSum], [NewMin], [NewMax], [NewAppend], [NewReducer].
-//   - Random numbers: [Job.Rand], [Seed].
+//   - Random numbers: [Job.Rand], [Seed]. With keys of your own: [Job.Stream]. See also [Scheduler.Stream], [Scheduler.SetSeed], [DistinctRand].
 //   - Temporary memory: [Scratch].
 //   - Messages from other goroutines: [Inbox].
 //

@@ -29,6 +29,8 @@ type config struct {
 	checked   bool
 	autoGrain bool
 	local     bool
+
+	distinctRand bool
 }
 
 func configure(options []Option) config {
@@ -76,8 +78,8 @@ func Name(name string) Option {
 	return Option{func(c *config) { c.name = name }}
 }
 
-// Seed sets the world's seed, from which [Job.Rand] draws. The seed is part of the world:
-// Restore and Load bring back the one that was saved. It is 0 until it is set.
+// Seed sets the world's seed, from which [Job.Rand] and streams draw. The seed is part of the world:
+// Restore and Load bring back the one that was saved, and [Scheduler.SetSeed] changes it. It is 0 until it is set.
 func Seed(seed uint64) Option {
 	return Option{func(c *config) { c.seed, c.seeded = seed, true }}
 }

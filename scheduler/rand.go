@@ -15,6 +15,7 @@ import (
 //
 // Each call starts e's numbers from the beginning, and takes over the generator that the
 // job's last call returned: call Rand once per entity, and draw all that it needs.
+// For several generators at once, or keys of your own, use [Job.Stream].
 // It costs one round of hashing and does not allocate. The numbers are not for cryptography.
 func (j *Job) Rand(e ecs.Entity) *rand.Rand {
 	if !j.hasGenerator() {
@@ -29,9 +30,9 @@ func (j *Job) Rand(e ecs.Entity) *rand.Rand {
 	return &g.rand
 }
 
-// A generator is SplitMix64, whose whole state is one word and so costs nothing to seed.
+// A generator is a workspace's source of the numbers of Rand.
 type generator struct {
-	state       uint64
+	splitMix
 	key, ownKey uint64     // for entities, and for the job
 	call        uint64     // the job that the keys are for
 	loops       uint64     // how many loops the piece that it is for has started
@@ -42,15 +43,18 @@ type generator struct {
 
 func newGenerator() *generator {
 	g := new(generator)
-	g.rand = *rand.New(g)
+	g.rand = *rand.New(&g.splitMix)
 	return g
 }
 
 const golden = 0x9e3779b97f4a7c15
 
-func (g *generator) Uint64() uint64 {
-	g.state += golden
-	return mix(g.state)
+// splitMix is SplitMix64, whose whole state is one word and so costs nothing to seed.
+type splitMix struct{ state uint64 }
+
+func (s *splitMix) Uint64() uint64 {
+	s.state += golden
+	return mix(s.state)
 }
 
 func mix(x uint64) uint64 {
@@ -73,7 +77,7 @@ func (j *Job) keyGenerator() {
 	}
 	g, s := j.space.random, j.sys.sched
 	g.call, g.loops = j.space.calls, 0
-	key := absorb(absorb(*s.seed, j.sys.salt), s.now.tick())
+	key := s.distinguish(absorb(absorb(*s.seed, j.sys.salt), s.now.tick()))
 	if j.role == deciding {
 		key = absorb(key, uint64(deciding))
 	}

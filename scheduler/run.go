@@ -71,6 +71,7 @@ func (s *Scheduler) Run(frame Frame) (err error) {
 
 // RunStage runs one stage alone, once, and applies its commands. It counts no frame and no
 // fixed step, so a stage that only reads, and sends no events, leaves the world's checksum as it was.
+// Each call draws the random numbers of the next frame, unless the scheduler has [DistinctRand].
 // Failures are as for [Scheduler.Run].
 func (s *Scheduler) RunStage(name Stage, frame Frame) (err error) {
 	if err := s.enter("RunStage"); err != nil {
@@ -88,6 +89,10 @@ func (s *Scheduler) RunStage(name Stage, frame Frame) (err error) {
 		return err
 	}
 	defer s.endFrame()
+	if d := s.distinction; d != nil {
+		d.beginStageRun()
+		defer d.endStageRun()
+	}
 	s.runStage(st)
 	return s.outcome.err()
 }

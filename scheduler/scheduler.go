@@ -47,6 +47,8 @@ type Scheduler struct {
 	// Counters in the world, where snapshots find them.
 	frames, steps, remainder, seed *uint64
 
+	distinction *distinction // nil without DistinctRand
+
 	now      moment
 	outcome  outcome
 	profiler *profiler // nil when profiling is off
@@ -83,6 +85,9 @@ func New(w *ecs.World, options ...Option) *Scheduler {
 	s.seed = world.Counters.Claim("seed", true)
 	if c.seeded {
 		*s.seed = c.seed
+	}
+	if c.distinctRand {
+		s.distinction = s.newDistinction()
 	}
 	return s
 }

@@ -46,6 +46,7 @@ var (
 
 var needs = map[string]need{
 	"ecs.Has": asking, "ecs.Targets": asking, "ecs.Sources": asking,
+	"ecs.TargetCount": asking, "ecs.TargetAt": asking, "ecs.SourceCount": asking, "ecs.SourceAt": asking,
 	"ecs.Get": reading, "ecs.NewLookup": reading, "ecs.Enabled": reading, "ecs.GetRelation": reading,
 	"ecs.ChangesSince": reading, "ecs.Holders": reading, "ecs.Groups": reading,
 	"ecs.Mut": writing, "ecs.MutRelation": writing,
@@ -87,7 +88,7 @@ var (
 		`scheduler.(New(Sum|Min|Max|Append|Reducer|MailReader|MailWriter)?|RunOnce)`)
 	// betweenFrames methods of a world or a scheduler are refused even in its exclusive systems.
 	betweenFrames = names(`ecs.World.(Save|Load|Snapshot|Restore)`,
-		`scheduler.Scheduler.(Add|AddStage|Remove|SetEnabled|SetCondition|SetProfiling|Run|RunStage|Graph|Timeline)`)
+		`scheduler.Scheduler.(Add|AddStage|Remove|SetEnabled|SetCondition|SetProfiling|SetSeed|Run|RunStage|Graph|Timeline)`)
 	// onlyInRun functions are refused in conditions and in the pieces of a parallel loop.
 	onlyInRun = names(`scheduler.(Job.Commands|Job.AfterFrame|SetState|Reducer.Add|Inbox.Drain|MailWriter.Send)`, `ecs.EventWriter.Send`)
 	// anyJob methods work on a job that waits for its pieces.
@@ -112,7 +113,7 @@ var (
 	// writesFirst functions write to what their receiver, or else their first argument, refers to.
 	writesFirst = names(`copy|clear|delete`, `slices.(Sort|SortFunc|SortStableFunc|Reverse|(Delete|Compact)(Func)?|Insert|Replace)`,
 		`sort.(Slice|SliceStable|Ints|Strings|Float64s)`, `maps.(Copy|DeleteFunc|Insert)`, `systems/vector.(AddScaled|Scale)`,
-		`math/rand(/v2)?.Rand.\w+`, `(bytes.Buffer|strings.Builder).(Write\w*|Reset)`)
+		`math/rand(/v2)?.Rand.\w+`, `scheduler.Stream.For`, `(bytes.Buffer|strings.Builder).(Write\w*|Reset)`)
 	// synchronizing functions may make it safe to use a shared variable afterwards.
 	synchronizing = names(`\S+.(Try)?R?Lock`, `\S+.Acquire`, `sync/atomic.\S*CompareAndSwap\w*`)
 	unlocking     = names(`sync.(RW)?Mutex.R?Unlock`)
