@@ -22,8 +22,12 @@ var (
 	ErrConflict = errors.New("the log has another last entry")
 
 	// ErrClosed means that the driver or its connection is closed for good.
-	// It is the only error after which callers do not try again.
+	// Callers do not try again after it.
 	ErrClosed = errors.New("the engine is closed")
+
+	// ErrRefused means that only an operator can help, as when a permission is
+	// missing. A host or a client that is starting reports it and gives up.
+	ErrRefused = errors.New("refused")
 )
 
 // A Store is a group of logs of one cluster. In JetStream it is a stream.

@@ -6,16 +6,26 @@ import (
 )
 
 // Those who use no cluster, metrics, Parquet files or analyzer must not pay for them in their binary.
-func TestTheCoreLinksNoOptionalDependency(t *testing.T) {
-	optional := []string{"github.com/nats-io/", "prometheus", "parquet", "golang.org/x/tools"}
-	packages := goTool(t, "list", "-deps", "-f", "{{.ImportPath}}", "./ecs", "./commands", "./scheduler", "./systems", "./cmd/weft")
-	if !strings.Contains(packages, "github.com/spf13/cobra\n") {
-		t.Fatalf("the list lacks a known dependency:\n%s", packages)
-	}
-	for path := range strings.FieldsSeq(packages) {
-		for _, name := range optional {
-			if strings.Contains(path, name) {
-				t.Errorf("the core packages or the program link %s", path)
+func TestOptionalDependenciesStayInTheirPackages(t *testing.T) {
+	optional := []string{"github.com/nats-io/", "prometheus", "parquet", "quic-go", "golang.org/x/tools"}
+	for _, test := range []struct {
+		packages string
+		known    string // shows that the list is one of dependencies
+		banned   []string
+	}{
+		{"./ecs ./commands ./scheduler ./systems ./cmd/weft", "github.com/spf13/cobra", optional},
+		{"./scheduler/cluster", "github.com/weft-ecs/weft/internal/engine", optional},
+		{"./scheduler/cluster/jetstream", "github.com/nats-io/nats.go", []string{"nats-server", "prometheus"}},
+	} {
+		linked := goTool(t, append([]string{"list", "-deps"}, strings.Fields(test.packages)...)...)
+		if !strings.Contains(linked, test.known+"\n") {
+			t.Errorf("the dependencies of %s lack %s:\n%s", test.packages, test.known, linked)
+		}
+		for path := range strings.FieldsSeq(linked) {
+			for _, name := range test.banned {
+				if strings.Contains(path, name) {
+					t.Errorf("%s: %s is linked", test.packages, path)
+				}
 			}
 		}
 	}
