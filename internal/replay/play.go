@@ -89,12 +89,22 @@ func (r *Replay) playQuickly(i, end int) int {
 			if to == t.limit || r.freedCount == 0 || v.sparse != nil && i != r.checked {
 				return i
 			}
-			k := r.recordCount
-			r.recordCount, r.freedCount, t.end = k+1, r.freedCount-1, to+1
-			s.ID, s.at = r.freed[r.freedCount], storage.Place(k)
-			r.records[k] = record{0, to, v.after, uint32(i)}
-			r.wordOf(to).changed |= bitOf(to)
-			r.cells[to].occupant = k
+			// Like spawns that follow stay in this loop, whose counts are in registers.
+			k, freed, w := r.recordCount, r.freed[:r.freedCount], r.wordOf(to)
+			for {
+				s.ID, s.at, freed = freed[len(freed)-1], storage.Place(k), freed[:len(freed)-1]
+				r.records[k] = record{0, to, v.after, uint32(i)}
+				w.changed |= bitOf(to)
+				r.cells[to].occupant = k
+				k, to = k+1, to+1
+				if i+1 == len(steps) || steps[i+1].route != spawning || steps[i+1].verb != s.verb ||
+					to%64 == 0 || to == t.limit || len(freed) == 0 || v.sparse != nil {
+					break
+				}
+				i++
+				s = &steps[i]
+			}
+			r.recordCount, r.freedCount, t.end = k, uint32(len(freed)), to
 			continue
 		}
 
