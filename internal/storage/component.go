@@ -263,19 +263,28 @@ type Source struct {
 	Value     mem.Cell
 }
 
-// SetRows copies each of some values to n rows of one chunk, which has their columns.
+// SetRow copies each of some values to a row that has their columns.
+func SetRow(sources []Source, at Place) {
+	r := at.split()
+	for _, source := range sources {
+		if c := &source.Component.values; c.RawSize == 16 {
+			*(*[16]byte)(r.in(c, 16)) = *mem.As[[16]byte](source.Value) // SAFETY: The values are 16 plain bytes.
+		} else {
+			c.CopyOne(r.in(c, c.Size), source.Value.Ptr)
+		}
+	}
+}
+
+// SetRows is SetRow for n rows of one chunk.
 func SetRows(sources []Source, at Place, n int) {
 	r := at.split()
 	for _, source := range sources {
-		switch c := &source.Component.values; {
-		case c.RawSize == 16:
-			value, rows := *mem.As[[16]byte](source.Value), unsafe.Slice((*[16]byte)(r.in(c, 16)), n) // SAFETY: The values are 16 plain bytes.
+		if c := &source.Component.values; c.RawSize == 16 {
+			value, rows := *mem.As[[16]byte](source.Value), unsafe.Slice((*[16]byte)(r.in(c, 16)), n) // SAFETY: As in SetRow.
 			for i := range rows {
 				rows[i] = value
 			}
-		case n == 1:
-			c.CopyOne(r.in(c, c.Size), source.Value.Ptr)
-		default:
+		} else {
 			c.Fill(r.in(c, c.Size), mem.Repeat(source.Value), n)
 		}
 	}

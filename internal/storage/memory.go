@@ -93,16 +93,16 @@ func reserveBuffers(p *mem.Pool, n int) {
 func (s *Store) Shrink() {
 	s.dropEmptyArchetypes()
 	tables := s.Archetypes() // The new buffers then lie in the order in which walks visit them.
-	masks := s.holding.bySlot
-	s.holding = holding{}
+	held := s.holding
+	s.holding = nil
 	for _, c := range s.sparse {
 		s.freeIdle(c.set)
 		tables = append(tables, c.set)
 		s.dropEmptyPages(c)
 	}
-	for number, p := range s.holding.bySlot {
-		if p != &emptyPage {
-			*p = *masks[number]
+	for number, p := range s.holding {
+		if p.noted != nil {
+			*p.noted = *held[number].noted
 		}
 	}
 	for _, t := range tables {

@@ -118,7 +118,7 @@ func (c *Component) RemovalWatcher() func(ids []entity.ID) { return c.onRemove }
 
 // MayHaveExtras reports whether HasExtras can be true of any entity.
 func (s *Store) MayHaveExtras() bool {
-	return s.disabled.count != 0 || s.holding.always != 0 || s.holding.bySlot != nil
+	return s.disabled.count != 0 || len(s.holding) > 0
 }
 
 // HasExtras reports whether a live entity is disabled or has a sparse component.
@@ -134,7 +134,9 @@ func (s *Store) HasExtras(id entity.ID) bool {
 // DropExtras does the part of despawning id that is outside its archetype.
 func (s *Store) DropExtras(id entity.ID) {
 	s.enable(id)
-	s.leaveSets(id, s.holding.forget(id))
+	if mask := s.holding.mask(id); mask != 0 {
+		s.leaveSets(id, mask)
+	}
 }
 
 // AnyDisabled reports whether some entity is disabled.

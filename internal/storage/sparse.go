@@ -29,27 +29,17 @@ func (pages index) find(id entity.ID) Place {
 func (c *Component) indexed(id entity.ID) Place { return c.pages.find(id) }
 
 // entry returns the index entry of a slot whose page exists.
-func (c *Component) entry(id entity.ID) *Place { return c.pages.entry(id) }
-
-func (pages index) entry(id entity.ID) *Place {
+func (c *Component) entry(id entity.ID) *Place {
 	// SAFETY: The page exists, and the mask keeps the entry within it.
-	p := *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(pages)), int(uint32(id)>>pageBits)*wordBytes))
+	p := *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.pages)), int(uint32(id)>>pageBits)*wordBytes))
 	return (*Place)(unsafe.Add(p, uintptr(id&(1<<pageBits-1))*unsafe.Sizeof(Place(0))))
 }
 
-func (pages index) has(number uint) bool {
-	return number < uint(len(pages)) && pages[number] != &emptyPage
-}
-
-func (pages *index) put(number uint, p *page) {
-	for uint(len(*pages)) <= number {
-		*pages = append(*pages, &emptyPage)
-	}
-	(*pages)[number] = p
-}
-
 // hasPage reports whether the page of id's slot exists.
-func (c *Component) hasPage(id entity.ID) bool { return c.pages.has(uint(uint32(id) >> pageBits)) }
+func (c *Component) hasPage(id entity.ID) bool {
+	p := uint(uint32(id) >> pageBits)
+	return p < uint(len(c.pages)) && c.pages[p] != &emptyPage
+}
 
 // makePage makes c's page of id's slot.
 func (s *Store) makePage(c *Component, id entity.ID) {
@@ -57,12 +47,11 @@ func (s *Store) makePage(c *Component, id entity.ID) {
 }
 
 func (s *Store) putPage(c *Component, number uint, p *page) {
-	c.pages.put(number, p)
-	if !c.noted {
-		s.holding.always |= c.setBit
-	} else if !s.holding.bySlot.has(number) {
-		s.holding.bySlot.put(number, new(page))
+	for uint(len(c.pages)) <= number {
+		c.pages = append(c.pages, &emptyPage)
 	}
+	c.pages[number] = p
+	s.holding.addPage(c, number)
 }
 
 // QuickInsert is Insert for the usual case in a bare sparse set of T: a live entity that lacks it, and room for it.

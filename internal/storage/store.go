@@ -178,15 +178,15 @@ func (s *Store) addSlots(n int) uint32 {
 	return uint32(first)
 }
 
-// freeSlot ends a live entity whose rows are gone.
+// freeSlot ends a live entity whose rows are gone, and appends its slot to a list of free ones.
 // A slot whose generations have run out is never used again, so that no stale id comes back to life.
-func (s *Store) freeSlot(id entity.ID) {
+func freeSlot(slots []slot, free *[]uint32, id entity.ID) {
 	next := slot{}
 	if id.Generation() < entity.MaxGeneration {
 		next.generation = id.Generation() + 1
-		s.free = append(s.free, id.Index())
+		*free = append(*free, id.Index())
 	}
-	s.slots[id.Index()] = next
+	slots[id.Index()] = next
 }
 
 // Despawn removes an entity and reports whether it was alive.
@@ -198,11 +198,11 @@ func (s *Store) Despawn(id entity.ID) bool {
 	if s.watched != nil || s.OnDespawn != nil || s.disabled.count != 0 {
 		s.notifyDespawn(at, s.idAt(at))
 	}
-	if mask := s.holding.forget(id); mask != 0 {
+	if mask := s.holding.mask(id); mask != 0 {
 		s.leaveSets(id, mask)
 	}
 	s.removeRow(s.chunks[at.chunk()].table, at)
-	s.freeSlot(id)
+	freeSlot(s.slots, &s.free, id)
 	s.alive--
 	return true
 }
@@ -243,16 +243,21 @@ func (s *Store) DespawnPrefix(ids []entity.ID) (done int) {
 
 func (s *Store) despawnChunk(chunk *Chunk) {
 	s.notifyDespawn(chunk.first, chunk.ids)
-	mask := s.holding.always
-	for i := 0; i < len(chunk.ids) && s.holding.bySlot != nil; i++ {
-		mask |= s.holding.forget(chunk.ids[i])
+	mask := uint32(1<<unnotedSets - 1)
+	for i := 0; i < len(chunk.ids) && len(s.sparse) > unnotedSets; i++ {
+		if one := s.holding.mask(chunk.ids[i]); one != 0 {
+			mask |= one
+			s.holding.forget(chunk.ids[i])
+		}
 	}
 	for c := range s.setsIn(mask) {
 		s.removeSparseBatch(c, chunk.ids)
 	}
+	slots, free := s.slots, s.free
 	for _, id := range chunk.ids {
-		s.freeSlot(id)
+		freeSlot(slots, &free, id)
 	}
+	s.free = free
 	s.alive -= len(chunk.ids)
 	s.dropChunk(chunk)
 }

@@ -38,7 +38,7 @@ func newStoreTrial(t *testing.T, seed uint64) *storeTrial {
 	if seed%8 == 0 { // Small values need a crowd to fill their chunks.
 		kinds, trial.crowd = kinds[:4], 2500
 	}
-	for i := range trial.IntN(2 * unnotedSets) {
+	for i := range trial.IntN(2*unnotedSets + 1) {
 		trial.store.NewComponent(fmt.Sprint("unused", i), kinds[0], Traits{Sparse: true})
 	}
 	for i := range 4 {

@@ -23,7 +23,6 @@ type Bundle struct {
 	epoch  uint64
 	table  *storage.Table // This is the archetype of a spawn.
 	hooked bool           // A part has a hook on adding.
-	plain  bool           // The bundle is dense and not hooked.
 
 	goType     mem.GoType
 	components []*storage.Component
@@ -122,17 +121,17 @@ func (w *World) isComponent(g mem.GoType) bool {
 	return t.Component != nil
 }
 
-// checkComponent is isComponent for a type that the world may never have seen.
+// checkComponent panics unless a type, which the world may never have seen, can be a component.
 func (w *World) checkComponent(g mem.GoType) {
-	if !w.isComponent(g) {
-		CheckNotPointer(g.Reflect())
-		if MarksHierarchy(g.Reflect()) {
-			panic(ChildOfMistake())
-		}
-		if w.Types.ByKey(g.Key()) == nil {
-			w.CheckUnsealed(g.Reflect())
-		}
+	if t := w.Types.ByKey(g.Key()); t != nil {
+		t.CheckPlain()
+		return
 	}
+	CheckNotPointer(g.Reflect())
+	if MarksHierarchy(g.Reflect()) {
+		panic(ChildOfMistake())
+	}
+	w.CheckUnsealed(g.Reflect())
 }
 
 func (w *World) newBundle(g mem.GoType, register bool) *Bundle {
@@ -176,7 +175,6 @@ func (b *Bundle) archetype(w *World) *storage.Table {
 
 func (b *Bundle) refresh(w *World) {
 	b.epoch, b.table, b.hooked = w.epoch, w.Store.Archetype(b.components), b.hasHooksOnAdding()
-	b.plain = b.dense && !b.hooked
 }
 
 func (b *Bundle) hasHooksOnAdding() bool {

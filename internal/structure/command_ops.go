@@ -161,6 +161,9 @@ func (c *command) extras() extras {
 
 func applyInstantiate(w *World, c command) (ID, error) {
 	p := c.extra.(*Prefab)
+	if c.column == nil {
+		return w.Instantiate(p), nil
+	}
 	p.checkWorld(w)
 	return p.instantiate(0, c.extras()), nil
 }

@@ -108,8 +108,12 @@ type despawning struct {
 	begun bool // An entity or a link is gone.
 }
 
-// despawnWithDependents despawns an entity after its descendants, and then the sources that die with them.
+// despawnWithDependents despawns a live entity after its descendants, and then the sources that die with them.
 func (w *World) despawnWithDependents(first ID) {
+	if types := w.watchedTypesOf(first); len(types) > 0 && types[len(types)-1].Role == Plain {
+		w.despawnLeaf(first, types) // It has no links, which would come last.
+		return
+	}
 	w.despawning.roots = append(w.despawning.roots[:0], first)
 	w.despawnRoots()
 }
@@ -126,17 +130,19 @@ func (w *World) despawnRoots() {
 				}
 				parent = h.Parent(id)
 			}
-			w.despawnLeaf(id)
-			id = parent
+			w.despawnLeaf(id, w.watchedTypesOf(id))
+			id, d.begun = parent, true
 		}
 	}
 	d.next, d.begun = 0, false
 }
 
 // despawnLeaf despawns an entity without children, and notes the sources that must die with it.
-func (w *World) despawnLeaf(id ID) {
-	w.fireLocalRemovalHooks(id)
-	for _, t := range w.watchedTypesOf(id) {
+func (w *World) despawnLeaf(id ID, watched []*Type) {
+	if w.HasLocalRemovalHooks() {
+		w.fireLocalRemovalHooks(id)
+	}
+	for _, t := range watched {
 		switch t.Role {
 		case Plain:
 			w.hooks.fire(t.onRemove, id, 0, t.Component.Cell(w.Store.Locate(t.Component, id)))
@@ -147,5 +153,4 @@ func (w *World) despawnLeaf(id ID) {
 		}
 	}
 	w.Store.Despawn(id)
-	w.despawning.begun = true
 }

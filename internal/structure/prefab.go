@@ -19,6 +19,7 @@ type Prefab struct {
 	// reordered are the links that must move to the end of their targets' lists, in turn, once all members have theirs.
 	reordered []memberLink
 	deep      bool // Copying some value takes more than assignment.
+	oneRow    bool // A copy is one enabled entity, all of whose values are plain.
 	// borrows says that values which assignment copies are read from the originals. Such a prefab is used at once.
 	borrows bool
 }
@@ -103,6 +104,7 @@ func (p *Prefab) capture(call string, root ID) error {
 		}
 	}
 	p.findReordered()
+	p.oneRow = len(p.members) == 1 && p.links == 0 && len(p.members[0].others) == 0 && !p.members[0].disabled
 	return nil
 }
 
@@ -174,6 +176,15 @@ func (p *Prefab) save(saved *savedValue, value mem.Cell) error {
 	saved.value = mem.Cell{Ptr: kind.Alloc(1)}
 	kind.Assign(saved.value, value)
 	return kind.Separate(saved.value, 1)
+}
+
+func (m *member) hasHooksOnAdding() bool {
+	for i := range m.values {
+		if m.values[i].t.onAdd != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // archetype returns the table of the member's copies.

@@ -52,6 +52,11 @@ func (w *World) Clone(original ID) (ID, error) {
 // Instantiate spawns a copy of a prefab, and returns its root.
 func (w *World) Instantiate(p *Prefab) ID {
 	p.checkWorld(w)
+	if root := &p.members[0]; p.oneRow && w.Mutable() && (w.hooks.onAdd == 0 || !root.hasHooksOnAdding()) {
+		id, at := w.Store.Spawn(root.archetype(w))
+		storage.SetRow(root.plain, at)
+		return id
+	}
 	return p.instantiate(0, extras{})
 }
 
@@ -201,9 +206,7 @@ func (m *member) populate(w *World, id ID, placed bool) {
 			m.insert(w, id, &m.values[i])
 		}
 	} else {
-		if len(m.plain) > 0 {
-			storage.SetRows(m.plain, w.Store.Locate(m.plain[0].Component, id), 1)
-		}
+		storage.SetRow(m.plain, w.Store.Home(id))
 		for _, i := range m.others {
 			m.insert(w, id, &m.values[i])
 		}

@@ -44,7 +44,7 @@ func SpawnBundle[B any](w *World, values B) ID {
 func (b *Bundle) spawnSingle(w *World) ID {
 	b.clearBlanks(b.single)
 	id, at := w.Store.Spawn(b.table)
-	storage.SetRows(b.sources, at, 1)
+	storage.SetRow(b.sources, at)
 	for i := 0; !b.dense && i < len(b.parts); i++ {
 		if part := &b.parts[i]; part.c.Set() != nil {
 			part.c.Kind().Assign(part.cell(w, id, at), part.in(b.single))
@@ -62,7 +62,7 @@ func (b *Bundle) spawn(w *World, value mem.Cell) ID {
 	id, at := w.Store.Spawn(b.table)
 	for i := range b.parts {
 		if part := &b.parts[i]; part.c.Set() == nil {
-			part.c.Kind().Assign(part.c.Cell(at), part.in(value))
+			part.c.Kind().Assign(part.c.Cell(at), part.in(value)) // This spares the call of cell.
 		} else {
 			part.c.Kind().Assign(part.cell(w, id, at), part.in(value))
 		}
@@ -73,7 +73,7 @@ func (b *Bundle) spawn(w *World, value mem.Cell) ID {
 // SpawnBundleBatch fills out with new entities that have the fields of a user's struct.
 func SpawnBundleBatch[B any](w *World, out []ID, values B) {
 	b := w.recallBundle(mem.TypeKey[B]())
-	if !b.ready(w) || !b.plain || len(out) > fewRows {
+	if !b.ready(w) || !b.dense || b.hooked || len(out) > fewRows {
 		SpawnBatch(w, "SpawnBundleBatch", out, values)
 		return
 	}
@@ -84,7 +84,7 @@ func SpawnBundleBatch[B any](w *World, out []ID, values B) {
 // fewRows is the most rows for which setting up a batch costs more than copying its values.
 const fewRows = 64
 
-// spawnFew fills out with new entities that have the single value of a bundle that is ready and plain.
+// spawnFew fills out with new entities that have the single value of a bundle that is ready, dense and not hooked.
 func (b *Bundle) spawnFew(w *World, out []ID) {
 	b.clearBlanks(b.single)
 	for len(out) > 0 {

@@ -49,11 +49,11 @@ func Spawn1[A any](w *World, a A) ID {
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:1]
-	if bundle.plain {
+	if bundle.dense {
 		*mem.As[A](parts[0].c.Cell(at)) = a
-		return id
+	} else {
+		*mem.As[A](parts[0].cell(w, id, at)) = a
 	}
-	*mem.As[A](parts[0].cell(w, id, at)) = a
 	if bundle.hooked {
 		w.announceParts(parts, id)
 	}
@@ -83,13 +83,13 @@ func Spawn2[A, B any](w *World, a A, b B) ID {
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:2]
-	if bundle.plain {
+	if bundle.dense {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		*mem.As[B](parts[1].c.Cell(at)) = b
-		return id
+	} else {
+		*mem.As[A](parts[0].cell(w, id, at)) = a
+		*mem.As[B](parts[1].cell(w, id, at)) = b
 	}
-	*mem.As[A](parts[0].cell(w, id, at)) = a
-	*mem.As[B](parts[1].cell(w, id, at)) = b
 	if bundle.hooked {
 		w.announceParts(parts, id)
 	}
@@ -120,15 +120,15 @@ func Spawn3[A, B, C any](w *World, a A, b B, c C) ID {
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:3]
-	if bundle.plain {
+	if bundle.dense {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		*mem.As[B](parts[1].c.Cell(at)) = b
 		*mem.As[C](parts[2].c.Cell(at)) = c
-		return id
+	} else {
+		*mem.As[A](parts[0].cell(w, id, at)) = a
+		*mem.As[B](parts[1].cell(w, id, at)) = b
+		*mem.As[C](parts[2].cell(w, id, at)) = c
 	}
-	*mem.As[A](parts[0].cell(w, id, at)) = a
-	*mem.As[B](parts[1].cell(w, id, at)) = b
-	*mem.As[C](parts[2].cell(w, id, at)) = c
 	if bundle.hooked {
 		w.announceParts(parts, id)
 	}
@@ -160,17 +160,17 @@ func Spawn4[A, B, C, D any](w *World, a A, b B, c C, d D) ID {
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:4]
-	if bundle.plain {
+	if bundle.dense {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		*mem.As[B](parts[1].c.Cell(at)) = b
 		*mem.As[C](parts[2].c.Cell(at)) = c
 		*mem.As[D](parts[3].c.Cell(at)) = d
-		return id
+	} else {
+		*mem.As[A](parts[0].cell(w, id, at)) = a
+		*mem.As[B](parts[1].cell(w, id, at)) = b
+		*mem.As[C](parts[2].cell(w, id, at)) = c
+		*mem.As[D](parts[3].cell(w, id, at)) = d
 	}
-	*mem.As[A](parts[0].cell(w, id, at)) = a
-	*mem.As[B](parts[1].cell(w, id, at)) = b
-	*mem.As[C](parts[2].cell(w, id, at)) = c
-	*mem.As[D](parts[3].cell(w, id, at)) = d
 	if bundle.hooked {
 		w.announceParts(parts, id)
 	}
@@ -203,19 +203,19 @@ func Spawn5[A, B, C, D, E any](w *World, a A, b B, c C, d D, e E) ID {
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:5]
-	if bundle.plain {
+	if bundle.dense {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		*mem.As[B](parts[1].c.Cell(at)) = b
 		*mem.As[C](parts[2].c.Cell(at)) = c
 		*mem.As[D](parts[3].c.Cell(at)) = d
 		*mem.As[E](parts[4].c.Cell(at)) = e
-		return id
+	} else {
+		*mem.As[A](parts[0].cell(w, id, at)) = a
+		*mem.As[B](parts[1].cell(w, id, at)) = b
+		*mem.As[C](parts[2].cell(w, id, at)) = c
+		*mem.As[D](parts[3].cell(w, id, at)) = d
+		*mem.As[E](parts[4].cell(w, id, at)) = e
 	}
-	*mem.As[A](parts[0].cell(w, id, at)) = a
-	*mem.As[B](parts[1].cell(w, id, at)) = b
-	*mem.As[C](parts[2].cell(w, id, at)) = c
-	*mem.As[D](parts[3].cell(w, id, at)) = d
-	*mem.As[E](parts[4].cell(w, id, at)) = e
 	if bundle.hooked {
 		w.announceParts(parts, id)
 	}
@@ -249,21 +249,21 @@ func Spawn6[A, B, C, D, E, F any](w *World, a A, b B, c C, d D, e E, f F) ID {
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:6]
-	if bundle.plain {
+	if bundle.dense {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		*mem.As[B](parts[1].c.Cell(at)) = b
 		*mem.As[C](parts[2].c.Cell(at)) = c
 		*mem.As[D](parts[3].c.Cell(at)) = d
 		*mem.As[E](parts[4].c.Cell(at)) = e
 		*mem.As[F](parts[5].c.Cell(at)) = f
-		return id
+	} else {
+		*mem.As[A](parts[0].cell(w, id, at)) = a
+		*mem.As[B](parts[1].cell(w, id, at)) = b
+		*mem.As[C](parts[2].cell(w, id, at)) = c
+		*mem.As[D](parts[3].cell(w, id, at)) = d
+		*mem.As[E](parts[4].cell(w, id, at)) = e
+		*mem.As[F](parts[5].cell(w, id, at)) = f
 	}
-	*mem.As[A](parts[0].cell(w, id, at)) = a
-	*mem.As[B](parts[1].cell(w, id, at)) = b
-	*mem.As[C](parts[2].cell(w, id, at)) = c
-	*mem.As[D](parts[3].cell(w, id, at)) = d
-	*mem.As[E](parts[4].cell(w, id, at)) = e
-	*mem.As[F](parts[5].cell(w, id, at)) = f
 	if bundle.hooked {
 		w.announceParts(parts, id)
 	}
@@ -298,7 +298,7 @@ func Spawn7[A, B, C, D, E, F, G any](w *World, a A, b B, c C, d D, e E, f F, g G
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:7]
-	if bundle.plain {
+	if bundle.dense {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		*mem.As[B](parts[1].c.Cell(at)) = b
 		*mem.As[C](parts[2].c.Cell(at)) = c
@@ -306,15 +306,15 @@ func Spawn7[A, B, C, D, E, F, G any](w *World, a A, b B, c C, d D, e E, f F, g G
 		*mem.As[E](parts[4].c.Cell(at)) = e
 		*mem.As[F](parts[5].c.Cell(at)) = f
 		*mem.As[G](parts[6].c.Cell(at)) = g
-		return id
+	} else {
+		*mem.As[A](parts[0].cell(w, id, at)) = a
+		*mem.As[B](parts[1].cell(w, id, at)) = b
+		*mem.As[C](parts[2].cell(w, id, at)) = c
+		*mem.As[D](parts[3].cell(w, id, at)) = d
+		*mem.As[E](parts[4].cell(w, id, at)) = e
+		*mem.As[F](parts[5].cell(w, id, at)) = f
+		*mem.As[G](parts[6].cell(w, id, at)) = g
 	}
-	*mem.As[A](parts[0].cell(w, id, at)) = a
-	*mem.As[B](parts[1].cell(w, id, at)) = b
-	*mem.As[C](parts[2].cell(w, id, at)) = c
-	*mem.As[D](parts[3].cell(w, id, at)) = d
-	*mem.As[E](parts[4].cell(w, id, at)) = e
-	*mem.As[F](parts[5].cell(w, id, at)) = f
-	*mem.As[G](parts[6].cell(w, id, at)) = g
 	if bundle.hooked {
 		w.announceParts(parts, id)
 	}
@@ -350,7 +350,7 @@ func Spawn8[A, B, C, D, E, F, G, H any](w *World, a A, b B, c C, d D, e E, f F, 
 	}
 	id, at := w.Store.Spawn(bundle.table)
 	parts := bundle.parts[:8]
-	if bundle.plain {
+	if bundle.dense {
 		*mem.As[A](parts[0].c.Cell(at)) = a
 		*mem.As[B](parts[1].c.Cell(at)) = b
 		*mem.As[C](parts[2].c.Cell(at)) = c
@@ -359,16 +359,16 @@ func Spawn8[A, B, C, D, E, F, G, H any](w *World, a A, b B, c C, d D, e E, f F, 
 		*mem.As[F](parts[5].c.Cell(at)) = f
 		*mem.As[G](parts[6].c.Cell(at)) = g
 		*mem.As[H](parts[7].c.Cell(at)) = h
-		return id
+	} else {
+		*mem.As[A](parts[0].cell(w, id, at)) = a
+		*mem.As[B](parts[1].cell(w, id, at)) = b
+		*mem.As[C](parts[2].cell(w, id, at)) = c
+		*mem.As[D](parts[3].cell(w, id, at)) = d
+		*mem.As[E](parts[4].cell(w, id, at)) = e
+		*mem.As[F](parts[5].cell(w, id, at)) = f
+		*mem.As[G](parts[6].cell(w, id, at)) = g
+		*mem.As[H](parts[7].cell(w, id, at)) = h
 	}
-	*mem.As[A](parts[0].cell(w, id, at)) = a
-	*mem.As[B](parts[1].cell(w, id, at)) = b
-	*mem.As[C](parts[2].cell(w, id, at)) = c
-	*mem.As[D](parts[3].cell(w, id, at)) = d
-	*mem.As[E](parts[4].cell(w, id, at)) = e
-	*mem.As[F](parts[5].cell(w, id, at)) = f
-	*mem.As[G](parts[6].cell(w, id, at)) = g
-	*mem.As[H](parts[7].cell(w, id, at)) = h
 	if bundle.hooked {
 		w.announceParts(parts, id)
 	}
