@@ -6,7 +6,7 @@ import (
 
 	"github.com/weft-ecs/weft/internal/entity"
 	"github.com/weft-ecs/weft/internal/mem"
-	"github.com/weft-ecs/weft/internal/structure"
+	"github.com/weft-ecs/weft/internal/registry"
 )
 
 // CloneWith has snapshots, prefabs and [Clone] copy a T by calling clone, whose result must
@@ -15,7 +15,7 @@ import (
 //
 // Like [Aliased] and [Transient], it also applies where a T that needs it lies inside a type without such an option.
 func CloneWith[T any](clone func(T) T) ComponentOption {
-	return ComponentOption{func(o *structure.Options) error {
+	return ComponentOption{func(o *registry.Options) error {
 		if clone == nil {
 			return fmt.Errorf("weft: CloneWith was given a nil function: pass one that copies a %v", reflect.TypeFor[T]())
 		}
@@ -32,7 +32,7 @@ func CloneWith[T any](clone func(T) T) ComponentOption {
 // visit replaces each entity behind the copy's pointers by what translate returns for it, so that references
 // to the original's family lead to the copy's. Entities elsewhere in T are translated without it.
 func TranslateWith[T any](visit func(v *T, translate func(Entity) Entity)) ComponentOption {
-	return ComponentOption{func(o *structure.Options) error {
+	return ComponentOption{func(o *registry.Options) error {
 		if visit == nil {
 			return fmt.Errorf("weft: TranslateWith was given a nil function: pass one that visits a %v", reflect.TypeFor[T]())
 		}
@@ -47,7 +47,7 @@ func TranslateWith[T any](visit func(v *T, translate func(Entity) Entity)) Compo
 // Aliased lets copies of a value share what its pointers, functions, channels and interfaces
 // refer to, which suits things that never change, such as a mesh. Slices and maps are still copied.
 // What is shared is neither rolled back nor part of the checksum.
-func Aliased() ComponentOption { return setting(func(o *structure.Options) { o.Aliased = true }) }
+func Aliased() ComponentOption { return setting(func(o *registry.Options) { o.Aliased = true }) }
 
 // Transient keeps a type's values out of snapshots, checksums and saves, which suits
 // handles to windows, connections and caches. Prefabs, [Clone] and [Pack] skip the type.
@@ -58,4 +58,4 @@ func Aliased() ComponentOption { return setting(func(o *structure.Options) { o.A
 // Unread transient events are dropped, and count as missed.
 //
 // Inside another type, a transient type with pointers is left out likewise. In a slice or a map, Restore makes it zero.
-func Transient() ComponentOption { return setting(func(o *structure.Options) { o.Transient = true }) }
+func Transient() ComponentOption { return setting(func(o *registry.Options) { o.Transient = true }) }

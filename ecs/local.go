@@ -1,6 +1,6 @@
 package ecs
 
-import "github.com/weft-ecs/weft/internal/structure"
+import "github.com/weft-ecs/weft/internal/registry"
 
 // Local makes a component, resource or event belong to one process, as a selection, a sprite or a sound does.
 // Snapshots, saves, checksums and [Diff] leave it out, and no id and no order of a query that does not name it depends on it.
@@ -12,5 +12,5 @@ import "github.com/weft-ecs/weft/internal/structure"
 //
 // Nothing stops a system that all peers run from reading a local type. What it then writes to others differs between them.
 func Local() ComponentOption {
-	return setting(func(o *structure.Options) { o.Local, o.Sparse = true, true })
+	return setting(func(o *registry.Options) { o.Local, o.Sparse = true, true })
 }

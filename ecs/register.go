@@ -5,12 +5,12 @@ import (
 	"fmt"
 
 	"github.com/weft-ecs/weft/internal/mem"
-	"github.com/weft-ecs/weft/internal/structure"
+	"github.com/weft-ecs/weft/internal/registry"
 )
 
 // ComponentOption is a choice that [Register] makes for a type.
 type ComponentOption struct {
-	apply func(*structure.Options) error
+	apply func(*registry.Options) error
 }
 
 // Register sets the options of T, as a component, relation, resource or event, in one world.
@@ -25,7 +25,7 @@ func Register[T any](w *World, options ...ComponentOption) error {
 	return w.core.Register(mem.TypeKey[T](), mem.KindOf[T](), chosen)
 }
 
-func choose(options []ComponentOption) (chosen structure.Options, err error) {
+func choose(options []ComponentOption) (chosen registry.Options, err error) {
 	for _, option := range options {
 		if option.apply == nil {
 			return chosen, errors.New("weft: an option is a zero value: make it with ecs.Sparse or its kin")
@@ -37,33 +37,33 @@ func choose(options []ComponentOption) (chosen structure.Options, err error) {
 	return chosen, nil
 }
 
-func setting(set func(*structure.Options)) ComponentOption {
-	return ComponentOption{func(o *structure.Options) error { set(o); return nil }}
+func setting(set func(*registry.Options)) ComponentOption {
+	return ComponentOption{func(o *registry.Options) error { set(o); return nil }}
 }
 
 // Sparse keeps a component in a set of its own instead of in archetypes. Adding and removing it
 // is several times faster and moves no other component; queries that join it with others are slower.
-func Sparse() ComponentOption { return setting(func(o *structure.Options) { o.Sparse = true }) }
+func Sparse() ComponentOption { return setting(func(o *registry.Options) { o.Sparse = true }) }
 
 // Tracked records when each entity's value was added and changed, for [Added], [Changed] and [ChangesSince].
 // It costs 16 bytes for each value, and a comparison for each row that a [Write] term visits.
-func Tracked() ComponentOption { return setting(func(o *structure.Options) { o.Tracked = true }) }
+func Tracked() ComponentOption { return setting(func(o *registry.Options) { o.Tracked = true }) }
 
 // Toggled gives each value a flag for [SetEnabled]. It costs a byte for each value.
-func Toggled() ComponentOption { return setting(func(o *structure.Options) { o.Toggled = true }) }
+func Toggled() ComponentOption { return setting(func(o *registry.Options) { o.Toggled = true }) }
 
 // Relation makes a type a relation, for [Relate]. A link is removed when either of its entities dies.
-func Relation() ComponentOption { return setting(func(o *structure.Options) { o.Relation = true }) }
+func Relation() ComponentOption { return setting(func(o *registry.Options) { o.Relation = true }) }
 
 // DespawnWithTarget makes a type a [Relation] whose sources are despawned when one of their targets is.
 func DespawnWithTarget() ComponentOption {
-	return setting(func(o *structure.Options) { o.Relation, o.DespawnWithTarget = true, true })
+	return setting(func(o *registry.Options) { o.Relation, o.DespawnWithTarget = true, true })
 }
 
 // Name replaces a type's name, which is otherwise its package's path and its own name.
 // Names order archetypes and find types in a save, so this keeps both the same across a rename.
 func Name(name string) ComponentOption {
-	return ComponentOption{func(o *structure.Options) error {
+	return ComponentOption{func(o *registry.Options) error {
 		o.Name = name
 		if name == "" {
 			return errors.New("weft: Name was given an empty name: pass one, or leave the option out")
@@ -76,7 +76,7 @@ func Name(name string) ComponentOption {
 // Older ones are dropped, and the reader is told how many. The default is 1,048,576,
 // or all that the latest frame has sent if that is more. A limit that is set here holds within a frame too.
 func EventLimit(n int) ComponentOption {
-	return ComponentOption{func(o *structure.Options) error {
+	return ComponentOption{func(o *registry.Options) error {
 		o.EventLimit = n
 		if n < 1 {
 			return fmt.Errorf("weft: EventLimit was given %d: pass 1 or more", n)

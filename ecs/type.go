@@ -8,6 +8,7 @@ import (
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/structure"
 )
 
@@ -56,7 +57,7 @@ func (w *World) Type(name string) (Type, bool) {
 // Types returns all types that the world knows, sorted by name. [ChildOf] is not among them. Systems may call it.
 func (w *World) Types() (all []Type) {
 	for _, t := range w.core.Types.Sorted() {
-		if t.Role != structure.Hierarchy {
+		if t.Role != registry.Hierarchy {
 			all = append(all, w.typeFrom(t))
 		}
 	}
@@ -85,7 +86,7 @@ func (t Type) String() string {
 func (t Type) GoType() reflect.Type { return t.entry().Kind.Type }
 
 // IsRelation reports whether the type is a [Relation]. Any other can be a component, and both can be resources.
-func (t Type) IsRelation() bool { return t.entry().Role == structure.Relation }
+func (t Type) IsRelation() bool { return t.entry().Role == registry.Relation }
 
 // Add is [Add].
 func (t Type) Add(e Entity, v any) error {
@@ -164,7 +165,7 @@ func (t Type) ChangesSince(scope Scope, v Version, fn func(Entity, Change)) erro
 
 // NewRemovalReader is [NewRemovalReader].
 func (t Type) NewRemovalReader(w *World) *EventReader[Entity] {
-	reader := core.NewReader(&w.core, t.entry().In, true)
+	reader := core.NewReader(&w.core, structure.RefTo(t.entry()), true)
 	return &EventReader[Entity]{reader.Declaration(), reader}
 }
 
@@ -189,7 +190,7 @@ func (t Type) hook(w *World, onAdd bool, fn func(Entity, any)) func() {
 		panic(nilHookMistake())
 	}
 	entry := t.entry()
-	return w.core.AddHook(entry.In, false, onAdd, func(id, _ core.ID, value mem.Cell) {
+	return w.core.AddHook(structure.RefTo(entry), false, onAdd, func(id, _ core.ID, value mem.Cell) {
 		fn(Entity{id}, entry.Kind.Pointer(value))
 	})
 }
@@ -198,9 +199,9 @@ func (t Type) linkHook(w *World, onAdd bool, fn func(source, target Entity, v an
 	if fn == nil {
 		panic(nilHookMistake())
 	}
-	entry := t.entry().In(&w.core.World)
+	entry := w.core.Own(t.entry())
 	entry.CheckRelation()
-	return w.core.AddHook(entry.In, true, onAdd, func(source, target core.ID, value mem.Cell) {
+	return w.core.AddHook(structure.RefTo(entry), true, onAdd, func(source, target core.ID, value mem.Cell) {
 		fn(Entity{source}, Entity{target}, entry.Kind.Pointer(value))
 	})
 }

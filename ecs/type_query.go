@@ -7,21 +7,24 @@ import (
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
+	"github.com/weft-ecs/weft/internal/structure"
 )
 
 // TypeTerm is a [Term] of a [Type], and like that an [Access].
 type TypeTerm struct{ term }
 
 // Read is [Read].
-func (t Type) Read() TypeTerm { return TypeTerm{core.NewTerm(t.entry().In, false)} }
+func (t Type) Read() TypeTerm { return TypeTerm{core.NewTerm(structure.RefTo(t.entry()), false)} }
 
 // Write is [Write].
-func (t Type) Write() TypeTerm { return TypeTerm{core.NewTerm(t.entry().In, true)} }
+func (t Type) Write() TypeTerm { return TypeTerm{core.NewTerm(structure.RefTo(t.entry()), true)} }
 
 // Optional is [Optional]. The term's [Column] is empty where entities lack it.
 func (t TypeTerm) Optional() TypeTerm { return TypeTerm{core.OptionalTerm(t.term)} }
 
-func (t Type) filter(kind core.FilterKind) Filter { return Filter{core.NewFilter(kind, t.entry().In)} }
+func (t Type) filter(kind core.FilterKind) Filter {
+	return Filter{core.NewFilter(kind, structure.RefTo(t.entry()))}
+}
 
 // With is [With]. Like the other filters of a type, it serves any query.
 func (t Type) With() Filter { return t.filter(core.With) }
@@ -39,10 +42,10 @@ func (t Type) Changed() Filter { return t.filter(core.Changed) }
 func (t Type) WithDisabled() Filter { return t.filter(core.WithDisabled) }
 
 // ReadResource is [ReadResource].
-func (t Type) ReadResource() Access { return core.DeclareResource(t.entry().In, false) }
+func (t Type) ReadResource() Access { return core.DeclareResource(structure.RefTo(t.entry()), false) }
 
 // WriteResource is [WriteResource].
-func (t Type) WriteResource() Access { return core.DeclareResource(t.entry().In, true) }
+func (t Type) WriteResource() Access { return core.DeclareResource(structure.RefTo(t.entry()), true) }
 
 // TypeQuery is a [Query] whose terms are chosen at run time. A system can declare it, or be split by it, like any other.
 type TypeQuery struct {

@@ -2,6 +2,7 @@ package core
 
 import (
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/storage"
 	"github.com/weft-ecs/weft/internal/structure"
 )
@@ -10,7 +11,7 @@ import (
 // Where those find nothing, Component and HasUnknown decide.
 
 // Types returns the registry of the scope's world.
-func (s *Scope) Types() *structure.Registry {
+func (s *Scope) Types() *registry.Registry {
 	if s.world == nil {
 		panic(noScopeMistake())
 	}
@@ -37,7 +38,7 @@ func (s *Scope) Component(g mem.GoType, write bool) *storage.Component {
 	t := s.known(g, valueRight(write))
 	if t == nil {
 		if structure.MarksHierarchy(g.Reflect()) {
-			panic(structure.ChildOfMistake())
+			panic(registry.ChildOfMistake())
 		}
 		return nil
 	}

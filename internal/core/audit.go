@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/storage"
 	"github.com/weft-ecs/weft/internal/structure"
 )
@@ -47,7 +48,7 @@ func (a *Audit) runsOf(c claim) iter.Seq[valueRun] {
 			all = c.t.Resource
 		case c.use == asEvent:
 			all = a.unreadEvents(c.t)
-		case c.t.Role == structure.Relation && c.query == nil:
+		case c.t.Role == registry.Relation && c.query == nil:
 			_, all = c.t.Links.State()
 		case c.t.Component != nil:
 			a.walkComponent(c, yield)

@@ -4,18 +4,18 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/weft-ecs/weft/internal/structure"
+	"github.com/weft-ecs/weft/internal/registry"
 )
 
 // An outlet is a channel, and the systems whose events are on their way into it.
 type outlet struct {
-	*structure.Channel
+	*registry.Channel
 	mu      sync.Mutex // This guards senders, and the channel while it takes their events.
 	senders []sender
 }
 
 // outletOf returns the outlet of a channel, and makes it if need be.
-func (w *World) outletOf(c *structure.Channel) *outlet {
+func (w *World) outletOf(c *registry.Channel) *outlet {
 	if i := slices.IndexFunc(w.outlets, func(o *outlet) bool { return o.Channel == c }); i >= 0 {
 		return w.outlets[i]
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/structure"
 )
 
@@ -18,7 +19,7 @@ func newWorld() *core.World {
 
 // define makes a type of strings that no Go type stands for.
 func define(w *core.World, name string) *structure.Type {
-	return w.Define(mem.KindFor(reflect.TypeFor[string]()), structure.Options{Settings: structure.Settings{Name: name}})
+	return w.Define(mem.KindFor(reflect.TypeFor[string]()), registry.Options{Settings: registry.Settings{Name: name}})
 }
 
 func TestTypesWithoutAGoTypeOfTheirOwnAreRestoredAndLoaded(t *testing.T) {

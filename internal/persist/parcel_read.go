@@ -8,9 +8,9 @@ import (
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/entity"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/storage"
 	"github.com/weft-ecs/weft/internal/stream"
-	"github.com/weft-ecs/weft/internal/structure"
 	"github.com/weft-ecs/weft/internal/value"
 )
 
@@ -161,7 +161,7 @@ func (u *unpacker) readComponents() {
 	var name []byte
 	for _, rows := range u.rows {
 		name = u.readName(name)
-		c := u.readColumn(name, rows, structure.Plain, &u.components)
+		c := u.readColumn(name, rows, registry.Plain, &u.components)
 		if c == nil {
 			return
 		}
@@ -186,7 +186,7 @@ func (u *unpacker) readRelations() {
 		start := len(u.pairs)
 		links, moves := u.readPairs(), u.readPairs()
 		u.checkLinks(name, links, uint64(start))
-		if r := u.readColumn(name, uint64(len(links)), structure.Relation, &u.relations); r != nil {
+		if r := u.readColumn(name, uint64(len(links)), registry.Relation, &u.relations); r != nil {
 			r.links, r.moves = links, moves
 		}
 	}
@@ -219,7 +219,7 @@ func (u *unpacker) checkLinks(name []byte, links []memberPair, relation uint64) 
 }
 
 // readColumn reads a schema and n values of a type that must have a role, and adds their inlet to a list. It returns nil on failure.
-func (u *unpacker) readColumn(name []byte, n uint64, role structure.Role, list *[]*inlet) *inlet {
+func (u *unpacker) readColumn(name []byte, n uint64, role registry.Role, list *[]*inlet) *inlet {
 	in := u.in
 	described := in.Description()
 	if n == 0 || len(described) == 0 {
@@ -230,7 +230,7 @@ func (u *unpacker) readColumn(name []byte, n uint64, role structure.Role, list *
 	case c == nil:
 		return nil
 	case c.t == nil:
-	case c.t.Role != role && role == structure.Relation:
+	case c.t.Role != role && role == registry.Relation:
 		in.Fail(notRelation(c.t))
 	case c.t.Role != role:
 		in.Fail(notComponent(c.name))
@@ -267,7 +267,7 @@ func (u *unpacker) inletOf(name, described []byte) *inlet {
 	case to.t == nil:
 	case to.t.Transient():
 		to = target{name: to.name}
-	case to.t.Role == structure.Plain:
+	case to.t.Role == registry.Plain:
 		to.component = u.world.ComponentOf(to.t)
 	}
 	c := &inlet{target: to, reading: in.readingOf(to, schema), values: mem.Vector{Kind: to.kind}}

@@ -4,6 +4,7 @@ import (
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/entity"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/structure"
 )
 
@@ -92,9 +93,9 @@ func readChannel(in input, to target) part {
 	return p
 }
 
-func used(c *structure.Channel) bool { return c != nil && c.End() > 0 }
+func used(c *registry.Channel) bool { return c != nil && c.End() > 0 }
 
-func viewChannel(c *structure.Channel) (p part) {
+func viewChannel(c *registry.Channel) (p part) {
 	if c != nil {
 		p.first, p.values = c.State()
 	}

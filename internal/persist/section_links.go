@@ -9,6 +9,7 @@ import (
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/storage"
 	"github.com/weft-ecs/weft/internal/structure"
 	"github.com/weft-ecs/weft/internal/value"
@@ -57,7 +58,7 @@ func (linkSection) write(o *output, p *part) {
 }
 
 func (linkSection) read(in input, to target) part {
-	if to.t != nil && to.t.Role != structure.Relation {
+	if to.t != nil && to.t.Role != registry.Relation {
 		in.Fail(notRelation(to.t))
 	}
 	n := in.Uint()

@@ -9,6 +9,7 @@ import (
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/storage"
 	"github.com/weft-ecs/weft/internal/structure"
 	"github.com/weft-ecs/weft/internal/value"
@@ -145,7 +146,7 @@ func componentTarget(w *core.World, name string, find finder) (target, error) {
 	}
 	switch {
 	case to.t == nil:
-	case to.t.Role != structure.Plain:
+	case to.t.Role != registry.Plain:
 		err = notComponent(name)
 	default:
 		to.component = w.ComponentOf(to.t)
@@ -169,7 +170,7 @@ func linkListTarget(w *core.World, relation string, side links.Side, find finder
 	switch {
 	case to.t == nil:
 		return to, err
-	case to.t.Role != structure.Relation:
+	case to.t.Role != registry.Relation:
 		return to, notRelation(to.t)
 	}
 	return listTarget(relation+side.Suffix(), to.t.Links.Lists[side]), nil

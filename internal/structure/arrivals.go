@@ -3,8 +3,6 @@ package structure
 import (
 	"reflect"
 	"strings"
-
-	"github.com/weft-ecs/weft/internal/storage"
 )
 
 // A script's value says whether it has started, and a copy of the value says the same. So a script that has just come
@@ -18,16 +16,6 @@ var scriptPackage = strings.TrimSuffix(reflect.TypeFor[World]().PkgPath(), "inte
 func isScript(t reflect.Type) bool {
 	return t.PkgPath() == scriptPackage && strings.HasPrefix(t.Name(), "Script[")
 }
-
-// traits returns how the store keeps the type as a component. A script has ticks even if nobody tracks its changes.
-func (t *Type) traits() storage.Traits {
-	traits := t.Options.Traits
-	traits.Tracked = t.HasTicks()
-	return traits
-}
-
-// HasTicks reports whether the type's values have the ticks at which they were added.
-func (t *Type) HasTicks() bool { return t.Options.Tracked || t.Unseen != nil }
 
 // countArrivals gives a new type its Unseen counter, if it is a script.
 func (w *World) countArrivals(t *Type) {

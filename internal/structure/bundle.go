@@ -7,6 +7,7 @@ import (
 
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -129,7 +130,7 @@ func (w *World) checkComponent(g mem.GoType) {
 	}
 	CheckNotPointer(g.Reflect())
 	if MarksHierarchy(g.Reflect()) {
-		panic(ChildOfMistake())
+		panic(registry.ChildOfMistake())
 	}
 	w.CheckUnsealed(g.Reflect())
 }
@@ -178,7 +179,7 @@ func (b *Bundle) refresh(w *World) {
 }
 
 func (b *Bundle) hasHooksOnAdding() bool {
-	return slices.ContainsFunc(b.parts, func(part bundlePart) bool { return part.t.onAdd != nil })
+	return slices.ContainsFunc(b.parts, func(part bundlePart) bool { return part.t.OnAdd != nil })
 }
 
 // addedTo returns the archetype of a table's entity that gains the bundle. No component has the number that is its key.

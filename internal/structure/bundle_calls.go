@@ -97,14 +97,14 @@ func (w *World) RemoveBundle(g mem.GoType, id ID) error {
 // remove takes the bundle from a live entity, after the hooks of all its components.
 func (b *Bundle) remove(w *World, id ID) {
 	parts := b.parts
-	if !slices.ContainsFunc(parts, func(part bundlePart) bool { return part.t.onRemove != nil }) {
+	if !slices.ContainsFunc(parts, func(part bundlePart) bool { return part.t.OnRemove != nil }) {
 		b.take(w, id)
 		return
 	}
 	w.operate(func() {
 		for _, part := range parts {
 			if at := w.Store.PlaceOf(part.c, id); at != 0 {
-				w.hooks.fire(part.t.onRemove, id, 0, part.c.Cell(at))
+				w.hooks.fire(part.t.OnRemove, id, 0, part.c.Cell(at))
 			}
 		}
 		b.take(w, id)

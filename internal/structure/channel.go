@@ -1,22 +1,15 @@
 package structure
 
 import (
-	"github.com/weft-ecs/weft/internal/events"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/registry"
 )
 
-// A Channel is the log of one type's events, or of its removals.
-type Channel struct {
-	events.Log
-	// Name is unique in the world, and part of the names of counters.
-	Name string
-}
-
 // Channels returns all channels, in no order that may show.
-func (w *World) Channels() []*Channel { return w.channels }
+func (w *World) Channels() []*registry.Channel { return w.channels }
 
 // EventsOf returns the channel of events of a type, and makes it if need be.
-func (w *World) EventsOf(t *Type) *Channel {
+func (w *World) EventsOf(t *Type) *registry.Channel {
 	if t.Events == nil {
 		t.CheckNotHierarchy()
 		t.Events = w.newChannel("events/" + t.Name)
@@ -30,7 +23,7 @@ func (w *World) EventsOf(t *Type) *Channel {
 }
 
 // RemovalsOf returns the channel of the entities that lose a type, and makes it if need be.
-func (w *World) RemovalsOf(t *Type) *Channel {
+func (w *World) RemovalsOf(t *Type) *registry.Channel {
 	if t.Removals == nil {
 		w.PresenceOf(t)
 		t.Removals = w.newChannel("removals/" + t.Name)
@@ -40,8 +33,8 @@ func (w *World) RemovalsOf(t *Type) *Channel {
 	return t.Removals
 }
 
-func (w *World) newChannel(name string) *Channel {
-	c := &Channel{Name: name}
+func (w *World) newChannel(name string) *registry.Channel {
+	c := &registry.Channel{Name: name}
 	w.channels = append(w.channels, c)
 	return c
 }

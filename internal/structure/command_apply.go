@@ -107,7 +107,7 @@ func (b *Buffer) bind(w *World) {
 	}
 	if w.localOnly {
 		b.checkLocal(w.localActor)
-	} else if w.Types.local != nil {
+	} else if w.Types.Local() != nil {
 		b.hoistLocal(w)
 	}
 }
@@ -214,7 +214,7 @@ func (b *Buffer) applyAdds(w *World, column *valueColumn, ids []ID) int {
 	if t.Kind.Plan.HasEntities() {
 		ids = ids[:min(len(ids), maxTranslated)]
 	}
-	n := b.livePrefix(w, opAdd, t, ids, t.onAdd != nil)
+	n := b.livePrefix(w, opAdd, t, ids, t.OnAdd != nil)
 	if n > 0 {
 		n = b.translateValues(column, n)
 		if n == 0 {
@@ -230,7 +230,7 @@ func (b *Buffer) applyAdds(w *World, column *valueColumn, ids []ID) int {
 }
 
 func (b *Buffer) applyRemoves(w *World, column *valueColumn, ids []ID) int {
-	n := b.livePrefix(w, opRemove, column.t, ids, column.t.onRemove != nil)
+	n := b.livePrefix(w, opRemove, column.t, ids, column.t.OnRemove != nil)
 	if n == 0 {
 		return 1
 	}

@@ -72,7 +72,7 @@ func (c *valueColumn) bind(w *World) {
 	switch {
 	case c.world == w:
 	case c.defined != nil:
-		c.t = c.defined.In(w)
+		c.t = w.Own(c.defined)
 	case ops[c.first].bundled:
 		c.bundle = w.bundleOf(c.goType)
 	case c.first == opRelate || c.first == opUnrelate:

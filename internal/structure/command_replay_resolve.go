@@ -71,10 +71,10 @@ func (c *valueColumn) anyPart(test func(*Type) bool) bool {
 func (c *valueColumn) replayableOps() uint32 {
 	ops := uint32(1<<opEnable | 1<<opDisable | 1<<opSetResource | 1<<opRemoveResource)
 	// Nor may an entity gain what firesLocalHooks looks for.
-	if !c.anyPart(func(t *Type) bool { return t.onAdd != nil || t.Options.Local && t.onRemove != nil }) {
+	if !c.anyPart(func(t *Type) bool { return t.OnAdd != nil || t.Options.Local && t.OnRemove != nil }) {
 		ops |= 1<<opSpawn | 1<<opAdd | 1<<opRelate
 	}
-	if c.bundle == nil && c.t.onRemove == nil {
+	if c.bundle == nil && c.t.OnRemove == nil {
 		ops |= 1<<opRemove | 1<<opUnrelate
 	}
 	return ops

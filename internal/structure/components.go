@@ -15,7 +15,7 @@ type recentType struct {
 // recall makes a type the recent one for single adds and removes, and reports whether it can be.
 func (w *World) recall(g mem.GoType) bool {
 	t := w.Types.ByKey(g.Key())
-	if t == nil || t.Component == nil || t.onAdd != nil || t.onRemove != nil {
+	if t == nil || t.Component == nil || t.OnAdd != nil || t.OnRemove != nil {
 		return false
 	}
 	w.recent = recentType{g.Witness, t.Component}
@@ -71,8 +71,8 @@ func (w *World) checkTyped(call string, g mem.GoType, ids []ID) (queue *Buffer, 
 
 // announceComponent fires the hooks of a component that an entity has gained. It must be called from within operate.
 func (w *World) announceComponent(t *Type, id ID) {
-	if c := t.Component; t.onAdd != nil {
-		w.hooks.fire(t.onAdd, id, 0, c.Cell(w.Store.Locate(c, id)))
+	if c := t.Component; t.OnAdd != nil {
+		w.hooks.fire(t.OnAdd, id, 0, c.Cell(w.Store.Locate(c, id)))
 	}
 }
 
@@ -80,7 +80,7 @@ func (w *World) announceComponent(t *Type, id ID) {
 func AddBatch[T any](w *World, call string, ids []ID, v T) error {
 	t, queue, err := w.beginAdd(call, mem.GoTypeOf[T](), ids)
 	if err == nil {
-		*mem.As[T](t.staging.Top()) = v
+		*mem.As[T](t.Staging.Top()) = v
 		w.addStaged(t, mem.GoTypeOf[T](), queue, ids)
 	}
 	return err
@@ -94,25 +94,25 @@ func (w *World) beginAdd(call string, g mem.GoType, ids []ID) (t *Type, queue *B
 	}
 	t = w.TypeOf(g)
 	w.ComponentOf(t)
-	t.staging.Extend()
+	t.Staging.Extend()
 	return t, queue, nil
 }
 
 // addStaged gives live entities the last staged value of a type, or else records that in a queue.
 func (w *World) addStaged(t *Type, g mem.GoType, queue *Buffer, ids []ID) {
-	defer t.staging.Truncate(t.staging.Len() - 1)
+	defer t.Staging.Truncate(t.Staging.Len() - 1)
 	if queue == nil {
-		w.addAll(t, ids, mem.Repeat(t.staging.Top()))
+		w.addAll(t, ids, mem.Repeat(t.Staging.Top()))
 		return
 	}
 	for _, id := range ids {
-		t.Kind.Assign(queue.record(opAdd, g, id), t.staging.Top())
+		t.Kind.Assign(queue.record(opAdd, g, id), t.Staging.Top())
 	}
 }
 
 // addAll gives live entities their values. A hook may despawn some of them before their turn.
 func (w *World) addAll(t *Type, ids []ID, values mem.Values) {
-	if t.onAdd == nil {
+	if t.OnAdd == nil {
 		w.Store.AddBatch(t.Component, ids, values)
 		return
 	}
@@ -122,7 +122,7 @@ func (w *World) addAll(t *Type, ids []ID, values mem.Values) {
 			t.Kind.Assign(cell, values.At(i))
 		}
 		if added {
-			w.operate(func() { w.hooks.fire(t.onAdd, id, 0, cell) })
+			w.operate(func() { w.hooks.fire(t.OnAdd, id, 0, cell) })
 		}
 	}
 }
@@ -150,14 +150,14 @@ func (w *World) RemoveBatch(call string, g mem.GoType, ids []ID) error {
 // removeAll takes a component from live entities. A hook may despawn some of them before their turn.
 func (w *World) removeAll(t *Type, ids []ID) {
 	c := t.Component
-	if t.onRemove == nil {
+	if t.OnRemove == nil {
 		w.Store.RemoveBatch(c, ids)
 		return
 	}
 	for _, id := range ids {
 		if at := w.Store.PlaceOf(c, id); at != 0 {
 			w.operate(func() {
-				w.hooks.fire(t.onRemove, id, 0, c.Cell(at))
+				w.hooks.fire(t.OnRemove, id, 0, c.Cell(at))
 				w.Store.Remove(c, id)
 			})
 		}

@@ -1,5 +1,7 @@
 package structure
 
+import "github.com/weft-ecs/weft/internal/registry"
+
 // Despawn removes an entity with all that depends on it, and reports whether it was alive.
 func (w *World) Despawn(id ID) bool {
 	if w.Mutable() && (len(w.despawnWatched) == 0 || !w.isDespawnWatched(id)) && (!w.HasLocalRemovalHooks() || !w.firesLocalHooks(id)) {
@@ -110,7 +112,7 @@ type despawning struct {
 
 // despawnWithDependents despawns a live entity after its descendants, and then the sources that die with them.
 func (w *World) despawnWithDependents(first ID) {
-	if types := w.watchedTypesOf(first); len(types) > 0 && types[len(types)-1].Role == Plain {
+	if types := w.watchedTypesOf(first); len(types) > 0 && types[len(types)-1].Role == registry.Plain {
 		w.despawnLeaf(first, types) // It has no links, which would come last.
 		return
 	}
@@ -144,11 +146,11 @@ func (w *World) despawnLeaf(id ID, watched []*Type) {
 	}
 	for _, t := range watched {
 		switch t.Role {
-		case Plain:
-			w.hooks.fire(t.onRemove, id, 0, t.Component.Cell(w.Store.Locate(t.Component, id)))
-		case Relation:
+		case registry.Plain:
+			w.hooks.fire(t.OnRemove, id, 0, t.Component.Cell(w.Store.Locate(t.Component, id)))
+		case registry.Relation:
 			w.removeLinksOf(t, id)
-		case Hierarchy:
+		case registry.Hierarchy:
 			w.Hierarchy.Detach(id)
 		}
 	}

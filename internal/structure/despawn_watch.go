@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -40,7 +41,7 @@ func (w *World) findDespawnWatched() {
 		watch(t, t.Links.Lists[:]...)
 	}
 	if h := w.Hierarchy; h != nil {
-		watch(w.Types.childOf, h.Siblings, h.Families)
+		watch(w.childOf, h.Siblings, h.Families)
 	}
 }
 
@@ -99,7 +100,7 @@ func (w *World) isDespawnWatched(id ID) bool {
 // firesLocalHooks reports whether an entity has a local component with hooks on removal. All such are sparse.
 func (w *World) firesLocalHooks(id ID) bool {
 	for c := range w.Store.SetsNear(id) {
-		if t := w.Types.ofComponent(c); t != nil && t.Options.Local && t.onRemove != nil && w.Store.PlaceOf(c, id) != 0 {
+		if t := w.Types.OfComponent(c); t != nil && t.Options.Local && t.OnRemove != nil && w.Store.PlaceOf(c, id) != 0 {
 			return true
 		}
 	}
@@ -130,5 +131,5 @@ func compareForDespawn(a, b *Type) int {
 	if a.Role != b.Role {
 		return cmp.Compare(a.Role, b.Role)
 	}
-	return compareTypes(a, b)
+	return registry.Compare(a, b)
 }

@@ -2,7 +2,7 @@
 // It knows when the structure is frozen, but nothing of systems or their rights.
 //
 //   - world.go, freeze.go, world_memory.go, inspect.go: the world's parts, when they may change, and their memory.
-//   - registry.go, register.go, arrivals.go: the types that a world knows, and how it comes to know them.
+//   - register.go, arrivals.go: how a world comes to know a type.
 //   - components.go, spawn.go, despawn*.go, enable.go: direct structural calls.
 //   - bundle*.go: structs whose fields are components. prefab*.go: copies of families.
 //   - parcel.go: what package persist needs to pack and unpack families, and the commands for that.

@@ -4,12 +4,8 @@ import (
 	"slices"
 
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/registry"
 )
-
-// hook is a user's function. The target is zero for a component.
-type hook struct {
-	call func(id, target ID, value mem.Cell)
-}
 
 // hookState is what the world knows of its hooks and of those that are running.
 type hookState struct {
@@ -29,17 +25,17 @@ func (w *World) AddHook(ref TypeRef, relation, onAdd bool, call func(id, target 
 	if !relation {
 		w.ComponentOf(t)
 	}
-	list, h := &t.onRemove, &hook{call}
+	list, h := &t.OnRemove, &registry.Hook{Call: call}
 	if onAdd {
-		list = &t.onAdd
+		list = &t.OnAdd
 	}
 	// Lists are replaced and never changed, because a hook may add or cancel hooks.
 	*list = append(slices.Clip(*list), h)
 	w.hooksChanged()
 	return func() {
 		w.CheckOutsideStage("cancelling a hook")
-		h.call = nil
-		*list = slices.DeleteFunc(slices.Clone(*list), func(other *hook) bool { return other == h })
+		h.Call = nil
+		*list = slices.DeleteFunc(slices.Clone(*list), func(other *registry.Hook) bool { return other == h })
 		if len(*list) == 0 {
 			*list = nil
 		}
@@ -50,8 +46,8 @@ func (w *World) AddHook(ref TypeRef, relation, onAdd bool, call func(id, target 
 func (w *World) hooksChanged() {
 	w.hooks.onAdd, w.hooks.onRemove, w.recent = 0, nil, recentType{}
 	for _, t := range w.Types.Sorted() {
-		w.hooks.onAdd += len(t.onAdd)
-		if t.onRemove != nil && t.Component != nil && !t.Options.Local {
+		w.hooks.onAdd += len(t.OnAdd)
+		if t.OnRemove != nil && t.Component != nil && !t.Options.Local {
 			w.hooks.onRemove = append(w.hooks.onRemove, t)
 		}
 	}
@@ -61,14 +57,14 @@ func (w *World) hooksChanged() {
 }
 
 // fire calls hooks. It must be called from within operate.
-func (h *hookState) fire(hooks []*hook, id, target ID, value mem.Cell) {
+func (h *hookState) fire(hooks []*registry.Hook, id, target ID, value mem.Cell) {
 	if h.silent {
 		return
 	}
 	h.running = true
 	for _, hook := range hooks {
-		if hook.call != nil {
-			hook.call(id, target, value)
+		if hook.Call != nil {
+			hook.Call(id, target, value)
 		}
 	}
 	h.running = false

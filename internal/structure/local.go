@@ -40,7 +40,7 @@ func (w *World) checkLocalCall(call string, goType reflect.Type) {
 }
 
 func (w *World) isLocal(goType reflect.Type) bool {
-	return slices.ContainsFunc(w.Types.local, func(t *Type) bool { return t.key != 0 && t.Kind.Type == goType })
+	return slices.ContainsFunc(w.Types.Local(), func(t *Type) bool { return t.Key != 0 && t.Kind.Type == goType })
 }
 
 func (w *World) isLocalBundle(goType reflect.Type) bool {
@@ -138,7 +138,7 @@ func (b *Buffer) hoistBetween(w *World, first, last int, kept *int) int {
 // That is all of them, unless it is given the image of one of the world's own snapshots.
 // Removal readers are told, and no hook is.
 func (w *World) DropLocal(own *storage.Image) {
-	for _, t := range w.Types.local {
+	for _, t := range w.Types.Local() {
 		if t.Component == nil {
 			continue
 		}
@@ -169,7 +169,7 @@ func (h *hookState) queueIfRunning() *Buffer {
 func (w *World) findLocalRemovalHooks() {
 	w.localRemovalHooks = nil
 	for _, t := range w.Types.Sorted() {
-		if t.Options.Local && t.onRemove != nil {
+		if t.Options.Local && t.OnRemove != nil {
 			w.localRemovalHooks = append(w.localRemovalHooks, t)
 		}
 	}
@@ -184,7 +184,7 @@ func (w *World) fireLocalRemovalHooks(id ID) {
 	types := w.localRemovalHooks // A hook may change the world's list.
 	for _, t := range types {
 		if at := w.Store.PlaceOf(t.Component, id); at != 0 {
-			w.hooks.fire(t.onRemove, id, 0, t.Component.Cell(at))
+			w.hooks.fire(t.OnRemove, id, 0, t.Component.Cell(at))
 		}
 	}
 	for _, t := range types {

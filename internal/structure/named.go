@@ -3,30 +3,16 @@ package structure
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/registry"
 )
 
-// Defined reports whether the type is found by its name alone, and no Go type stands for it.
-func (t *Type) Defined() bool { return t.Kind.Name != "" }
-
-// String names the type in a message.
-func (t *Type) String() string { return t.Kind.String() }
-
-// registration spells, for a message, how to give the type an option.
-func (t *Type) registration(option string) string {
-	if t.Defined() {
-		return fmt.Sprintf("pass ecs.%s() to ecs.Define", option)
-	}
-	return fmt.Sprintf("call ecs.Register[%v](w, ecs.%s())", t.Kind.Type, option)
-}
-
 // DefineNamed returns the defined type that the options name, and makes it if need be.
-func (w *World) DefineNamed(goType reflect.Type, options Options) (t *Type, err error) {
+func (w *World) DefineNamed(goType reflect.Type, options registry.Options) (t *Type, err error) {
 	w.CheckOutsideStage("Define")
 	name := options.Name
 	refuse := func(reason string, args ...any) error {
@@ -65,71 +51,18 @@ func isReserved(name string) bool {
 		strings.HasSuffix(name, links.Outgoing.Suffix()) || strings.HasSuffix(name, links.Incoming.Suffix())
 }
 
-// Spellings returns the names by which people may know the type, from the shortest to the full one.
-// For "a/ecs.Shared[b/game.Mesh]" the others are "Shared[Mesh]", "Shared[game.Mesh]", "ecs.Shared[game.Mesh]" and "Shared[b/game.Mesh]".
-func (t *Type) Spellings() []string {
-	if known := t.spellings.Load(); known != nil {
-		return *known
-	}
-	outer, arguments := t.Name, ""
-	if i := strings.IndexByte(outer, '['); i >= 0 {
-		outer, arguments = outer[:i], outer[i:]
-	}
-	bare := withoutPrefixes(outer, '.')
-	var all []string
-	for _, name := range []string{
-		withoutPrefixes(t.Name, '.'), bare + withoutPrefixes(arguments, '/'), withoutPrefixes(t.Name, '/'), bare + arguments,
-	} {
-		if name != t.Name && name != "" && !slices.Contains(all, name) {
-			all = append(all, name)
-		}
-	}
-	all = append(all, t.Name)
-	t.spellings.Store(&all)
-	return all
-}
-
-// withoutPrefixes cuts from each qualified name within a type's name all up to its last separator.
-func withoutPrefixes(name string, separator byte) string {
-	var short []byte
-	start := 0
-	for _, c := range []byte(name) {
-		switch {
-		case c == separator:
-			short = short[:start]
-		case strings.IndexByte("[](){},;* ", c) >= 0:
-			short = append(short, c)
-			start = len(short)
-		default:
-			short = append(short, c)
-		}
-	}
-	return string(short)
-}
-
-// Find returns the type with a name, or else the only one that can be spelled so, or nil. It never finds the hierarchy's.
-func (r *Registry) Find(name string) (found *Type) {
-	if t := r.byName[name]; t != nil && t.Role != Hierarchy {
-		return t
-	}
-	for _, t := range r.all {
-		if t.Role != Hierarchy && slices.Contains(t.Spellings(), name) {
-			if found != nil {
-				return nil
-			}
-			found = t
-		}
-	}
-	return found
-}
-
-// In returns the type as a world knows it: itself, or the one there with its name and Go type. It is the type's TypeRef.
-func (t *Type) In(w *World) *Type {
+// Own returns a type as the world knows it: itself, or the one here with its name and Go type.
+func (w *World) Own(t *Type) *Type {
 	own := w.Types.ByName(t.Name)
 	if own == nil || own.Kind.Type != t.Kind.Type {
 		panic(misuse.Mistake("the Type %v belongs to another world, and this one has none like it: define or register it here too", t))
 	}
 	return own
+}
+
+// RefTo returns the TypeRef that finds a type with Own.
+func RefTo(t *Type) TypeRef {
+	return func(w *World) *Type { return w.Own(t) }
 }
 
 // Handle makes the type that embeds it hold a type and its world.

@@ -1,21 +1,12 @@
 package structure
 
 import (
-	"fmt"
 	"reflect"
 
 	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // The calls here are given a type's entry where their twins have a type parameter, and values in interfaces.
-
-// CheckValue returns an error unless a call can use v as a value of the type.
-func (t *Type) CheckValue(call string, v any) error {
-	if t.Kind.Fits(v) {
-		return nil
-	}
-	return fmt.Errorf("weft: %s was given a value of type %v: pass a %v", callOf(call, t), reflect.TypeOf(v), t.Kind.Type)
-}
 
 // checkNamed is checkStructural for a call with a type's entry.
 func (w *World) checkNamed(call string, t *Type, ids ...ID) (queue *Buffer, err error) {
@@ -49,8 +40,8 @@ func (w *World) AddNamed(t *Type, id ID, v any) error {
 	}
 	cell, added := w.Store.Insert(w.ComponentOf(t), id)
 	t.Kind.Unbox(cell, v)
-	if added && t.onAdd != nil {
-		w.operate(func() { w.hooks.fire(t.onAdd, id, 0, cell) })
+	if added && t.OnAdd != nil {
+		w.operate(func() { w.hooks.fire(t.OnAdd, id, 0, cell) })
 	}
 	return nil
 }
@@ -64,7 +55,7 @@ func (w *World) RemoveNamed(t *Type, id ID) error {
 	case queue != nil:
 		queue.RemoveNamed(t, id)
 	case t.Component == nil:
-	case t.onRemove == nil:
+	case t.OnRemove == nil:
 		w.Store.Remove(t.Component, id)
 	default:
 		w.removeAll(t, []ID{id})
@@ -110,7 +101,7 @@ func (w *World) UnrelateNamed(t *Type, source, target ID) error {
 // noteNamed is noteType for a type's entry. The address of that is the key, and the column keeps it from being used again.
 // A Go type's commands share a key with the typed ones, so that both make the same batches.
 func (b *Buffer) noteNamed(o op, t *Type, id ID) {
-	key := t.key
+	key := t.Key
 	if t.Defined() {
 		key = reflect.ValueOf(t).Pointer()
 	}

@@ -2,7 +2,6 @@ package structure
 
 import (
 	"github.com/weft-ecs/weft/internal/links"
-	"github.com/weft-ecs/weft/internal/storage"
 )
 
 // Package persist packs and unpacks parcels. This file has what it needs of a world for that, and their commands.
@@ -17,14 +16,6 @@ func (w *World) CheckRoots(call string, roots []ID) error {
 
 // CheckUnpack panics unless the structure may change right now.
 func (w *World) CheckUnpack() { w.checkMutable("Unpack") }
-
-// Packed returns the type of a component, or nil if parcels leave that out or it is a part of some links.
-func (r *Registry) Packed(c *storage.Component) *Type {
-	if t := r.ofComponent(c); t != nil && !t.Transient() {
-		return t
-	}
-	return nil
-}
 
 // AppendNextIDs appends the entities that the next n spawns will make.
 func (w *World) AppendNextIDs(ids []ID, n int) []ID { return w.appendNextIDs(ids, n) }
@@ -44,8 +35,8 @@ func (w *World) AnnounceArrivals(ids []ID) {
 				w.announceComponent(t, id)
 			}
 			for _, t := range w.Types.Relations() {
-				for n := t.Links.First(links.Outgoing, id); n != 0 && t.onAdd != nil; n = t.Links.Next(links.Outgoing, n) {
-					w.hooks.fire(t.onAdd, id, t.Links.Link(n).Target(), t.Links.Value(n))
+				for n := t.Links.First(links.Outgoing, id); n != 0 && t.OnAdd != nil; n = t.Links.Next(links.Outgoing, n) {
+					w.hooks.fire(t.OnAdd, id, t.Links.Link(n).Target(), t.Links.Value(n))
 				}
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -121,12 +122,12 @@ func (w *World) appendTypes(types []*Type, id ID) []*Type {
 	var few [16]*storage.Component
 	start, anySparse := len(types), false
 	for _, c := range w.Store.ComponentsOf(few[:0], id) {
-		if t := w.Types.ofComponent(c); t != nil {
+		if t := w.Types.OfComponent(c); t != nil {
 			types, anySparse = append(types, t), t.Options.Sparse
 		}
 	}
 	if anySparse {
-		slices.SortFunc(types[start:], compareTypes)
+		slices.SortFunc(types[start:], registry.Compare)
 	}
 	return types
 }
@@ -180,7 +181,7 @@ func (p *Prefab) save(saved *savedValue, value mem.Cell) error {
 
 func (m *member) hasHooksOnAdding() bool {
 	for i := range m.values {
-		if m.values[i].t.onAdd != nil {
+		if m.values[i].t.OnAdd != nil {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/weft-ecs/weft/internal/entity"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -241,7 +242,7 @@ func (m *member) restore(w *World, cell mem.Cell, saved *savedValue) {
 		return
 	case !saved.value.IsZero():
 		t.Kind.Assign(cell, saved.value)
-	case t.Role == Relation:
+	case t.Role == registry.Relation:
 		t.Kind.Assign(cell, t.Links.Value(saved.link))
 	default:
 		t.Kind.Assign(cell, t.Component.Cell(w.Store.Locate(t.Component, m.original)))
@@ -260,14 +261,14 @@ func (p *Prefab) announce(with *Bundle) {
 			w.announceComponent(m.values[j].t, id)
 		}
 		for j := 0; i == 0 && with != nil && j < len(with.parts); j++ {
-			if t := with.parts[j].t; t.onAdd != nil && !slices.ContainsFunc(m.values, func(saved savedValue) bool { return saved.t == t }) {
+			if t := with.parts[j].t; t.OnAdd != nil && !slices.ContainsFunc(m.values, func(saved savedValue) bool { return saved.t == t }) {
 				w.announceComponent(t, id)
 			}
 		}
 		for j := range m.links {
 			t, target := m.links[j].t, c.copyOf(m.links[j].target)
 			if n := t.Links.Find(id, target); n != 0 {
-				w.hooks.fire(t.onAdd, id, target, t.Links.Value(n))
+				w.hooks.fire(t.OnAdd, id, target, t.Links.Value(n))
 			}
 		}
 	}

@@ -8,47 +8,12 @@ import (
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
-// Options are what a user has chosen for a type in one world.
-type Options struct {
-	Settings
-	// Clone, if set, replaces the shallow copy in a cell by a deep one.
-	Clone func(mem.Cell)
-	// Translate, if set, replaces the entities behind the pointers of a value that Clone has made.
-	Translate func(mem.Cell, func(ID) ID)
-}
-
-// Settings are the options that can be compared. Package ecs documents them.
-type Settings struct {
-	storage.Traits
-	Name               string
-	CloneOf            reflect.Type // This is the type that Options.Clone takes.
-	TranslateOf        reflect.Type // This is the type that Options.Translate takes.
-	Relation           bool
-	DespawnWithTarget  bool
-	EventLimit         int // Zero means the default.
-	Aliased, Transient bool
-	Local              bool
-}
-
-func (o *Options) check(t *mem.Kind) {
-	switch {
-	case o.CloneOf != nil && o.CloneOf != t.Type:
-		panic(misuse.Mistake("%v is registered with a function that clones a %v: pass CloneWith a func(%[3]v) %[3]v", t, o.CloneOf, t.Type))
-	case o.TranslateOf != nil && o.TranslateOf != t.Type:
-		panic(misuse.Mistake("%v is registered with a function that translates a %v: pass TranslateWith a func(*%v, …)", t, o.TranslateOf, t.Type))
-	case o.Translate != nil && o.Clone == nil:
-		panic(misuse.Mistake("%v is registered with TranslateWith, which would change the original too: add CloneWith", t))
-	case o.Aliased && o.Transient, o.Clone != nil && (o.Aliased || o.Transient):
-		panic(misuse.Mistake("%v is registered with more than one of CloneWith, Aliased and Transient: keep one", t))
-	case o.Relation && o.Local:
-		panic(misuse.Mistake("relation %v cannot be Local, because links decide how entities die: keep the other entity in a Local component", t))
-	case o.Relation && o.Toggled:
-		panic(misuse.Mistake("relation %v cannot be Toggled: unrelate and relate instead, or keep a flag in its value", t))
-	}
-}
+// Type is what one world knows of one type.
+type Type = registry.Type
 
 // TypeRef finds or registers a type in a world.
 type TypeRef = func(*World) *Type
@@ -61,7 +26,7 @@ func (w *World) TypeOf(g mem.GoType) *Type {
 	if t := w.Types.ByKey(g.Key()); t != nil {
 		return t
 	}
-	return w.register(g.Key(), g.NewKind(), Options{})
+	return w.register(g.Key(), g.NewKind(), registry.Options{})
 }
 
 // RelationFor returns R's entry, and registers R as a relation without options if it has none.
@@ -70,17 +35,17 @@ func RelationFor[R any](w *World) *Type { return w.relationOf(mem.GoTypeOf[R]())
 func (w *World) relationOf(g mem.GoType) *Type {
 	t := w.Types.ByKey(g.Key())
 	if t == nil {
-		t = w.register(g.Key(), g.NewKind(), Options{Settings: Settings{Relation: true}})
+		t = w.register(g.Key(), g.NewKind(), registry.Options{Settings: registry.Settings{Relation: true}})
 	}
 	t.CheckRelation()
 	return t
 }
 
 // Register gives the Go type with a key its options. They must be the same if the type is already known.
-func (w *World) Register(key uintptr, kind *mem.Kind, options Options) (err error) {
+func (w *World) Register(key uintptr, kind *mem.Kind, options registry.Options) (err error) {
 	w.CheckOutsideStage(callOf("Register", kind.Type))
 	defer misuse.Catch(&err)
-	options.check(kind)
+	options.Check(kind)
 	t := w.Types.ByKey(key)
 	if t == nil {
 		t = w.register(key, kind, options)
@@ -92,33 +57,33 @@ func (w *World) Register(key uintptr, kind *mem.Kind, options Options) (err erro
 }
 
 // register makes the type that a Go type stands for.
-func (w *World) register(key uintptr, kind *mem.Kind, options Options) *Type {
+func (w *World) register(key uintptr, kind *mem.Kind, options registry.Options) *Type {
 	w.CheckOutsideStage(fmt.Sprintf("a function that first uses %v", kind.Type))
 	if MarksHierarchy(kind.Type) {
 		t := w.ChildOf()
-		w.Types.byKey.Put(key, t)
+		w.Types.Bind(key, t)
 		return t
 	}
 	t := w.Define(kind, options)
 	w.countArrivals(t)
-	w.Types.bind(key, t)
+	w.Types.Bind(key, t)
 	w.policies.Decide(t.Kind)
 	return t
 }
 
 // Define makes a type that is found by its name alone. Any number of those may have values of one Go type.
 // The kind must be new, because it takes the options' copy policy.
-func (w *World) Define(kind *mem.Kind, options Options) *Type {
+func (w *World) Define(kind *mem.Kind, options registry.Options) *Type {
 	CheckNotPointer(kind.Type)
 	w.CheckUnsealed(kind.Type)
-	options.check(kind)
+	options.Check(kind)
 	kind.Policy = mem.CopyPolicy{Clone: options.Clone, Translate: options.Translate, Aliased: options.Aliased, Transient: options.Transient || options.Local}
 	w.policies.Follow(kind)
 	name := cmp.Or(options.Name, qualifiedName(kind.Type))
 	if !options.Relation {
-		return w.Types.add(name, Plain, kind, options)
+		return w.Types.Add(name, registry.Plain, kind, options)
 	}
-	t := w.Types.add(name, Relation, kind, options)
+	t := w.Types.Add(name, registry.Relation, kind, options)
 	t.Links = links.NewRelation(&w.Store, name, kind, options.Tracked)
 	w.setPresence(t, t.Links.Lists[links.Outgoing])
 	w.findDespawnWatched()
@@ -128,13 +93,13 @@ func (w *World) Define(kind *mem.Kind, options Options) *Type {
 // ChildOf returns the hierarchy's type, and makes the hierarchy if need be.
 func (w *World) ChildOf() *Type {
 	if w.Hierarchy == nil {
-		settings := Settings{Name: links.HierarchyName, Traits: storage.Traits{Sparse: true, Tracked: true}}
-		w.Types.childOf = w.Types.add(settings.Name, Hierarchy, mem.KindOf[links.Sibling](), Options{Settings: settings})
+		settings := registry.Settings{Name: links.HierarchyName, Traits: storage.Traits{Sparse: true, Tracked: true}}
+		w.childOf = w.Types.Add(settings.Name, registry.Hierarchy, mem.KindOf[links.Sibling](), registry.Options{Settings: settings})
 		w.Hierarchy = links.NewHierarchy(&w.Store)
-		w.setPresence(w.Types.childOf, w.Hierarchy.Siblings)
+		w.setPresence(w.childOf, w.Hierarchy.Siblings)
 		w.findDespawnWatched()
 	}
-	return w.Types.childOf
+	return w.childOf
 }
 
 // TypeLike returns the world's entry for a type that may be another world's, and makes it with the same options
@@ -149,13 +114,13 @@ func (w *World) TypeLike(other *Type) *Type {
 			return nil
 		}
 		return t
-	case other.Role == Hierarchy:
+	case other.Role == registry.Hierarchy:
 		return w.ChildOf()
 	case w.sealed:
-	case other.key == 0:
+	case other.Key == 0:
 		return w.Define(new(*other.Kind), other.Options)
-	case w.Types.ByKey(other.key) == nil:
-		return w.register(other.key, new(*other.Kind), other.Options)
+	case w.Types.ByKey(other.Key) == nil:
+		return w.register(other.Key, new(*other.Kind), other.Options)
 	}
 	return nil
 }
@@ -185,9 +150,7 @@ func (w *World) ComponentOf(t *Type) *storage.Component {
 	if t.Component == nil {
 		t.CheckPlain()
 		w.CheckOutsideStage(fmt.Sprintf("a function that first uses %v as a component", t))
-		t.Component = w.Store.NewComponent(t.Name, t.Kind, t.traits())
-		w.Types.byComponent = mem.Extended(w.Types.byComponent, t.Component.Number()+1)
-		w.Types.byComponent[t.Component.Number()] = t
+		w.Types.SetComponent(t, w.Store.NewComponent(t.Name, t.Kind, t.Traits()))
 		t.Component.Local = t.Options.Local
 		w.setPresence(t, t.Component)
 	}

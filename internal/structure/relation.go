@@ -42,15 +42,15 @@ func Unrelate[R any](w *World, source, target ID) error {
 
 // announceLink fires the hooks of a new link.
 func (w *World) announceLink(t *Type, source, target ID, value mem.Cell) {
-	if t.onAdd != nil {
-		w.operate(func() { w.hooks.fire(t.onAdd, source, target, value) })
+	if t.OnAdd != nil {
+		w.operate(func() { w.hooks.fire(t.OnAdd, source, target, value) })
 	}
 }
 
 func (w *World) unrelate(t *Type, source, target ID) {
 	switch n := t.Links.Find(source, target); {
 	case n == 0:
-	case t.onRemove == nil:
+	case t.OnRemove == nil:
 		t.Links.Remove(n)
 	default:
 		w.operate(func() { w.removeLink(t, n) })
@@ -60,7 +60,7 @@ func (w *World) unrelate(t *Type, source, target ID) {
 // removeLink removes a link after its hooks.
 func (w *World) removeLink(t *Type, n links.Number) {
 	link := t.Links.Link(n)
-	w.hooks.fire(t.onRemove, link.Source(), link.Target(), t.Links.Value(n))
+	w.hooks.fire(t.OnRemove, link.Source(), link.Target(), t.Links.Value(n))
 	t.Links.Remove(n)
 }
 

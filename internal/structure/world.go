@@ -10,6 +10,7 @@ import (
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -25,7 +26,7 @@ type World struct {
 	// Walks are those of queries on the world. While one is under way, the structure is frozen too.
 	Walks storage.Walks
 
-	Types        Registry
+	Types        registry.Registry
 	recent       recentType
 	bundles      mem.WordMap[Bundle]
 	recentBundle *Bundle
@@ -40,7 +41,8 @@ type World struct {
 	despawning     despawning
 	// Hierarchy is nil until the first entity gets a parent, or something names ChildOf.
 	Hierarchy *links.Hierarchy
-	channels  []*Channel
+	childOf   *Type // This stands for having a parent.
+	channels  []*registry.Channel
 	Counters  counters.Set
 	History   history.History
 	// InFrame is set while a scheduler runs a frame.

@@ -4,6 +4,7 @@ import (
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/storage"
 )
 
@@ -16,7 +17,7 @@ func (w *World) ReserveEntities(n int) {
 // Reserve makes room for n more values of a type.
 func (w *World) Reserve(ref TypeRef, n int) {
 	w.checkReserve("Reserve", n)
-	if t := ref(w); t.Role == Relation {
+	if t := ref(w); t.Role == registry.Relation {
 		t.Links.Reserve(n)
 	} else {
 		w.Store.Reserve(w.ComponentOf(t), n)
@@ -45,10 +46,10 @@ func (w *World) Shrink() {
 	w.Replays.window = nil
 	w.bundles, w.recentBundle = mem.WordMap[Bundle]{}, nil
 	for _, t := range w.Types.All() {
-		t.staging.Shrink()
+		t.Staging.Shrink()
 		t.Holders.Store(nil)
 	}
-	for _, t := range w.Types.relations {
+	for _, t := range w.Types.Relations() {
 		t.Links.Shrink()
 	}
 	for _, c := range w.channels {
@@ -71,10 +72,10 @@ func (w *World) Usages() (all []TypeUsage) {
 		}
 		u := TypeUsage{t, byComponent[t.Presence].Rows, byComponent[t.Presence].Bytes}
 		switch t.Role {
-		case Relation:
+		case registry.Relation:
 			u.Count = t.Links.Len()
 			u.Bytes += byComponent[t.Links.Lists[links.Incoming]].Bytes + t.Links.Bytes()
-		case Hierarchy:
+		case registry.Hierarchy:
 			u.Bytes += byComponent[w.Hierarchy.Families].Bytes
 		}
 		all = append(all, u)

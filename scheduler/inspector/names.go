@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/weft-ecs/weft/internal/structure"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -64,7 +64,7 @@ func (in *Inspector) typeLabels() labels {
 	if len(types) != len(in.labels) {
 		var chosen, others []string
 		for _, t := range types {
-			if t.Options.Name != "" && t.Role != structure.Hierarchy {
+			if t.Options.Name != "" && t.Role != registry.Hierarchy {
 				chosen = append(chosen, t.Name)
 			} else {
 				others = append(others, t.Name)

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/weft-ecs/weft/ecs"
-	"github.com/weft-ecs/weft/internal/structure"
+	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -158,7 +158,7 @@ func (in *Inspector) memory(v view) (memory, error) {
 		Resources: []value{}, Labels: in.typeLabels(),
 	}
 	for _, t := range v.core.Types.Sorted() {
-		if t.Role == structure.Plain && (t.Component != nil || t.Resource.Len() == 0 && t.Events == nil) {
+		if t.Role == registry.Plain && (t.Component != nil || t.Resource.Len() == 0 && t.Events == nil) {
 			m.Addable = append(m.Addable, t.Name)
 		}
 	}

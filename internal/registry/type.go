@@ -1,10 +1,12 @@
-package structure
+package registry
 
 import (
-	"slices"
-	"strings"
+	"fmt"
+	"reflect"
 	"sync/atomic"
 
+	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/events"
 	"github.com/weft-ecs/weft/internal/history"
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
@@ -29,9 +31,9 @@ type Type struct {
 	// Component is nil until the type is used as one, which only a Plain type can be.
 	Component *storage.Component
 	// Number is the type's position in its registry's All. No order may depend on it.
-	Number   int
-	onAdd    []*hook
-	onRemove []*hook
+	Number int
+	// OnAdd and OnRemove are nil without hooks. They are replaced and never changed.
+	OnAdd, OnRemove []*Hook
 
 	Name    string
 	Role    Role
@@ -51,12 +53,25 @@ type Type struct {
 	Unseen *uint64
 	// Holders selects all entities that have the Component. Whoever needs it first makes it.
 	Holders atomic.Pointer[storage.Selector]
+	// Key is the mem.TypeKey of the Go type that stands for this type alone, or 0 if none does.
+	Key uintptr
+	// Staging holds the values of the batch calls that are under way.
+	Staging mem.Vector
 
-	// key is the mem.TypeKey of the Go type that stands for this type alone, or 0 if none does.
-	key     uintptr
-	staging mem.Vector // This holds the values of the batch calls that are under way.
 	// spellings is nil until Spellings is first called, which systems may do.
 	spellings atomic.Pointer[[]string]
+}
+
+// A Hook is a user's function, or none once it is cancelled. The target is zero for a component.
+type Hook struct {
+	Call func(id, target entity.ID, value mem.Cell)
+}
+
+// A Channel is the log of one type's events, or of its removals.
+type Channel struct {
+	events.Log
+	// Name is unique in the world, and part of the names of counters.
+	Name string
 }
 
 // Transient reports whether copies, checksums and saves leave the type's values out.
@@ -70,83 +85,29 @@ func (t *Type) Label() string {
 	return t.Kind.Type.String()
 }
 
-func compareTypes(a, b *Type) int { return strings.Compare(a.Name, b.Name) }
+// Defined reports whether the type is found by its name alone, and no Go type stands for it.
+func (t *Type) Defined() bool { return t.Kind.Name != "" }
 
-// Registry holds the types that a world knows. None is ever removed. The zero value is empty.
-type Registry struct {
-	byKey     mem.WordMap[Type]
-	byName    map[string]*Type
-	all       []*Type
-	sorted    []*Type
-	relations []*Type
-	local     []*Type
-	shared    []*Type
-	childOf   *Type
-	// byComponent has each type at the number of its Component.
-	byComponent []*Type
+// String names the type in a message.
+func (t *Type) String() string { return t.Kind.String() }
+
+// registration spells, for a message, how to give the type an option.
+func (t *Type) registration(option string) string {
+	if t.Defined() {
+		return fmt.Sprintf("pass ecs.%s() to ecs.Define", option)
+	}
+	return fmt.Sprintf("call ecs.Register[%v](w, ecs.%s())", t.Kind.Type, option)
 }
 
-// ByKey returns the type that the Go type with a mem.TypeKey stands for, or nil.
-func (r *Registry) ByKey(key uintptr) *Type { return r.byKey.Get(key) }
-
-// ByName returns the type of a name, or nil.
-func (r *Registry) ByName(name string) *Type { return r.byName[name] }
-
-// ofComponent returns the type whose Component is c, or nil if c is a part of some links.
-func (r *Registry) ofComponent(c *storage.Component) *Type {
-	if c.Number() < len(r.byComponent) {
-		return r.byComponent[c.Number()]
-	}
-	return nil
+// Traits returns how the store keeps the type as a component. A script has ticks even if nobody tracks its changes.
+func (t *Type) Traits() storage.Traits {
+	traits := t.Options.Traits
+	traits.Tracked = t.HasTicks()
+	return traits
 }
 
-// All returns the types in no order that may show.
-func (r *Registry) All() []*Type { return r.all }
-
-// Sorted returns the types by name. The slice is good until the next type is added.
-func (r *Registry) Sorted() []*Type { return r.sorted }
-
-// Shared is Sorted without the local types. Only these are part of the world's state.
-func (r *Registry) Shared() []*Type { return r.shared }
-
-// Relations returns the relations by name. The slice never changes, because a hook may add a relation.
-func (r *Registry) Relations() []*Type { return r.relations }
-
-// add makes a type without storage.
-func (r *Registry) add(name string, role Role, kind *mem.Kind, options Options) *Type {
-	if other := r.byName[name]; other != nil {
-		panic(misuse.Mistake("two types, %v and %v, are named %q in one world: "+
-			"register one of them with ecs.Name before its first use", other.Kind.Type, kind.Type, name))
-	}
-	t := &Type{Name: name, Role: role, Kind: kind, Options: options, Number: len(r.all)}
-	t.Resource.Kind, t.staging.Kind = kind, kind
-	if r.byName == nil {
-		r.byName = map[string]*Type{}
-	}
-	r.byName[name] = t
-	r.all = append(r.all, t)
-	r.sorted = insertByName(r.sorted, t)
-	if options.Local {
-		r.local = append(r.local, t)
-	} else {
-		r.shared = insertByName(r.shared, t)
-	}
-	if role == Relation {
-		r.relations = insertByName(slices.Clone(r.relations), t)
-	}
-	return t
-}
-
-func insertByName(types []*Type, t *Type) []*Type {
-	i, _ := slices.BinarySearchFunc(types, t, compareTypes)
-	return slices.Insert(types, i, t)
-}
-
-// bind has the Go type with a key stand for t.
-func (r *Registry) bind(key uintptr, t *Type) {
-	t.key = key
-	r.byKey.Put(key, t)
-}
+// HasTicks reports whether the type's values have the ticks at which they were added.
+func (t *Type) HasTicks() bool { return t.Options.Tracked || t.Unseen != nil }
 
 // CheckPlain panics for the types that filters can name but that are no components.
 func (t *Type) CheckPlain() {
@@ -188,4 +149,12 @@ func (t *Type) CheckToggled(call string) {
 	if !t.Options.Toggled {
 		panic(misuse.Mistake("%s[%v] needs an enable flag: %s before its first use", call, t, t.registration("Toggled")))
 	}
+}
+
+// CheckValue returns an error unless a call can use v as a value of the type.
+func (t *Type) CheckValue(call string, v any) error {
+	if t.Kind.Fits(v) {
+		return nil
+	}
+	return fmt.Errorf("weft: %s[%v] was given a value of type %v: pass a %v", call, t, reflect.TypeOf(v), t.Kind.Type)
 }
