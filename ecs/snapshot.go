@@ -26,10 +26,11 @@ var (
 // allocates nothing for data without slices and maps. Do not copy one by assignment.
 type Snapshot struct {
 	_ [0]sync.Mutex // for go vet's check of copies
-	snapshotHolder
+
+	snapshotHolder //nolint:unused // package persist calls its method
 }
 
-type snapshotHolder = persist.Holder
+type snapshotHolder = persist.Holder //nolint:unused // see Snapshot
 
 // OnRestore has fn called after each [World.Restore] and [World.Load] that succeeds, until cancel is called.
 // Those fire no other hook and tell no removal reader, so this is where to rebuild what is kept outside the world,

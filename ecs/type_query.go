@@ -76,7 +76,7 @@ func (q *TypeQuery) Chunks(scope Scope, fn func([]Entity, []Column)) {
 	func() { // inlined as the loops of typed queries are, and fn into it
 		walk, columns := q.begin(scope)
 		for walk.Next() {
-			for j := 0; j < len(walk.Spans); j++ {
+			for j := range walk.Spans {
 				entities := entitiesOf(walk, walk.Spans[j])
 				for i := range columns {
 					start, c := walk.Values(i, j).Ptr, &columns[i].column

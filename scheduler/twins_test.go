@@ -222,7 +222,7 @@ func TestTwinsAgreeAfterRollbacksLoadsAndRestarts(t *testing.T) {
 
 		tw := newTwin(t, observers, random)
 		var story []string
-		for now := 0; now < frames; now++ {
+		for now := range frames {
 			disturbance := twinDisturbances[random.IntN(len(twinDisturbances))]
 			story = append(story, disturbance.name)
 			tw = disturbance.do(t, tw, observers, random)

@@ -168,7 +168,7 @@ func TestMistakesGetTheirLineAndCause(t *testing.T) {
 		{point{}, "# a\n{}", "//"}, {point{}, "{}\n/* a", "line 2|never ends"}, {point{}, "{\n\"X\": 1\n\n", "line 2|ends too early"},
 		{point{}, "{}\n}", "line 2|too many"}, {point{}, " // a", "empty"}, {point{}, `{,}`, "line 1"}, {[]int{}, `[1,,]`, "line 1"},
 		{"", `"C:\games"`, "backslash"}, {"", "\"a\nb\"", "close the string"}, {"", "\"caf\xe9\"", "UTF-8"},
-		{[]placed{}, "[{},\n{\"Nmae\": 1}]", `line 2: [1].Nmae: unknown field "Nmae": the nearest is "Name"`},
+		{[]placed{}, "[{},\n{\"Namr\": 1}]", `line 2: [1].Namr: unknown field "Namr": the nearest is "Name"`},
 		{cased{}, `{"size": 1}`, `"Size" or "SIZE"`}, {point{}, `null`, "an object"}, {point{}, `{"X": null}`, "X: expected a number"},
 		{int8(0), `128`, "range of int8"}, {uint(0), `-1`, "range"}, {float32(0), `1e39`, "range"}, {0, `1.5`, "whole"},
 		{int64(0), `9007199254740993.0`, "all its digits"}, {"", `7`, "in quotes"}, {true, `1`, "true or false"}, {[]int{}, `{}`, "an array"},

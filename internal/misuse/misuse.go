@@ -37,7 +37,7 @@ func IsMistake(recovered any) bool {
 	return is
 }
 
-// Catch, when deferred, turns a panic with a Mistake into an error. Other panics go on.
+// Catch turns a panic with a Mistake into an error, when it is deferred. Other panics go on.
 func Catch(err *error) {
 	switch r := recover().(type) {
 	case nil:
