@@ -25,6 +25,11 @@ func TemplateOf(p *Prefab) Template { return Template{p} }
 
 func (t Template) prefab() *Prefab { return t.p }
 
+func (t *Template) hold(p *Prefab) { t.p = p }
+
+// SetPrefab makes a new ecs.Prefab hold p.
+func SetPrefab(holder interface{ hold(*Prefab) }, p *Prefab) { holder.hold(p) }
+
 // PrefabOf returns the prefab in an ecs.Prefab, or nil for nil.
 func PrefabOf[P interface{ prefab() *Prefab }](holder *P) *Prefab {
 	if holder == nil {

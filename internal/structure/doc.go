@@ -7,6 +7,7 @@
 //   - bundle*.go: structs whose fields are components. prefab*.go: copies of families.
 //   - parcel.go: what package persist needs to pack and unpack families, and the commands for that.
 //   - hierarchy.go, relation.go: likewise for links, over package links.
+//   - draft.go: entities as a file describes them, which are spawned together or become a prefab.
 //   - named.go, named_calls.go: types that are found or defined by name, and the calls and commands that take one.
 //   - hooks*.go, channel.go: who is told of a change, and what hooks call for in turn.
 //   - command_*.go: recorded commands, which also serve as the hooks' queue. command_ops.go has their table.

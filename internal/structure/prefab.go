@@ -143,15 +143,8 @@ func (p *Prefab) captureMember(m *member) error {
 			continue
 		}
 		at := w.Store.Locate(t.Component, id)
-		m.values = append(m.values, savedValue{t: t, disabled: !t.Component.Enabled(at)})
-		saved := &m.values[len(m.values)-1]
-		if err := p.save(saved, t.Component.Cell(at)); err != nil {
+		if err := p.saveComponent(m, t, t.Component.Cell(at), !t.Component.Enabled(at)); err != nil {
 			return err
-		}
-		if p.borrows || t.Options.Sparse || saved.disabled || !saved.next.IsZero() || t.Kind.Plan.HasEntities() {
-			m.others = append(m.others, len(m.values)-1)
-		} else {
-			m.plain = append(m.plain, storage.Source{Component: t.Component, Value: saved.value})
 		}
 	}
 	for _, t := range w.Types.Relations() {
@@ -164,6 +157,21 @@ func (p *Prefab) captureMember(m *member) error {
 		}
 	}
 	p.links += len(m.links)
+	return nil
+}
+
+// saveComponent gives a member a component whose name is after those of its others.
+func (p *Prefab) saveComponent(m *member, t *registry.Type, value mem.Cell, disabled bool) error {
+	m.values = append(m.values, savedValue{t: t, disabled: disabled})
+	saved := &m.values[len(m.values)-1]
+	if err := p.save(saved, value); err != nil {
+		return err
+	}
+	if p.borrows || t.Options.Sparse || disabled || !saved.next.IsZero() || t.Kind.Plan.HasEntities() {
+		m.others = append(m.others, len(m.values)-1)
+	} else {
+		m.plain = append(m.plain, storage.Source{Component: t.Component, Value: saved.value})
+	}
 	return nil
 }
 
