@@ -7,8 +7,9 @@ type Access interface{ declaration() Declaration }
 
 // Declaration makes the type that embeds it an Access, and exports nothing.
 type Declaration struct {
-	declare func(*Grant) error
-	query   *Query
+	declare  func(*Grant) error
+	query    *Query
+	resource structure.TypeRef
 }
 
 // Declare returns a declaration that adds to a grant by calling declare.
@@ -18,7 +19,7 @@ func (d Declaration) declaration() Declaration { return d }
 
 // DeclareResource returns the declaration of reading or writing a resource.
 func DeclareResource(ref structure.TypeRef, write bool) Declaration {
-	return Declare(func(g *Grant) error {
+	return Declaration{resource: ref, declare: func(g *Grant) error {
 		t := ref(&g.world.World)
 		g.allow(t, mayReadResource)
 		if write {
@@ -26,7 +27,7 @@ func DeclareResource(ref structure.TypeRef, write bool) Declaration {
 		}
 		g.claim(claim{t: t, use: asResource, write: write})
 		return nil
-	})
+	}}
 }
 
 // Term is a component that a query hands out, or that a system reaches by entity.

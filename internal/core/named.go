@@ -136,6 +136,19 @@ func (n Named) GetResource() (any, bool) {
 	return n.t.Kind.Box(n.t.Resource.At(0)), true
 }
 
+// DeclaredResource returns the name and the values of the resource that an Access declares, or nil if it is of another sort.
+// The values are one or none, and may be read between frames.
+func DeclaredResource(s *Scope, access Access) (name string, values *mem.Vector) {
+	if access == nil || access.declaration().resource == nil {
+		return "", nil
+	}
+	t := access.declaration().resource(&s.world.World)
+	return t.Name, &t.Resource
+}
+
+// CheckOutsideStage panics if the scope's world is running systems.
+func (s *Scope) CheckOutsideStage(call string) { s.world.CheckOutsideStage(call) }
+
 // SetResource adds or replaces the resource.
 func (n Named) SetResource(v any) error {
 	n.check(mayWriteResource)

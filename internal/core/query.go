@@ -82,7 +82,7 @@ func (q *Query) addTerm(term Term) storage.Term {
 }
 
 // Declaration returns the query as something that a system can declare.
-func (q *Query) Declaration() Declaration { return Declaration{q.declare, q} }
+func (q *Query) Declaration() Declaration { return Declaration{declare: q.declare, query: q} }
 
 func (q *Query) declare(g *Grant) error {
 	if err := g.checkWorld(q.world, "the query over "+q.String()); err != nil || g.use(q) != nil {

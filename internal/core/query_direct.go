@@ -2,7 +2,7 @@ package core
 
 import "github.com/weft-ecs/weft/internal/storage"
 
-// The functions here are for a system that tests rows by itself. Their Access must be a query that it declares.
+// The functions here are for code that tests or reads rows by itself. Their Access must be a query, which a system declares.
 
 // SelectorOf returns the selector of a query.
 func SelectorOf(query Access) *storage.Selector { return query.declaration().query.selector }
@@ -12,4 +12,11 @@ func SelectorOf(query Access) *storage.Selector { return query.declaration().que
 func TakeChanges(query Access, s *Scope) (since, now storage.Tick) {
 	p := query.declaration().query.visit(s)
 	return p.since, p.now
+}
+
+// Look starts a walk that moves the query's cursor, and marks no value as changed. The caller writes none.
+func Look(query Access, s *Scope) *storage.Walk {
+	q := query.declaration().query
+	p := q.visit(s)
+	return q.look(&p)
 }

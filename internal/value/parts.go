@@ -46,6 +46,9 @@ func (p *Plan) Held() *Plan {
 	return nil
 }
 
+// HeldAt returns the address of what the Interned at at holds, which nobody may change.
+func (p *Plan) HeldAt(at unsafe.Pointer) unsafe.Pointer { return p.unwrapped().held(at) }
+
 // CopyHeld returns a copy, which can be set, of what the Interned at at holds.
 func (p *Plan) CopyHeld(at unsafe.Pointer) reflect.Value {
 	inner := p.unwrapped()
