@@ -143,7 +143,7 @@ func withoutTypeArguments(symbol string) string {
 
 func TestPackagesImportOneWay(t *testing.T) {
 	layers := []string{"internal/value", "internal/mem", "internal/storage", "internal/links", "internal/history", "internal/events",
-		"internal/replay", "internal/registry", "internal/structure", "internal/core", "internal/persist", "ecs", "commands", "scheduler", "systems", "cmd/weft"}
+		"internal/replay", "internal/registry", "internal/prefab", "internal/structure", "internal/core", "internal/persist", "ecs", "commands", "scheduler", "systems", "cmd/weft"}
 	for i, layer := range layers {
 		imports := "\n" + goTool(t, "list", "-deps", "./"+layer)
 		for _, higher := range layers[i+1:] {

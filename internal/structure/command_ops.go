@@ -164,8 +164,8 @@ func applyInstantiate(w *World, c command) (ID, error) {
 	if c.column == nil {
 		return w.Instantiate(p), nil
 	}
-	p.checkWorld(w)
-	return p.instantiate(0, c.extras()), nil
+	w.checkOwnPrefab(p)
+	return w.instantiate(p, 0, c.extras()), nil
 }
 
 func applyAddBundle(w *World, c command) (ID, error) {
@@ -198,7 +198,7 @@ func applyFill(w *World, c command) (ID, error) {
 
 func applyBuild(w *World, c command) (ID, error) {
 	if w.Store.Alive(c.target) {
-		c.extra.(*Prefab).build(c.target, c.other, c.extras())
+		w.build(c.extra.(*Prefab), c.target, c.other, c.extras())
 	}
 	return 0, nil
 }

@@ -252,7 +252,7 @@ func (b *Buffer) SetEntityEnabled(id ID, on bool) {
 
 // Instantiate records a copy of a prefab, and returns the placeholder of its root.
 func (b *Buffer) Instantiate(p *Prefab) ID {
-	p.check()
+	checkPrefab(p)
 	id := b.placeholder()
 	b.note(opInstantiate, id)
 	b.extras = append(b.extras, p)
@@ -261,7 +261,7 @@ func (b *Buffer) Instantiate(p *Prefab) ID {
 
 // InstantiateWith is Instantiate with a bundle for the root, whose value it returns for the caller to set.
 func (b *Buffer) InstantiateWith(p *Prefab, g mem.GoType) (ID, mem.Cell) {
-	p.check()
+	checkPrefab(p)
 	id := b.placeholder()
 	value := b.record(opInstantiateWith, g, id)
 	b.extras = append(b.extras, p)

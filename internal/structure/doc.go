@@ -4,7 +4,7 @@
 //   - world.go, freeze.go, world_memory.go, inspect.go: the world's parts, when they may change, and their memory.
 //   - register.go, arrivals.go: how a world comes to know a type.
 //   - components.go, spawn.go, despawn*.go, enable.go: direct structural calls.
-//   - bundle*.go: structs whose fields are components. prefab*.go: copies of families.
+//   - bundle*.go: structs whose fields are components. prefab.go, draft.go: copies of families, over package prefab.
 //   - parcel.go: what package persist needs to pack and unpack families, and the commands for that.
 //   - hierarchy.go, relation.go: likewise for links, over package links.
 //   - draft.go: entities as a file describes them, which are spawned together or become a prefab.

@@ -16,7 +16,7 @@ func (w *World) Inspect(id ID) (all []Named) {
 	if !w.Store.Alive(id) {
 		return nil
 	}
-	for _, t := range w.appendTypes(nil, id) {
+	for _, t := range w.copier.AppendTypes(nil, id) {
 		c := t.Component
 		at := w.Store.PlaceOf(c, id)
 		all = append(all, Named{Name: t.Name, Value: t.Kind.Box(c.Cell(at)), Disabled: !c.Enabled(at)})

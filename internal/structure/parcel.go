@@ -18,7 +18,7 @@ func (w *World) CheckRoots(call string, roots []ID) error {
 func (w *World) CheckUnpack() { w.checkMutable("Unpack") }
 
 // AppendNextIDs appends the entities that the next n spawns will make.
-func (w *World) AppendNextIDs(ids []ID, n int) []ID { return w.appendNextIDs(ids, n) }
+func (w *World) AppendNextIDs(ids []ID, n int) []ID { return w.copier.AppendNextIDs(ids, n) }
 
 // CountArrivals panics if n more entities make a cascade of hooks too long.
 func (w *World) CountArrivals(n int) { w.hooks.countItems("Unpack", n) }
@@ -31,7 +31,7 @@ func (w *World) AnnounceArrivals(ids []ID) {
 	w.operate(func() {
 		var few [16]*Type
 		for _, id := range ids {
-			for _, t := range w.appendTypes(few[:0], id) {
+			for _, t := range w.copier.AppendTypes(few[:0], id) {
 				w.announceComponent(t, id)
 			}
 			for _, t := range w.Types.Relations() {

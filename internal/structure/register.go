@@ -96,6 +96,7 @@ func (w *World) ChildOf() *Type {
 		settings := registry.Settings{Name: links.HierarchyName, Traits: storage.Traits{Sparse: true, Tracked: true}}
 		w.childOf = w.Types.Add(settings.Name, registry.Hierarchy, mem.KindOf[links.Sibling](), registry.Options{Settings: settings})
 		w.Hierarchy = links.NewHierarchy(&w.Store)
+		w.copier.Hierarchy = w.Hierarchy
 		w.setPresence(w.childOf, w.Hierarchy.Siblings)
 		w.findDespawnWatched()
 	}

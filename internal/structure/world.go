@@ -10,6 +10,7 @@ import (
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/prefab"
 	"github.com/weft-ecs/weft/internal/registry"
 	"github.com/weft-ecs/weft/internal/storage"
 )
@@ -56,7 +57,7 @@ type World struct {
 	localActor        string
 	sealed            bool
 	frozenBy          string // This is the call that was given to Freeze.
-	copying           copying
+	copier            prefab.Copier
 	parts             mem.Spare[bundlePart]
 	ids               mem.Spare[ID]
 	marks             mem.Bitset // This is empty between calls.
@@ -67,6 +68,7 @@ type World struct {
 func (w *World) Init() {
 	w.Store.Init()
 	w.History.Init()
+	w.copier = prefab.Copier{Store: &w.Store, Types: &w.Types}
 	w.self, w.Unfrozen, w.epoch = w, true, 1
 }
 

@@ -40,7 +40,8 @@ func (w *World) Shrink() {
 	w.ids = nil
 	w.Counters.Shrink()
 	w.epoch++
-	w.Walks, w.parts, w.marks, w.copying = storage.Walks{}, nil, nil, copying{}
+	w.Walks, w.parts, w.marks = storage.Walks{}, nil, nil
+	w.copier.Shrink()
 	w.despawning, w.despawnWatch.byArchetype = despawning{}, nil
 	w.hooks.shrink()
 	w.Replays.window = nil

@@ -1,10 +1,11 @@
-package structure
+package prefab
 
 import (
 	"cmp"
 	"slices"
 
 	"github.com/weft-ecs/weft/internal/links"
+	"github.com/weft-ecs/weft/internal/registry"
 )
 
 // A copy makes its links member by member, which keeps the order of each member's targets.
@@ -12,7 +13,7 @@ import (
 
 // A memberLink is a link of a prefab's member.
 type memberLink struct {
-	t      *Type
+	t      *registry.Type
 	target ID
 	member int
 }
@@ -30,11 +31,11 @@ func (p *Prefab) findReordered() {
 	if len(p.members) < 2 || p.links < 2 {
 		return
 	}
-	c := &p.world.copying
+	c := p.copier
 	all := c.searches[:0]
 	for i := range p.members {
-		for _, saved := range p.members[i].links {
-			all = append(all, linkSearch{memberLink: memberLink{saved.t, saved.target, i}, at: saved.link, next: -1})
+		for _, saved := range p.members[i].Links {
+			all = append(all, linkSearch{memberLink: memberLink{saved.Type, saved.Target, i}, at: saved.link, next: -1})
 		}
 	}
 	c.searches = all
@@ -66,7 +67,7 @@ func (p *Prefab) appendInOrder(group []linkSearch) {
 // findFollowers sets next for all but the last of the links to one target. The searches take turns,
 // so that they cover little more than the gaps between those links, however many other sources the target has.
 func (p *Prefab) findFollowers(group []linkSearch) {
-	c, r := &p.world.copying, group[0].t.Links
+	c, r := p.copier, group[0].t.Links
 	open := c.openSearches[:0]
 	for i := range group {
 		open = append(open, i)
@@ -94,9 +95,9 @@ func (p *Prefab) findFollowers(group []linkSearch) {
 }
 
 // reorder puts the links of a new copy into the order of the original's.
-func (c *copying) reorder() {
+func (c *Copier) reorder() {
 	for _, link := range c.prefab.reordered {
-		if n := link.t.Links.Find(c.copies[link.member], c.copyOf(link.target)); n != 0 {
+		if n := link.t.Links.Find(c.copies[link.member], c.CopyOf(link.target)); n != 0 {
 			link.t.Links.MoveLast(links.Incoming, n)
 		}
 	}
