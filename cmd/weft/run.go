@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -18,9 +19,9 @@ const tracedFrames = 1000
 
 type runCommand struct {
 	source
-	frames               int
-	json                 bool
-	save, trace, profile fileName
+	frames, every                int
+	json                         bool
+	save, record, trace, profile fileName
 }
 
 func newRun() *cobra.Command {
@@ -37,7 +38,8 @@ Ctrl-C stops after the present frame, and still reports and saves.`,
   weft run boids --entities 20000 --workers 1
   weft run nbody --frames 1000 --json
   weft run battle --frames 100 --save battle.weft
-  weft run --load battle.weft --frames 100`,
+  weft run --load battle.weft --frames 100
+  weft run nbody --record orbits.csv --every 10`,
 		RunE: c.run,
 	}
 	c.attach(cmd)
@@ -45,12 +47,17 @@ Ctrl-C stops after the present frame, and still reports and saves.`,
 	flags.Var(framesFlag(&c.frames, 600, 0), "frames", "frames to run")
 	flags.BoolVar(&c.json, "json", false, "print one JSON object")
 	flags.Var(&c.save, "save", "save the final world")
+	flags.Var(&c.record, "record", "write the entities' components as CSV, a row for each entity and frame")
+	flags.Var(framesFlag(&c.every, 1, 1), "every", "record only the frames whose number is a multiple of this")
 	flags.Var(&c.trace, "trace", "write the last "+grouped(tracedFrames)+" frames' jobs, for Perfetto")
 	flags.Var(&c.profile, "cpuprofile", `write a profile for "go tool pprof"`)
 	return cmd
 }
 
 func (c *runCommand) run(cmd *cobra.Command, args []string) error {
+	if err := c.checkRecordFlags(cmd); err != nil {
+		return err
+	}
 	outputs, err := c.checkOutputs()
 	if err != nil {
 		return err
@@ -61,12 +68,16 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	defer sim.Close()
 	var profile bytes.Buffer
-	times, err := c.simulate(cmd, sim, &profile)
+	times := new(frameTimes)
+	recordFailure, err := c.recording(cmd.Context(), sim, outputs[c.record], func(ctx context.Context, afterEach func()) (err error) {
+		times, err = c.simulate(ctx, cmd, sim, &profile, afterEach)
+		return err
+	})
 	if err != nil {
 		return err
 	}
 	// One file that cannot be written must not cost the others, or the report.
-	var failures []error
+	failures := []error{recordFailure}
 	write := func(name fileName, fill func(io.Writer) error) {
 		if name != "" {
 			failures = append(failures, outputs[name].write(fill))
@@ -94,7 +105,7 @@ func (c *runCommand) checkOutputs() (map[fileName]*output, error) {
 		name fileName
 	}
 	outputs, earlier := map[fileName]*output{}, []use{{"load", c.load}}
-	for _, u := range []use{{"save", c.save}, {"trace", c.trace}, {"cpuprofile", c.profile}} {
+	for _, u := range []use{{"save", c.save}, {"record", c.record}, {"trace", c.trace}, {"cpuprofile", c.profile}} {
 		if u.name == "" {
 			continue
 		}
@@ -113,7 +124,7 @@ func (c *runCommand) checkOutputs() (map[fileName]*output, error) {
 	return outputs, nil
 }
 
-func (c *runCommand) simulate(cmd *cobra.Command, sim *scenes.Sim, profile io.Writer) (*frameTimes, error) {
+func (c *runCommand) simulate(ctx context.Context, cmd *cobra.Command, sim *scenes.Sim, profile io.Writer, afterEach func()) (*frameTimes, error) {
 	profiling := scheduler.Profiling{Times: true, Labels: c.profile != ""}
 	if c.trace != "" {
 		profiling.Timeline = tracedFrames
@@ -129,7 +140,10 @@ func (c *runCommand) simulate(cmd *cobra.Command, sim *scenes.Sim, profile io.Wr
 	}
 	bar := newProgress(cmd.ErrOrStderr(), sim.Scene.Name, int64(c.frames))
 	defer bar.end()
-	return runFrames(cmd.Context(), sim, c.frames, bar.advance)
+	return runFrames(ctx, sim, c.frames, func() {
+		afterEach()
+		bar.advance()
+	})
 }
 
 func writeTrace(w io.Writer, s *scheduler.Scheduler) error {

@@ -15,6 +15,11 @@ var battle = Scene{
 	Name: "battle", Summary: "two armies of tanks under scripted commanders; red has three for every two of blue",
 	Entities: 2000, MinEntities: 4, MaxEntities: mostEntities, Delta: time.Second / 60,
 	install: installBattle,
+	recorded: func(w *ecs.World) ecs.Query {
+		return ecs.NewQuery6(w, ecs.Optional(ecs.Read[systems.Position2]()), ecs.Optional(ecs.Read[systems.Velocity2]()),
+			ecs.Optional(ecs.Read[tank]()), ecs.Optional(ecs.Read[turret]()), ecs.Optional(ecs.Read[shell]()),
+			ecs.Optional(ecs.Read[placement]()), ecs.IncludeDisabled())
+	},
 }
 
 const (

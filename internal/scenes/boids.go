@@ -14,6 +14,9 @@ var boids = Scene{
 	Name: "boids", Summary: "birds that find their neighbors on a grid, and come to fly in flocks",
 	Entities: 100_000, MinEntities: 1, MaxEntities: mostEntities, Delta: time.Second / 60,
 	install: installBoids,
+	recorded: func(w *ecs.World) ecs.Query {
+		return ecs.NewQuery2(w, ecs.Read[systems.Position2](), ecs.Read[systems.Velocity2]())
+	},
 }
 
 const (

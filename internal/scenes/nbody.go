@@ -15,6 +15,9 @@ var nbody = Scene{
 	Name: "nbody", Summary: "the Sun and the four giant planets, as in the Computer Language Benchmarks Game",
 	Entities: len(solarSystem), MinEntities: len(solarSystem), MaxEntities: len(solarSystem), Delta: time.Second / 100,
 	install: installNBody,
+	recorded: func(w *ecs.World) ecs.Query {
+		return ecs.NewQuery3(w, ecs.Read[systems.Position3](), ecs.Read[systems.Velocity3](), ecs.Read[mass]())
+	},
 }
 
 // mass is multiplied by the constant of gravitation.

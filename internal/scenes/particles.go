@@ -16,6 +16,9 @@ var particles = Scene{
 	Name: "particles", Summary: "a fountain of sparks, of which one in fifty dies and is replaced each frame",
 	Entities: 100_000, MinEntities: 1, MaxEntities: mostEntities, Delta: time.Second / 60,
 	install: installParticles,
+	recorded: func(w *ecs.World) ecs.Query {
+		return ecs.NewQuery4(w, ecs.Read[systems.Position2](), ecs.Read[systems.Velocity2](), ecs.Read[systems.Lifetime](), ecs.Read[heat]())
+	},
 }
 
 const (

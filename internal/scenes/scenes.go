@@ -32,6 +32,8 @@ type Scene struct {
 	// install registers the scene's types and makes its systems. It may not depend on
 	// the size or the seed, which a loaded world brings along.
 	install func(*ecs.World) (program, error)
+	// recorded makes the query whose components a recording holds. It matches every entity.
+	recorded func(*ecs.World) ecs.Query
 }
 
 // A program is a scene's code, bound to one world.

@@ -117,3 +117,6 @@ func (s *Sim) Close() { s.Scheduler.Close() }
 
 // Results measures what is of interest in the scene, such as "energy".
 func (s *Sim) Results() map[string]float64 { return s.program.results() }
+
+// Recorded returns a new query over all entities, with the components that are worth recording.
+func (s *Sim) Recorded() ecs.Query { return s.Scene.recorded(s.World) }
