@@ -12,7 +12,7 @@ import (
 // List is a sequence of commands. The zero value is ready. One goroutine at a time may use it, and it must not be copied.
 // Once it has grown to its usual size, recording and applying allocate nothing.
 type List struct {
-	_ [0]sync.Mutex // for go vet's check of copies
+	_ [0]sync.Mutex // This makes go vet report copies.
 	holder
 	skips []Skip
 }

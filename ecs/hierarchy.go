@@ -42,6 +42,6 @@ func Descendants(scope Scope, e Entity) iter.Seq[Entity] {
 }
 
 //go:noinline
-func eachDescendant(scope Scope, e Entity, yield func(Entity) bool) { // as for eachChild
+func eachDescendant(scope Scope, e Entity, yield func(Entity) bool) { // It is out of line for the same reason as eachChild.
 	core.Descendants(scope, e.id, yield)
 }

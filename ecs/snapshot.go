@@ -25,7 +25,7 @@ var (
 // The zero Snapshot is ready. Reusing one keeps its memory, so that a ring of them
 // allocates nothing for data without slices and maps. Do not copy one by assignment.
 type Snapshot struct {
-	_ [0]sync.Mutex // for go vet's check of copies
+	_ [0]sync.Mutex // This makes go vet report copies.
 
 	snapshotHolder //nolint:unused // package persist calls its method
 }

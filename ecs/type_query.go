@@ -73,7 +73,7 @@ func NewTypeQuery(w *World, terms []TypeTerm, filters ...Filter) (q *TypeQuery, 
 // Chunks calls fn for each run of matches that lie side by side, as [Query1.Chunks] does, with a column for each term.
 // Do not change the two slices. They and the columns are good until fn returns.
 func (q *TypeQuery) Chunks(scope Scope, fn func([]Entity, []Column)) {
-	func() { // inlined as the loops of typed queries are, and fn into it
+	func() { // The compiler inlines a closure that is called once, and fn into it.
 		walk, columns := q.begin(scope)
 		for walk.Next() {
 			for j := range walk.Spans {

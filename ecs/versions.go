@@ -60,5 +60,5 @@ func ChangesSince[T any](scope Scope, v Version, fn func(Entity, Change)) error 
 //
 //go:noinline
 func DespawnedSince(scope Scope, v Version, fn func(Entity)) error {
-	return core.EachDespawn(scopeOf(scope), uint64(v), fn) // inlined, it would put the user's fn on the heap
+	return core.EachDespawn(scopeOf(scope), uint64(v), fn) // Inlining this would put the user's fn on the heap.
 }

@@ -15,8 +15,8 @@ import (
 type outcome struct {
 	errs    []error
 	skipped []commands.Skip
-	halted  bool // the remaining stages do not run
-	exiting bool // a system has called runtime.Goexit
+	halted  bool // halted says that the remaining stages do not run.
+	exiting bool // exiting says that a system has called runtime.Goexit.
 }
 
 func (o *outcome) reset() {
@@ -110,7 +110,7 @@ func (s *Scheduler) queueCommands(st *stage) *structure.Queue {
 // An applier lends the workers to the loops that applying commands has.
 type applier struct {
 	sched   *Scheduler
-	systems []*system // those of the stage that have failed or recorded
+	systems []*system // These systems of the stage have failed or recorded.
 	copying executor.Cost
 	loops   [replay.Loops]executor.Cost
 }

@@ -15,7 +15,7 @@ import (
 // A condition has cursors of its own for each system or group that it is given to, so one value can serve several.
 // They move when it has been tested, unless the system then fails.
 type Condition struct {
-	_ struct{} // fields may be added, so literals must name theirs
+	_ struct{} // Fields may be added, so literals must name theirs.
 
 	// Uses lists what Test reads. It may not write.
 	Uses []ecs.Access

@@ -48,8 +48,8 @@ func (e *SystemError) Unwrap() error { return e.Err }
 
 // A PanicError is a panic that the scheduler has contained.
 type PanicError struct {
-	Value any    // what was passed to panic
-	Stack []byte // of the goroutine that panicked, at that moment
+	Value any    // Value was passed to panic.
+	Stack []byte // Stack is that of the goroutine that panicked, at that moment.
 
 	mistake string // This is the message, if Weft refused a call.
 }

@@ -12,27 +12,27 @@ import (
 // All times and counts are totals since SetProfiling.
 type Graph struct {
 	Workers int
-	Stages  []StageInfo // those that have systems, in running order
+	Stages  []StageInfo // Stages are those that have systems, in running order.
 
-	outsideStages time.Duration // the time that frames spent in no stage
+	outsideStages time.Duration // Frames spent this time in no stage.
 }
 
 // StageInfo describes a stage.
 type StageInfo struct {
 	Stage   Stage
 	Cadence Cadence
-	Systems []SystemInfo // in canonical order
+	Systems []SystemInfo // Systems are in canonical order.
 	// Edges are what systems wait for. An edge that others imply is left out.
 	Edges []Edge
 
 	Runs  int
-	Time  time.Duration // by the clock, Apply included
-	Apply time.Duration // spent applying commands
+	Time  time.Duration // Time is by the clock, and includes Apply.
+	Apply time.Duration // Apply was spent applying commands.
 	// CriticalPath names the chain of systems that would set the stage's time on unlimited
 	// cores, where a split system takes as long as one job. It is empty without measured times.
 	CriticalPath []string
 
-	overhead   time.Duration // the part of Time that went to no system and not to Apply
+	overhead   time.Duration // This part of Time went to no system and not to Apply.
 	applyLoops graph.Loops
 }
 
@@ -43,20 +43,20 @@ type SystemInfo struct {
 	Enabled, Split, Exclusive, Pinned bool
 
 	Runs, Jobs int
-	Time       time.Duration // of its jobs, added up over all workers
+	Time       time.Duration // Time is that of its jobs, added up over all workers.
 	// Pieces counts the pieces of its parallel loops, and PieceTime is the part of Time that they took.
 	Pieces    int
 	PieceTime time.Duration
 
-	loops    graph.Loops   // of Parallel
-	overhead time.Duration // before and after its jobs
-	ownLoops graph.Loops   // the loops within overhead
+	loops    graph.Loops   // These are its calls of Parallel.
+	overhead time.Duration // This time was spent before and after its jobs.
+	ownLoops graph.Loops   // These loops lie within overhead.
 }
 
 // An Edge says that the system To starts only when From has ended.
 type Edge struct {
 	From, To string
-	Reason   string // as in "move writes Position, which draw reads"
+	Reason   string // Reason reads like "move writes Position, which draw reads".
 }
 
 // Graph returns the schedule. It fails as Run does if there is an unknown name or an impossible order.

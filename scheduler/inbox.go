@@ -24,7 +24,7 @@ type Inbox[T any] struct {
 
 	// The reader's own.
 	taken, batch []T
-	serial       uint64 // the run that batch is for
+	serial       uint64 // serial is the run that batch is for.
 }
 
 // NewInbox returns an inbox that holds at most limit messages.

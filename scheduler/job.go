@@ -21,17 +21,17 @@ type Job struct {
 	// What every call touches comes first, to share a cache line.
 	scope     *core.Scope
 	run       func(*Job) error
-	space     *workspace // nil between calls
-	disabled  bool       // its system is plain and disabled
+	space     *workspace // space is nil between calls.
+	disabled  bool       // disabled says that its system is plain and disabled.
 	role      role
-	recording bool // list belongs to this run
-	passed    bool // the condition's answer
+	recording bool // recording says that list belongs to this run.
+	passed    bool // passed is the condition's answer.
 	sys       *system
 	index     int
-	count     int // of pieces
+	count     int // count is the number of pieces.
 	err       error
 	list      *commands.List
-	loop      *loop // a working job's parallel loops, or the one that a piece is part of
+	loop      *loop // loop serves a working job's parallel loops, or is the one that a piece is part of.
 	outboxes  []mail.AnyOutbox
 	views     []mail.AnyView
 	times     jobTimes
@@ -45,15 +45,15 @@ type role uint8
 const (
 	working  role = iota // System.Run
 	deciding             // Condition.Test
-	looping              // a piece of Job.Parallel
+	looping              // The job is a piece of Job.Parallel.
 )
 
 // A workspace is a worker's memory, which the jobs that it runs use in turn.
 type workspace struct {
 	core   core.Scratch
 	worker int
-	calls  uint64 // numbers the job that is using it
-	arenas []any  // an *arena[T] for each type that Scratch has been asked for
+	calls  uint64 // calls numbers the job that is using it.
+	arenas []any  // There is an *arena[T] for each type that Scratch has been asked for.
 	random *generator
 
 	// A piece of a parallel loop may run in the middle of a job, so it has its own.
@@ -161,7 +161,7 @@ func (j *Job) startRecording() {
 		j.list = new(commands.List)
 	}
 	if j.sys.plain {
-		j.sys.prepare() // gives this run placeholders of its own
+		j.sys.prepare() // This gives the run placeholders of its own.
 	}
 	structure.BufferOf(j.list).Own(j.sys.grant.RunTag(), j.index)
 	j.recording = true

@@ -33,7 +33,7 @@ func (s *Scheduler) runOwnLoop(sys *system, worker, pieces int, body executor.Bo
 type timedLoop struct {
 	profiler  *profiler
 	body      executor.Body
-	system    string // empty while commands are applied
+	system    string // system is empty while commands are applied.
 	pieceTime atomic.Int64
 }
 

@@ -17,16 +17,16 @@ type loop struct {
 	owner            *Job
 	body             func(piece *Job, lo, hi int)
 	n, grain, pieces int
-	salt             uint64 // tells its pieces' random numbers from those of other loops
+	salt             uint64 // salt tells its pieces' random numbers from those of other loops.
 
-	call    uint64 // with space, the run of the job in which ordinal counts
+	call    uint64 // call and space identify the run of the job in which ordinal counts.
 	space   *workspace
 	ordinal int
-	costs   [8]executor.Cost // by ordinal, since a job's loops have different bodies
+	costs   [8]executor.Cost // Costs are kept by ordinal, since a job's loops have different bodies.
 
-	pieceTime atomic.Int64 // while profiling
+	pieceTime atomic.Int64 // pieceTime grows only while profiling.
 
-	mu       sync.Mutex // taken only by pieces that fail
+	mu       sync.Mutex // Only pieces that fail take mu.
 	err      *PanicError
 	errPiece int
 	exiting  bool

@@ -49,7 +49,7 @@ func (p *Pool) Close() {
 
 // A RunError is the error of one of the steps of a [Pool.Run].
 type RunError struct {
-	Index int // that step was called with
+	Index int // Index is the one that step was called with.
 	Err   error
 }
 

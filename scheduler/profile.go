@@ -13,7 +13,7 @@ import (
 
 // Profiling says what a scheduler measures. The zero value, which is the default, measures nothing.
 type Profiling struct {
-	_ struct{} // fields may be added, so literals must name theirs
+	_ struct{} // Fields may be added, so literals must name theirs.
 
 	// Times adds up the time of each system, stage and command apply, for [Scheduler.Graph].
 	// It costs two readings of the clock per job, and four more per system.
@@ -55,13 +55,13 @@ type profiler struct {
 	Profiling
 	origin time.Duration
 	moment *moment
-	tracks []track  // by worker
-	frames [][]Span // a ring, whose oldest entry is at oldest
+	tracks []track  // Each worker has a track.
+	frames [][]Span // frames is a ring, whose oldest entry is at oldest.
 	oldest int
 
-	stage         *stage        // the stage that is running, or ran last
-	outsideSince  time.Duration // when the frame began or its last stage ended
-	outsideStages time.Duration // the time that frames have spent in no stage
+	stage         *stage        // stage is running, or ran last.
+	outsideSince  time.Duration // outsideSince is when the frame began or its last stage ended.
+	outsideStages time.Duration // Frames have spent this time in no stage.
 }
 
 // A track holds a worker's spans of the running frame, and the scheduler's own loop that it has started.
@@ -75,22 +75,22 @@ type track struct {
 type stageTimes struct {
 	runs       int
 	total      time.Duration
-	inPlans    time.Duration // the part of total that was spent in the executor
-	apply      time.Duration // the part of total that was spent applying commands
-	applyLoops graph.Loops   // the loops within apply
+	inPlans    time.Duration // This part of total was spent in the executor.
+	apply      time.Duration // This part of total was spent applying commands.
+	applyLoops graph.Loops   // These loops lie within apply.
 }
 
 // systemTimes adds up the runs of one system, apart from its jobs.
 type systemTimes struct {
 	runs, jobs int
-	overhead   time.Duration // of Begin and End: its condition, cutting jobs, reducing and publishing events
-	ownLoops   graph.Loops   // the loops within overhead
+	overhead   time.Duration // overhead is Begin and End: the condition, cutting jobs, reducing and publishing events.
+	ownLoops   graph.Loops   // These loops lie within overhead.
 }
 
 // jobTimes adds up the runs of one job.
 type jobTimes struct {
 	total time.Duration
-	loops graph.Loops // the calls of Parallel within total
+	loops graph.Loops // These calls of Parallel lie within total.
 }
 
 func (p *profiler) now() time.Duration {

@@ -119,7 +119,7 @@ func (sys *SystemInfo) model() [nodesPerSystem]graph.Work {
 		jobs.Jobs = min(jobs.Jobs, 1)
 	}
 	if width := sys.loops.Width(); width > 0 {
-		pieces.Jobs = min(pieces.Jobs, width*jobs.Jobs) // a job's loops follow each other
+		pieces.Jobs = min(pieces.Jobs, width*jobs.Jobs) // A job's loops follow each other.
 	}
 	overhead, ownLoops := sys.ownLoops.Split(sys.overhead)
 	return [...]graph.Work{overhead, ownLoops, jobs, pieces}

@@ -33,12 +33,12 @@ func (j *Job) Rand(e ecs.Entity) *rand.Rand {
 // A generator is a workspace's source of the numbers of Rand.
 type generator struct {
 	splitMix
-	key, ownKey uint64     // for entities, and for the job
-	call        uint64     // the job that the keys are for
-	loops       uint64     // how many loops the piece that it is for has started
-	inner       *generator // for the pieces of those loops
+	key, ownKey uint64     // key is for entities, and ownKey for the job.
+	call        uint64     // call is the job that the keys are for.
+	loops       uint64     // loops counts the loops that its piece has started.
+	inner       *generator // inner serves the pieces of those loops.
 	rand        rand.Rand
-	_           [64]byte // keeps other workers' generators off this cache line
+	_           [64]byte // This keeps other workers' generators off the cache line.
 }
 
 func newGenerator() *generator {

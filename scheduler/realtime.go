@@ -9,7 +9,7 @@ import (
 // A Ticker runs a function in real time, at a steady rate. Tick n is due at n times
 // Interval after the start, so the rate does not drift, however long each takes.
 type Ticker struct {
-	_ struct{} // fields may be added, so literals must name theirs
+	_ struct{} // Fields may be added, so literals must name theirs.
 
 	// Interval is the time from one tick to the next, and the Delta of each.
 	Interval time.Duration
@@ -22,9 +22,9 @@ type Ticker struct {
 
 // An Overrun describes a tick that ended too late.
 type Overrun struct {
-	Took    time.Duration // the tick's own time
-	Late    time.Duration // how long the next tick was overdue when it ended
-	Dropped int           // ticks that will not be run
+	Took    time.Duration // Took is the tick's own time.
+	Late    time.Duration // Late is how long the next tick was overdue when this one ended.
+	Dropped int           // Dropped counts the ticks that will not be run.
 }
 
 // Run calls tick at once and then at every interval, on the calling goroutine, until ctx is

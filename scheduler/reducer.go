@@ -162,7 +162,7 @@ func (c *combiner[T]) store() {
 type appender[S ~[]E, E any] struct {
 	result core.Result[S]
 	parts  []part[S]
-	all    S // never nil, so that an empty result does not depend on earlier ones
+	all    S // all is never nil, so that an empty result does not depend on earlier ones.
 }
 
 func (a *appender[S, E]) begin(jobs int) {

@@ -20,7 +20,7 @@ type moment struct {
 	Frame
 	frame, step uint64
 	inStep      bool
-	serial      uint64 // counts the runs of stages
+	serial      uint64 // serial counts the runs of stages.
 }
 
 // tick returns the number of the step inside the fixed step, and of the frame elsewhere.

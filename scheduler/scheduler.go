@@ -19,46 +19,46 @@ import (
 // [Scheduler.Close] is the exception.
 type Scheduler struct {
 	world     *core.World
-	public    *ecs.World // the same, for its typed calls
+	public    *ecs.World // public is the same world, for its typed calls.
 	schedule  *core.Schedule
 	step      time.Duration
 	maxSteps  int
 	checked   bool
 	autoGrain bool
 	shuffled  bool
-	once      bool // it is RunOnce's
+	once      bool // once says that RunOnce made the scheduler.
 	exec      *executor.Executor
 	applier   applier
-	spaces    []*workspace // by worker
+	spaces    []*workspace // Each worker has a workspace.
 	state     atomic.Int32
 
-	stages  []*stage // in running order, with those outside the frame last
+	stages  []*stage // Stages are in running order, with those outside the frame last.
 	systems map[string]*system
 	groups  map[string][]*system
 	routes  []*mailRoute
 	built   bool
 
-	conditions map[string]Condition // by group
-	machines   []machine            // one for each type of state
+	conditions map[string]Condition // Conditions are kept by group.
+	machines   []machine            // Each type of state has a machine.
 
-	requests      *[]request // those of the running frame, or nil
+	requests      *[]request // requests are those of the running frame, or nil.
 	spareRequests atomic.Pointer[[]request]
 
 	// Counters in the world, where snapshots find them.
 	frames, steps, remainder, seed *uint64
 
-	distinction *distinction // nil without DistinctRand
+	distinction *distinction // distinction is nil without DistinctRand.
 
 	now      moment
 	outcome  outcome
-	profiler *profiler // nil when profiling is off
+	profiler *profiler // profiler is nil when profiling is off.
 }
 
 // The states of a scheduler.
 const (
 	idle int32 = iota
 	busy
-	closing // busy, and to be closed by whoever made it so
+	closing // It is busy, and whoever made it so is to close it.
 	closed
 )
 

@@ -6,7 +6,7 @@ import "github.com/weft-ecs/weft/internal/misuse"
 type arena[T any] struct {
 	memory []T
 	used   int
-	call   uint64 // the job for which used counts
+	call   uint64 // call is the job for which used counts.
 }
 
 // Scratch returns n zero values that are the job's own until its function returns.

@@ -29,8 +29,8 @@ func DistinctRand() Option { return Option{func(c *config) { c.distinctRand = tr
 
 // distinction is the state of DistinctRand.
 type distinction struct {
-	scheduler uint64  // the hash of its name
-	stageRuns *uint64 // a counter in the world: the calls of RunStage that have drawn numbers
+	scheduler uint64  // scheduler is the hash of its name.
+	stageRuns *uint64 // This counter in the world has the calls of RunStage that have drawn numbers.
 	alone     bool    // RunStage is running
 	drawn     atomic.Bool
 }

@@ -4,7 +4,7 @@ package scheduler
 // to do before or after it. It runs a row of them under one deferred call, and touches only their jobs.
 type serialRun struct {
 	sched *Scheduler
-	jobs  []*Job // by step of the plan; nil for a system that is not plain
+	jobs  []*Job // Each step of the plan has a job, or nil if its system is not plain.
 }
 
 func (sys *system) findPlain() {

@@ -49,9 +49,9 @@ const (
 	AtStartup Cadence = "at startup"
 	EachFrame Cadence = "each frame"
 	EachStep  Cadence = "each fixed step"
-	OnRequest Cadence = "on request" // only through [Scheduler.RunStage]
+	OnRequest Cadence = "on request" // The stage runs only through [Scheduler.RunStage].
 
-	OnTransition Cadence = "on a transition" // see [OnEnter] and [OnExit]
+	OnTransition Cadence = "on a transition" // See [OnEnter] and [OnExit].
 )
 
 // A Place says where [Scheduler.AddStage] puts a stage.
@@ -83,10 +83,10 @@ type stage struct {
 	name    Stage
 	cadence Cadence
 	anchor  *stage
-	added   []*system // in the order of Add
+	added   []*system // These are in the order of Add.
 	gates   []*gate
 
-	queue  structure.Queue // of its commands
+	queue  structure.Queue // queue holds the stage's commands.
 	choice replay.Choice
 
 	// What build makes of them.
@@ -95,8 +95,8 @@ type stage struct {
 	preds [][]int
 	plans []*executor.Plan
 
-	needsApply atomic.Bool // a system has recorded commands or failed
-	asked      atomic.Bool // a system has called AfterFrame
+	needsApply atomic.Bool // needsApply says that a system has recorded commands or failed.
+	asked      atomic.Bool // asked says that a system has called AfterFrame.
 	times      stageTimes
 }
 

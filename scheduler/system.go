@@ -13,7 +13,7 @@ import (
 // A System is a function that runs each frame, with a declaration of what it touches.
 // Only Name and Run are required.
 type System struct {
-	_ struct{} // fields may be added, so literals must name theirs
+	_ struct{} // Fields may be added, so literals must name theirs.
 
 	// Name is unique among the scheduler's systems and groups. The world keeps the system's
 	// cursors under it and its random numbers depend on it, so keep it stable.

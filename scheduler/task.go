@@ -14,34 +14,34 @@ import (
 type system struct {
 	sched     *Scheduler
 	grant     *core.Grant
-	jobs      []*Job // of which the first count belong to this run
+	jobs      []*Job // The first count jobs belong to this run.
 	count     int
-	rank      int  // its place in the stage's canonical order
-	gated     bool // it may be skipped
-	plain     bool // its runs need no beginning and no end; see serialRun
+	rank      int  // rank is its place in the stage's canonical order.
+	gated     bool // A gated system may be skipped.
+	plain     bool // The runs of a plain system need no beginning and no end; see serialRun.
 	disabled  bool
-	prepared  bool // its grant awaits Finish
-	tested    bool // its condition's grant awaits Finish
+	prepared  bool // prepared says that its grant awaits Finish.
+	tested    bool // tested says that its condition's grant awaits Finish.
 	failed    atomic.Bool
-	recording atomic.Bool // one of its jobs has asked for its commands
+	recording atomic.Bool // recording says that one of its jobs has asked for its commands.
 	reducers  []*reduction
-	mail      *systemMail // nil unless it can send or read mail
+	mail      *systemMail // mail is nil unless it can send or read mail.
 
 	System
 	stage   *stage
 	ifGrant *core.Grant
 	ifJob   *Job
 	inboxes []mailbox
-	started *uint64 // in the world; nil unless it runs at startup or in a transition
-	salt    uint64  // keys its random numbers
-	err     error   // a failure outside its jobs
-	checks  *checks // nil unless the scheduler is checked
+	started *uint64 // started is in the world, and nil unless it runs at startup or in a transition.
+	salt    uint64  // salt keys its random numbers.
+	err     error   // err is a failure outside its jobs.
+	checks  *checks // checks is nil unless the scheduler is checked.
 	times   systemTimes
-	labels  context.Context // for pprof
+	labels  context.Context // labels are for pprof.
 
-	gate     *gate   // nil unless it stands for a group's condition
-	gates    []*gate // those of its groups
-	failedIn uint64  // the serial number of the last run of its stage in which it failed
+	gate     *gate   // gate is nil unless the system stands for a group's condition.
+	gates    []*gate // gates are those of its groups.
+	failedIn uint64  // failedIn is the serial number of the last run of its stage in which it failed.
 }
 
 func (sys *system) setEnabled(on bool) {
@@ -111,7 +111,7 @@ func (sys *system) due() bool {
 func (sys *system) justFailed() bool { return sys.failedIn == sys.sched.now.serial }
 
 func (sys *system) testCondition(worker int) bool {
-	sys.ifGrant.Prepare(2*sys.rank, sys.Grain) // just before the system, so that it sees what that changes
+	sys.ifGrant.Prepare(2*sys.rank, sys.Grain) // It stands just before the system, so that it sees what that changes.
 	sys.tested = true
 	if sys.ifJob == nil {
 		job := newJob(sys, sys.ifGrant.Scope(0), 0)

@@ -12,7 +12,7 @@ import (
 // A Timeline shows what each worker did, and when.
 type Timeline struct {
 	Workers int
-	Spans   []Span // by start; one that holds others comes before them
+	Spans   []Span // Spans are sorted by start, and one that holds others comes before them.
 }
 
 // A Span is a stretch of one worker's time.
@@ -21,9 +21,9 @@ type Span struct {
 	Worker   int // 0 is the goroutine that called Run
 	Frame    uint64
 	Stage    Stage
-	System   string        // of a job or a piece; empty for a piece of applying commands
-	Job      int           // its index
-	Start    time.Duration // since SetProfiling
+	System   string        // System is that of a job or a piece, and empty for a piece of applying commands.
+	Job      int           // Job is the index of the job or the piece.
+	Start    time.Duration // Start counts from SetProfiling.
 	Duration time.Duration
 }
 
@@ -34,8 +34,8 @@ type SpanKind string
 const (
 	StageSpan SpanKind = "stage"
 	JobSpan   SpanKind = "job"
-	PieceSpan SpanKind = "piece" // of a parallel loop, a system's or the scheduler's own
-	ApplySpan SpanKind = "apply" // of a stage's commands
+	PieceSpan SpanKind = "piece" // It is a piece of a parallel loop, a system's or the scheduler's own.
+	ApplySpan SpanKind = "apply" // It is the applying of a stage's commands.
 )
 
 // Timeline returns a copy of the frames that [Profiling] has the scheduler keep.

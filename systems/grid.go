@@ -17,8 +17,8 @@ import (
 // each run. Since the grid holds copies, a split system can read its neighbors' T there while it writes its own.
 type Grid[T any] struct {
 	layout  layout
-	starts  []uint32      // bucket b is entries[starts[b]:starts[b+1]]
-	entries []Neighbor[T] // by bucket, and then in the order of the query
+	starts  []uint32      // Bucket b is entries[starts[b]:starts[b+1]].
+	entries []Neighbor[T] // Entries are sorted by bucket, and then in the order of the query.
 }
 
 // A Neighbor is an entity in a [Grid], with copies of its components.
@@ -32,7 +32,7 @@ type Neighbor[T any] struct {
 // hashed start, so that a search reads one stretch of memory for each row.
 type layout struct {
 	cellsPerUnit float64
-	bits         uint8 // of a bucket's number
+	bits         uint8 // A bucket's number has so many bits.
 }
 
 // cell returns the row or column of a coordinate that is not NaN. It never falls as the coordinate rises.

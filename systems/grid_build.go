@@ -58,11 +58,11 @@ type gridBuilder[T any] struct {
 	rows int
 
 	grain, pieces, bands int
-	bandBits             uint8 // of the number of a bucket within its band
+	bandBits             uint8 // The number of a bucket within its band has so many bits.
 
-	staged  []Neighbor[T] // each piece in the place of its rows
-	buckets []uint32      // of the staged entries
-	offsets []uint32      // for each piece, where each of its bands starts and the last ends
+	staged  []Neighbor[T] // staged has each piece in the place of its rows.
+	buckets []uint32      // buckets are those of the staged entries.
+	offsets []uint32      // offsets has, for each piece, where each of its bands starts and the last ends.
 }
 
 // columns is one call of Chunks, whose slices stay in place while the system runs.

@@ -35,12 +35,12 @@ type search struct {
 	// everywhere says that the circle has so many cells that the search tests every entry instead.
 	everywhere bool
 
-	column       int64  // the first
-	columns      uint32 // in each row
-	row, lastRow int64  // yet to be looked up
+	column       int64  // column is the first one.
+	columns      uint32 // Each row has so many columns.
+	row, lastRow int64  // These rows are yet to be looked up.
 
 	stretches   [4]stretch
-	done, known int // stretches
+	done, known int // Both count stretches.
 	listed      [batch]uint32
 }
 
@@ -48,8 +48,8 @@ type search struct {
 type stretch struct{ at, end, wrapped uint32 }
 
 const (
-	batch  = 64 // entries, one for each bit of a word
-	stride = 8  // entries are listed so many at a time, which may overshoot
+	batch  = 64 // A batch has an entry for each bit of a word.
+	stride = 8  // Entries are listed so many at a time, which may overshoot.
 )
 
 // begin starts a search, which must be zero.

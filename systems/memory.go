@@ -21,7 +21,7 @@ func resize[T any](s *[]T, n int) {
 	case *s == nil || n > cap(*s):
 		*s = make([]T, n, n+n/4)
 	case n < len(*s):
-		clear((*s)[n:]) // frees what the values point to
+		clear((*s)[n:]) // This frees what the values point to.
 	}
 	*s = (*s)[:n]
 }

@@ -15,12 +15,12 @@ type batch struct {
 	// A range joins just before it gets jobs, and leaves just after its last is claimed.
 	filled bitset
 	body   Body
-	node   *node   // the node whose jobs these are, or nil for a loop
-	plan   *Plan   // the plan that holds the node
-	owner  *worker // the worker that waits for the loop
+	node   *node   // node is the one whose jobs these are, and nil for a loop.
+	plan   *Plan   // plan holds the node.
+	owner  *worker // owner waits for the loop.
 
 	_    cacheLinePad
-	left atomic.Int32 // jobs that are not known to have ended
+	left atomic.Int32 // left counts the jobs that are not known to have ended.
 	_    cacheLinePad
 }
 
@@ -29,7 +29,7 @@ func newBatch(workers int) *batch {
 }
 
 type jobRange struct {
-	span atomic.Uint64 // the first job in the high half, one past the last in the low
+	span atomic.Uint64 // span has the first job in its high half, and one past the last in its low half.
 	_    [len(cacheLinePad{}) - 8]byte
 }
 
@@ -86,7 +86,7 @@ func (b *batch) steal(worker int) (job, from int) {
 // A claimer takes jobs from a batch for one worker.
 type claimer struct {
 	batch   *batch
-	from    int // the range that it takes from next
+	from    int // from is the range that it takes from next.
 	claimed int32
 }
 
@@ -123,7 +123,7 @@ func (b *batch) hasJobs() bool {
 // publishBatch distributes the jobs and shows them to all workers, until unpublishBatch.
 func (e *Executor) publishBatch(slot int, b *batch, jobs int) claimer {
 	b.distribute(jobs)
-	if e.batches[slot].Load() != b { // other workers' slots share the cache line
+	if e.batches[slot].Load() != b { // Other workers' slots share the cache line, so a needless store is costly.
 		e.batches[slot].Store(b)
 	}
 	e.published.set(slot)

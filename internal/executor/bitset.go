@@ -16,7 +16,7 @@ type bitset []atomic.Uint64
 
 func newBitset(n int) bitset {
 	words := (n + wordBits - 1) / wordBits
-	return make(bitset, words, (words+7)&^7) // whole cache lines
+	return make(bitset, words, (words+7)&^7) // The capacity fills whole cache lines.
 }
 
 func (s bitset) set(i int)   { s[i/wordBits].Or(1 << (i % wordBits)) }

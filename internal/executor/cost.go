@@ -32,7 +32,7 @@ func Now() time.Duration { return time.Since(epoch) }
 // Cost estimates the time of a job from samples. The zero value knows nothing.
 type Cost struct {
 	perJob  time.Duration
-	untimed int32 // runs until the next sample
+	untimed int32 // untimed counts the runs until the next sample.
 	known   bool
 }
 
@@ -76,8 +76,8 @@ func (s *sampler) due() bool {
 }
 
 const (
-	trialRuns   = 8 // timed runs of each way
-	trialWarmUp = 4 // untimed runs of the way not in use, to fill caches and wake helpers
+	trialRuns   = 8 // Each way is timed for so many runs.
+	trialWarmUp = 4 // So many untimed runs of the way not in use fill caches and wake helpers.
 	shortPeriod = 64
 	longPeriod  = 2048
 )

@@ -28,35 +28,35 @@ type Task interface {
 
 // Config describes an executor.
 type Config struct {
-	Workers int    // counts the caller; at least 1
-	Pool    *Pool  // lends the helpers; nil for a pool of the executor's own
-	Eager   bool   // share all work, however cheap
-	Shuffle bool   // run on the caller alone, in a random legal order
-	Seed    uint64 // picks that order; seeds 2n and 2n+1 mirror each other
+	Workers int    // Workers counts the caller, and is at least 1.
+	Pool    *Pool  // Pool lends the helpers. If it is nil, the executor has its own.
+	Eager   bool   // Eager shares all work, however cheap.
+	Shuffle bool   // Shuffle runs all on the caller, in a random legal order.
+	Seed    uint64 // Seed picks that order. Seeds 2n and 2n+1 mirror each other.
 }
 
 // An Executor runs one plan at a time.
 type Executor struct {
 	caller   *worker
-	workers  []*worker // each is made by the goroutine that first claims its slot
+	workers  []*worker // Each is made by the goroutine that first claims its slot.
 	pool     *Pool
 	ownsPool bool
 	eager    bool
-	polls    int // how often an idle worker polls between yields
+	polls    int // An idle worker polls so many times between yields.
 	shuffler *shuffler
 
-	batches   []atomic.Pointer[batch] // two slots for each worker: its split task and its loop
-	published bitset                  // the slots of batches that are in use
-	freeSlots bitset                  // the workers that have no goroutine
+	batches   []atomic.Pointer[batch] // Each worker has two slots: for its split task and for its loop.
+	published bitset                  // published has the slots of batches that are in use.
+	freeSlots bitset                  // freeSlots has the workers without a goroutine.
 
 	// Idle workers poll these fields, which change at most twice in a run.
 	_        cacheLinePad
-	plan     atomic.Pointer[Plan] // the plan being shared, if any
-	poolFull uatomic.Bool         // the pool was full, so do not ask again in this run
+	plan     atomic.Pointer[Plan] // plan is the one being shared, if any.
+	poolFull uatomic.Bool         // Once the pool was full, it is not asked again in this run.
 	closed   uatomic.Bool
 
 	_         cacheLinePad
-	searching uatomic.Int32 // workers that are awake, or on their way, and have no work
+	searching uatomic.Int32 // searching counts the workers that are awake or waking, and have no work.
 	_         cacheLinePad
 	// helping counts the helpers. Only a run or a helper that is counted adds to it,
 	// so it never rises from 0 while Close waits.

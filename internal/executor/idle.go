@@ -47,7 +47,7 @@ func (w *worker) runHelper() {
 	e := w.exec
 	defer func() {
 		e.freeSlots.set(w.index)
-		e.wakeReplacement() // work may have come while this helper still counted as searching
+		e.wakeReplacement() // Work may have come while this helper still counted as searching.
 		e.helping.Done()
 	}()
 	clearLabels()
@@ -77,7 +77,7 @@ func (w *worker) workAndSpin() {
 // A spinPolicy decides how long an idle helper spins, from how soon it was needed again the last times.
 type spinPolicy struct {
 	idleSince  time.Duration
-	quickWakes int // how many times in a row it was woken within longHelperSpin
+	quickWakes int // quickWakes counts the times in a row that it was woken within longHelperSpin.
 }
 
 func (s *spinPolicy) woken(now time.Duration) {

@@ -55,7 +55,7 @@ func (e *Executor) Loop(worker, pieces int, body Body, cost *Cost) {
 // shareLoop runs a loop with other workers. If the pool is closed, it may do nothing and return false.
 func (w *worker) shareLoop(pieces int, body Body, cost *Cost) bool {
 	e, slot := w.exec, 2*w.index+1
-	if e.plan.Load() == nil { // a shared plan has entered the pool already
+	if e.plan.Load() == nil { // A shared plan has entered the pool already.
 		entered := e.pool.enter()
 		if !entered {
 			return false

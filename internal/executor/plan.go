@@ -11,9 +11,9 @@ import (
 // A Step places a task in a plan.
 type Step struct {
 	Task   Task
-	After  []int // earlier steps that must have ended, ascending
-	Pinned bool  // runs on the caller
-	Plain  bool  // as a rule, the plan's SerialRunner can run it
+	After  []int // After lists the earlier steps that must have ended, in ascending order.
+	Pinned bool  // A pinned step runs on the caller.
+	Plain  bool  // The plan's SerialRunner can usually run a plain step.
 }
 
 // A SerialRunner runs a row of cheap tasks in one loop, since calling each three times through an
@@ -32,16 +32,16 @@ type Plan struct {
 
 	// Only the caller uses these fields.
 	_       cacheLinePad
-	at      int           // the first node that has not been run in order
-	shared  bool          // the nodes from at on are open to all workers
-	stale   bool          // gain and the nodes' serialRunEnd are out of date
-	gain    time.Duration // the time that helpers could save the caller
+	at      int           // at is the first node that has not been run in order.
+	shared  bool          // shared says that the nodes from at on are open to all workers.
+	stale   bool          // stale says that gain and the nodes' serialRunEnd are out of date.
+	gain    time.Duration // gain is the time that helpers could save the caller.
 	sampler sampler
 	trial   trial
 	roots   []uint64
 
 	_    cacheLinePad
-	left atomic.Int32 // shared nodes that are not known to have ended
+	left atomic.Int32 // left counts the shared nodes that are not known to have ended.
 	_    cacheLinePad
 }
 
@@ -65,7 +65,7 @@ type node struct {
 	pinned, plain bool
 
 	task         Task
-	serialRunEnd int // the first node from this one on that is not both plain and cheap
+	serialRunEnd int // serialRunEnd is the first node from this one on that is not both plain and cheap.
 	index        int
 	batch        *batch
 	succs        []int

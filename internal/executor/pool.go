@@ -19,7 +19,7 @@ type Pool struct {
 	ants        *ants.Pool
 
 	_    cacheLinePad
-	runs uatomic.Int32 // the runs and loops whose jobs the pool's goroutines may be running
+	runs uatomic.Int32 // runs counts the runs and loops whose jobs the pool's goroutines may be running.
 	_    cacheLinePad
 }
 
@@ -55,7 +55,7 @@ func (p *Pool) Close() {
 	}
 	p.stop.Do(func() {
 		if p.ants != nil {
-			_ = p.ants.ReleaseContext(yielding{context.Background()}) // fails only if closed or cancelled
+			_ = p.ants.ReleaseContext(yielding{context.Background()}) // It fails only if the pool is closed or the context cancelled.
 		}
 	})
 }
@@ -63,7 +63,7 @@ func (p *Pool) Close() {
 // submit runs help on one of the pool's goroutines, if there is one to spare. It is for
 // a run that has entered and for those goroutines, since Close waits for no other caller.
 func (p *Pool) submit(help func()) bool {
-	if p.size == 0 || p.closed.Load() { // to ants, a size of 0 means no limit
+	if p.size == 0 || p.closed.Load() { // To ants, a size of 0 means no limit.
 		return false
 	}
 	p.start.Do(p.startAnts)

@@ -10,18 +10,18 @@ import (
 type worker struct {
 	exec  *Executor
 	index int
-	help  func() // what the pool runs, made once
+	help  func() // help is what the pool runs. It is made once.
 
 	plan      *Plan
-	node      *node         // the task that it is running
-	claimer   claimer       // its part in the batch that it is running
-	publisher bool          // it published that batch itself
-	since     time.Duration // when it published the batch
-	hint      int           // where it last found a ready task
-	ended     int32         // tasks not yet taken off plan.left
+	node      *node         // node is the task that it is running.
+	claimer   claimer       // claimer is its part in the batch that it is running.
+	publisher bool          // publisher says that it published that batch itself.
+	since     time.Duration // since is when it published the batch.
+	hint      int           // hint is where it last found a ready task.
+	ended     int32         // ended counts the tasks that are not yet taken off plan.left.
 	loop      *batch
 	spinning  spinPolicy
-	toWake    int // how many more helpers it is to wake when it starts
+	toWake    int // It is to wake so many more helpers when it starts.
 
 	_      cacheLinePad
 	parked uatomic.Bool

@@ -45,7 +45,7 @@ func Makespan(preds [][]int, work []Work, cores int) time.Duration {
 	succs := Successors(preds)
 	waits := make([]int, len(preds))
 	readyAt := make([]time.Duration, len(preds))
-	var ready []int // sorted by readyAt
+	var ready []int // These are sorted by readyAt.
 	jobs := 0
 	for n := range preds {
 		jobs += work[n].Jobs
@@ -54,7 +54,7 @@ func Makespan(preds [][]int, work []Work, cores int) time.Duration {
 			ready = append(ready, n)
 		}
 	}
-	freeAt := make([]time.Duration, max(min(cores, jobs), 1)) // when each core is free, ascending
+	freeAt := make([]time.Duration, max(min(cores, jobs), 1)) // The times at which the cores are free ascend.
 	for len(ready) > 0 {
 		n := ready[0]
 		ready = ready[1:]

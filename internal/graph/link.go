@@ -11,7 +11,7 @@ import (
 // The zero value is ready.
 type Linker[K comparable] struct {
 	users     map[K]*users
-	ancestors []*big.Int // for each node, a bit set of the nodes that it follows
+	ancestors []*big.Int // Each node has a bit set of the nodes that it follows.
 }
 
 // A Mode is a way to touch a key. Nodes that touch a key in the same way do not conflict over it, unless they write.

@@ -13,7 +13,7 @@ import "slices"
 func Order(preds [][]int) (order, cycle []int) {
 	succs := Successors(preds)
 	waits := make([]int, len(preds))
-	var ready []int // descending, so that the lowest is cheap to take
+	var ready []int // These descend, so that the lowest is cheap to take.
 	for n := len(preds) - 1; n >= 0; n-- {
 		waits[n] = len(preds[n])
 		if waits[n] == 0 {
