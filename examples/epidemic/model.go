@@ -7,11 +7,10 @@ import (
 )
 
 const (
-	townSize    = 1000
-	firstCases  = 20
-	contactRate = 0.4 // infections a day by one sick agent, while all others are susceptible
-	travel      = 0.1 // the share of contacts that are outside the agent's town
-	recovery    = 0.2 // the chance to recover on a day
+	townSize   = 1000
+	firstCases = 20
+	travel     = 0.1 // the share of contacts that are outside the agent's town
+	recovery   = 0.2 // the chance to recover on a day
 )
 
 type (
@@ -19,6 +18,13 @@ type (
 	susceptible struct{}
 	sick        struct{}
 
+	// scenario is a resource, so that the recorder can put the parameters beside the results.
+	scenario struct {
+		Contacts float64 // infections a day by one sick agent, while all others are susceptible
+		Towns    int
+	}
+	// census is a resource: how many agents are in each state.
+	census struct{ Susceptible, Sick, Recovered int }
 	// cases is a resource: the town of each sick agent.
 	cases []int32
 	// risk is a resource: for each town, the chance to fall sick today.
@@ -26,12 +32,13 @@ type (
 )
 
 // setup makes the towns and their agents. A frame is a day.
-func setup(w *ecs.World, s *scheduler.Scheduler, towns int) error {
+func setup(w *ecs.World, s *scheduler.Scheduler, chosen scenario) error {
 	agents := make([]ecs.Entity, townSize)
-	for town := range towns {
+	for town := range chosen.Towns {
 		ecs.SpawnBatch2(w, agents, home{Town: int32(town)}, susceptible{})
 	}
-	ecs.SetResource(w, make(risk, towns))
+	ecs.SetResource(w, chosen)
+	ecs.SetResource(w, make(risk, chosen.Towns))
 	if err := ecs.RemoveBatch[susceptible](w, agents[:firstCases]); err != nil {
 		return err
 	}
@@ -56,11 +63,12 @@ func countAndHeal(w *ecs.World) scheduler.System {
 }
 
 func assess() scheduler.System {
-	uses := []ecs.Access{ecs.ReadResource[cases](), ecs.WriteResource[risk]()}
+	uses := []ecs.Access{ecs.ReadResource[scenario](), ecs.ReadResource[cases](), ecs.WriteResource[risk]()}
 	return scheduler.System{Name: "assess", Uses: uses, Run: func(job *scheduler.Job) error {
 		today, _ := ecs.GetResource[cases](job)
 		risks := *ecs.MutResource[risk](job)
-		const perCase = contactRate / townSize
+		chosen, _ := ecs.GetResource[scenario](job)
+		perCase := chosen.Contacts / townSize
 		for town := range risks {
 			risks[town] = perCase * travel * float64(len(today)) / float64(len(risks))
 		}
@@ -84,4 +92,14 @@ func infect(w *ecs.World) scheduler.System {
 		})
 		return nil
 	}}
+}
+
+// newCensus returns a function that brings the census up to date, between frames.
+func newCensus(w *ecs.World) func() {
+	healthy, patients := ecs.NewQuery0(w, ecs.With[susceptible]()), ecs.NewQuery0(w, ecs.With[sick]())
+	return func() {
+		c := census{Susceptible: healthy.Count(w), Sick: patients.Count(w)}
+		c.Recovered = w.Len() - c.Susceptible - c.Sick
+		ecs.SetResource(w, c)
+	}
 }
