@@ -13,8 +13,8 @@ import (
 
 // An output is a file that is written whole or not at all.
 type output struct {
-	path   string      // with links followed
-	before fs.FileInfo // nil if there was no such file
+	path   string      // Links in path have been followed.
+	before fs.FileInfo // before is nil if there was no such file.
 }
 
 // checkOutput finds out now whether a file can be written later, so that a long run is not lost.

@@ -14,7 +14,7 @@ const quietTime = 400 * time.Millisecond
 
 // A progress shows a bar in a terminal once work turns out to be long, and nothing elsewhere.
 type progress struct {
-	terminal    io.Writer // nil if there is none
+	terminal    io.Writer // terminal is nil if there is none.
 	title       string
 	done, total int64
 	started     time.Time

@@ -18,7 +18,7 @@ func replaceFile(path string, fill func(io.Writer) error) error {
 	dir, mode := filepath.Dir(path), fs.FileMode(0o666)
 	before, _ := os.Stat(path)
 	if before != nil {
-		mode = 0o600 // nobody else may open it until it has the old file's owner and permissions
+		mode = 0o600 // Nobody else may open it until it has the old file's owner and permissions.
 	}
 	f, err := createTemporary(dir, mode)
 	if err != nil {
@@ -48,7 +48,7 @@ func createTemporary(dir string, mode fs.FileMode) (*os.File, error) {
 		if _, err := os.Lstat(name); !errors.Is(err, fs.ErrNotExist) {
 			return f, nil
 		}
-		discard(f) // another process removed it before it was marked
+		discard(f) // Another process removed it before it was marked.
 	}
 }
 

@@ -34,7 +34,7 @@ func copyPermissions(f *os.File, old fs.FileInfo) error {
 		_ = f.Chown(int(stat.Uid), -1)
 	}
 	info, err := f.Stat()
-	if err != nil || info.Mode() == old.Mode() { // a file system with fixed modes may refuse any Chmod
+	if err != nil || info.Mode() == old.Mode() { // A file system with fixed modes may refuse any Chmod.
 		return err
 	}
 	return f.Chmod(old.Mode())

@@ -35,7 +35,7 @@ func plainQuery2(n int) Trial {
 
 // set holds one value for each of some ids below a fixed bound.
 type set[T any] struct {
-	rows   []uint32 // by id, plus one
+	rows   []uint32 // rows has each id's row, plus one.
 	ids    []uint32
 	values []T
 }
