@@ -28,7 +28,7 @@ const (
 	tankSpacing = 2.0
 	gunRange    = 16.0
 	reloadTime  = time.Second / 2
-	noMansLand  = 22.0 // between the armies at the start
+	noMansLand  = 22.0 // The armies start so far apart.
 )
 
 type team uint8

@@ -18,7 +18,7 @@ type orders [2]struct {
 // commander is the state of the script that leads an army.
 type commander struct {
 	Team team
-	Wait int // frames until its next order
+	Wait int // Wait counts the frames until its next order.
 }
 
 // command runs the commanders. One halts its army for a second when it takes over, and then keeps
@@ -55,7 +55,7 @@ func command(w *ecs.World, tanks *ecs.Query2[systems.Position2, tank]) scheduler
 				}
 				return successor.IsZero()
 			})
-			_ = ecs.Add(w, successor, systems.Script[commander]{State: *c}) // fails only if the army is gone
+			_ = ecs.Add(w, successor, systems.Script[commander]{State: *c}) // This fails only if the army is gone.
 		},
 	})
 	s.Name = "command"

@@ -21,9 +21,9 @@ var boids = Scene{
 
 const (
 	boidSight   = 1.0
-	boidSpace   = 0.55 // they avoid coming closer than this
+	boidSpace   = 0.55 // Boids avoid coming closer than this.
 	boidSpeed   = 6.0
-	boidDensity = 2.0 // per unit of area
+	boidDensity = 2.0 // A unit of area has so many boids.
 
 	// The strengths of the three urges, per second.
 	boidAlignment  = 12.0

@@ -23,9 +23,9 @@ var particles = Scene{
 
 const (
 	sparkGravity = -400
-	sparkDrag    = 0.5 // the share of its speed that a spark loses per second
+	sparkDrag    = 0.5 // A spark loses this share of its speed each second.
 	sparkBounce  = 0.45
-	sparkCooling = 0.85 // heat per second
+	sparkCooling = 0.85 // A spark loses so much heat each second.
 )
 
 // heat falls from 1 as a spark ages.

@@ -30,7 +30,7 @@ func (s *Sim) Plot(limit int, dot func(e ecs.Entity, x, y, size float64, rgb uin
 
 // A canvas takes a scene's dots.
 type canvas struct {
-	threshold uint64 // for the hashes of the entities in the sample
+	threshold uint64 // An entity is in the sample if its hash is below this.
 	room      *int
 	dot       func(e ecs.Entity, x, y, size float64, rgb uint32)
 }

@@ -85,6 +85,6 @@ func (r *run) replay(last int, off []string) error {
 			return err
 		}
 	}
-	_ = r.play(last) // a system may well fail for want of one that is off
+	_ = r.play(last) // A system may well fail for want of one that is off.
 	return nil
 }

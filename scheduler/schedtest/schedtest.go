@@ -19,7 +19,7 @@ import (
 
 // Config says what to run. Only Setup is required.
 type Config struct {
-	_ struct{} // fields may be added, so literals must name theirs
+	_ struct{} // Fields may be added, so literals must name theirs.
 
 	// Setup fills a new world and adds the systems. It is called for each of many runs, one at
 	// a time, and must start each from scratch: make the variables that systems use inside it.
@@ -104,8 +104,8 @@ func Check(c Config) error {
 type variant struct {
 	name    string
 	option  scheduler.Option
-	tries   int                           // to see a difference again, which takes luck unless the order is fixed
-	disturb func(r *run, frame int) error // comes before each frame, and must change nothing
+	tries   int                           // Seeing a difference again takes several tries, unless the order is fixed.
+	disturb func(r *run, frame int) error // disturb comes before each frame, and must change nothing.
 }
 
 var (

@@ -12,8 +12,8 @@ import (
 type missing struct {
 	at      ast.Node
 	message string
-	need    need       // of typ
-	typ     types.Type // nil for a tool
+	need    need       // need is the access that typ must be declared with.
+	typ     types.Type // typ is nil for a tool.
 	tool    value
 }
 

@@ -50,7 +50,7 @@ func (c *checker) systemSources(v value) (sources []value, complete bool) {
 	case *ast.IndexExpr:
 		return elementsOf(v.with(e.X))
 	case *ast.CallExpr:
-		if c.callName(e) != "" && c.directCallee(e) == nil { // another package makes it, perhaps from its arguments
+		if c.callName(e) != "" && c.directCallee(e) == nil { // Another package makes it, perhaps from its arguments.
 			return slices.DeleteFunc(valuesOf(e.Args, v.frame), func(arg value) bool { return !isSystem(c.typeOf(arg)) }), true
 		}
 	}

@@ -34,7 +34,7 @@ type checker struct {
 	*reporter
 	methods   methodFacts
 	systems   []*system
-	scheduled []value // the worlds that schedulers are made for
+	scheduled []value // Schedulers are made for these worlds.
 }
 
 func newChecker(pass *analysis.Pass, methods methodFacts) *checker {

@@ -18,7 +18,7 @@ func (c *checker) checkComponentTypes() {
 		at := call
 		for _, f := range append([]*frame{nil}, c.contexts(call)...) {
 			if f != nil {
-				at = f.call // a generic helper is not to blame
+				at = f.call // A generic helper is not to blame.
 			}
 			if slices.ContainsFunc(c.typeArgs(call.Fun, f), isAny) {
 				c.report(at, nil, "the component's type is any, so no query for the value's own type finds it: "+

@@ -32,7 +32,7 @@ const (
 type need struct {
 	right       rights
 	verb        string
-	declaration string // the function of ecs that declares it
+	declaration string // declaration is the function of ecs that declares it.
 }
 
 var (
@@ -58,8 +58,8 @@ var needs = map[string]need{
 // A toolKind describes an Access that a system calls methods of, and so must declare.
 type toolKind struct {
 	noun   string
-	byType bool // any other of the same type will do in its place
-	always bool // an exclusive system must declare it too
+	byType bool // byType says that any other of the same type will do in its place.
+	always bool // always says that an exclusive system must declare it too.
 	sends  bool
 }
 

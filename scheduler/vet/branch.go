@@ -29,7 +29,7 @@ func (w *walker) walkIf(n *ast.IfStmt, f *frame) (leaves bool) {
 	bodyLeaves := w.walk(n.Body, f)
 	w.unordered = loop
 	elseLeaves := w.walk(n.Else, f)
-	if !bodyLeaves && !elseLeaves { // or else the rest of the block is a branch too
+	if !bodyLeaves && !elseLeaves { // Otherwise the rest of the block is a branch too.
 		w.optional = outer
 	}
 	return false

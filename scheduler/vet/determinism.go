@@ -10,9 +10,9 @@ import (
 
 // A mapLoop is a loop whose order is that of a map.
 type mapLoop struct {
-	node  ast.Node // the loop
+	node  ast.Node // node is the loop.
 	frame *frame
-	over  ast.Expr // the map, or its iterator, where the finding goes
+	over  ast.Expr // over is the map or its iterator, where the finding goes.
 }
 
 // checkDeterministic checks a call for the clock, global random numbers and map order.
@@ -98,7 +98,7 @@ func (w *walker) taintOf(v value) *mapLoop {
 	var parts []ast.Expr
 	switch e := ast.Unparen(v.expr).(type) {
 	case *ast.Ident:
-		if loop := w.tainted[w.variable(e)]; loop != w.unordered { // within the loop, it may be set in each round
+		if loop := w.tainted[w.variable(e)]; loop != w.unordered { // Within the loop, it may be set in each round.
 			return loop
 		}
 	case *ast.BinaryExpr:
@@ -141,7 +141,7 @@ func (w *walker) checkOrderOfAssignment(assign *ast.AssignStmt, target ast.Expr,
 		return
 	}
 	switch e := target.(type) {
-	case *ast.IndexExpr: // it may be sorted by hand
+	case *ast.IndexExpr: // It may be sorted by hand.
 		delete(w.tainted, w.variable(e.X))
 	case *ast.Ident:
 		if v := w.variable(e); v != nil && (cause != nil || w.unordered == nil && (assign.Tok == token.ASSIGN || assign.Tok == token.DEFINE)) {

@@ -9,14 +9,14 @@ import (
 // A frame is one call of a function, with what is known of its arguments. A nil frame stands for any call.
 type frame struct {
 	function
-	call   *ast.CallExpr // nil for a system's own function
+	call   *ast.CallExpr // call is nil for a system's own function.
 	caller *frame
 	level  level
 
 	args  map[*types.Var]value
-	rest  map[*types.Var][]value // the arguments of a variadic parameter
-	lent  map[*types.Var]*place  // what the parameters of a query's callback point to
-	scope *types.Var             // the parameter that is a job or a piece, if this call starts one
+	rest  map[*types.Var][]value // rest has the arguments of a variadic parameter.
+	lent  map[*types.Var]*place  // lent has what the parameters of a query's callback point to.
+	scope *types.Var             // scope is the parameter that is a job or a piece, if this call starts one.
 }
 
 // A level says how often a function's variables exist: once, once for each job, or once for each piece.
@@ -57,7 +57,7 @@ func (r *resolver) enter(call *ast.CallExpr, caller *frame) *frame {
 	if f, ok := r.frames[key]; ok {
 		return f
 	}
-	r.frames[key] = nil // finding the function may lead back here
+	r.frames[key] = nil // Finding the function may lead back here.
 	fn, ok := r.function(value{expr: call.Fun, frame: caller})
 	if !ok || !mayEnter(fn, caller) {
 		return nil

@@ -11,7 +11,7 @@ type function struct {
 	node      ast.Node
 	body      *ast.BlockStmt
 	signature *types.Signature
-	outer     *frame // where a literal was evaluated
+	outer     *frame // outer is where a literal was evaluated.
 	typeArgs  map[*types.TypeParam]types.Type
 
 	// A method has a receiver, and may be promoted from a field that is embedded in that.

@@ -8,7 +8,7 @@ import (
 
 // A grant is all that a system may have declared. It errs towards more.
 type grant struct {
-	open   bool // it may hold anything
+	open   bool // open says that it may hold anything.
 	tools  []*tool
 	claims []claim
 	split  *tool
@@ -16,11 +16,11 @@ type grant struct {
 
 // A claim is what one declaration allows for a type, and how it conflicts with others.
 type claim struct {
-	typ    types.Type // nil for any
+	typ    types.Type // typ is nil if it may be any type.
 	rights rights
 	role   role
-	write  bool // possibly
-	sure   bool // of write
+	write  bool // write says that it may write.
+	sure   bool // sure says that write is known.
 	query  *tool
 }
 
@@ -109,7 +109,7 @@ func (c *checker) declare(g *grant, v value) {
 		g.addFilters(filter)
 	case isTool && !types.IsInterface(t):
 		c.addTool(g, c.toolOf(v))
-	case isTool: // some query
+	case isTool: // It is some query.
 		g.tools = append(g.tools, &tool{typ: t})
 		g.claims = append(g.claims, claim{rights: mayAsk | mayToggle, role: asComponent, write: true})
 	default:

@@ -17,8 +17,8 @@ type index struct {
 	root inspector.Cursor
 
 	settings map[*types.Var][]setting
-	exposed  map[*types.Var]bool     // its address is taken, or one of its elements is set
-	homes    map[*types.Var]ast.Node // the function that declares a local variable or a parameter
+	exposed  map[*types.Var]bool     // A variable is exposed if its address is taken, or one of its elements is set.
+	homes    map[*types.Var]ast.Node // homes has the function that declares each local variable or parameter.
 	params   map[*types.Var]bool
 	decls    map[*types.Func]*ast.FuncDecl
 	callers  map[ast.Node][]*ast.CallExpr
@@ -27,18 +27,18 @@ type index struct {
 // A setting is a place in the code that gives a variable or a field a value.
 type setting struct {
 	kind   settingKind
-	target ast.Expr // nil in a composite literal and a type switch
+	target ast.Expr // target is nil in a composite literal and a type switch.
 	expr   ast.Expr
-	result int // which of expr's results; in a range, 0 for the key and 1 for the value
+	result int // result picks one of expr's results. In a range, it is 0 for the key and 1 for the value.
 }
 
 type settingKind uint8
 
 const (
-	declared settingKind = iota // in a declaration or a composite literal
+	declared settingKind = iota // It is set in a declaration or a composite literal.
 	assigned
 	ranged
-	modified // by an operator such as +=
+	modified // It is set by an operator such as +=.
 )
 
 func newIndex(pkg *types.Package, info *types.Info, root inspector.Cursor) *index {

@@ -16,10 +16,10 @@ import (
 
 // decisions is what the compiler has said about inlining in a package, by "file.go:line:column".
 type decisions struct {
-	inlinable map[string]string   // the name of the function that is declared there
-	inlined   map[string][]string // the functions that are inlined there
-	called    map[string]bool     // by "file.go:line": some machine code calls a query's loop there
-	own       map[string]bool     // the names in inlinable
+	inlinable map[string]string   // inlinable has the name of the function that is declared at each position.
+	inlined   map[string][]string // inlined has the functions that are inlined at each position.
+	called    map[string]bool     // called has each "file.go:line" at which machine code calls a query's loop.
+	own       map[string]bool     // own has the names in inlinable.
 }
 
 var (
@@ -115,7 +115,7 @@ func (c *checker) whyNotInlined(d *decisions, call *ast.CallExpr) string {
 	case named != nil && named.Signature().Recv() != nil:
 		return "it is a method value; call the method from a function literal"
 	case c.params[variable] && c.isInlinable(d, c.homes[variable]):
-		return "" // it depends on the caller
+		return "" // It depends on the caller.
 	case variable != nil && !c.isLocalLiteral(variable):
 		return "it is held in a variable; write a function literal in the call"
 	case literal || variable != nil || named != nil:

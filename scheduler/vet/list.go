@@ -9,7 +9,7 @@ import (
 // A list is all that a slice may hold.
 type list struct {
 	elements []value
-	open     bool // it may hold others too
+	open     bool // open says that it may hold others too.
 
 	seen map[value]bool
 }

@@ -45,7 +45,7 @@ func findMethodFacts(pass *analysis.Pass) (any, error) {
 	if !isUsers(pass) {
 		return facts, nil
 	}
-	c := newChecker(pass, facts) // whose findings are dropped
+	c := newChecker(pass, facts) // This checker's findings are dropped.
 	for method := range c.decls {
 		receiver := method.Signature().Recv()
 		if method.Exported() && receiver != nil && is[*types.Pointer](receiver.Type()) {

@@ -9,9 +9,9 @@ import (
 // An addition is a call that gives a system to a scheduler.
 type addition struct {
 	call      *ast.CallExpr
-	position  int   // among the call's systems
-	scheduler value // its origin; for RunOnce, the call
-	world     value // its origin, if that is known
+	position  int   // position counts among the call's systems.
+	scheduler value // scheduler is where that was made, or the call of RunOnce.
+	world     value // world is where that was made, if known.
 }
 
 // noteAddition notes the systems of a call of Scheduler.Add or RunOnce.
@@ -60,7 +60,7 @@ func (c *checker) mayOverlap(a, b *system) bool {
 		return false
 	case c.mayBeTrue(a, "Pinned") && c.mayBeTrue(b, "Pinned"):
 		return false
-	case a.mayRest() && b.mayRest(): // they may take turns
+	case a.mayRest() && b.mayRest(): // They may take turns.
 		return false
 	case c.alternatives(a.site(), b.site()) || c.alternatives(a.lit, b.lit) && a.frame == b.frame:
 		return false

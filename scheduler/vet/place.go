@@ -13,15 +13,15 @@ import (
 // A nil place is unknown.
 type place struct {
 	variable *types.Var
-	owner    *frame   // of the variable
-	path     []string // from the variable: fields, indexes and indirection
-	own      bool     // an index that may differ from job to job leads here
+	owner    *frame   // owner is the frame of the variable.
+	path     []string // path leads from the variable, through fields, indexes and indirection.
+	own      bool     // own says that an index that may differ from job to job leads here.
 
-	loan *loan // set for the world's memory
+	loan *loan // loan is set for the world's memory.
 
 	// What is known of the value that the place holds.
-	pointee  *place // it points there, or is a slice of that
-	original *place // it is a copy of the value there
+	pointee  *place // The value points to pointee, or is a slice of it.
+	original *place // The value is a copy of the one at original.
 }
 
 // The steps of a path, besides the names of fields and constant indexes.
@@ -35,12 +35,12 @@ func isIndex(step string) bool { return strings.HasPrefix(step, "[") }
 // A loan is a value of the world that a system has been handed.
 type loan struct {
 	typ      types.Type
-	frame    *frame // where it was handed out
+	frame    *frame // frame is where it was handed out.
 	writable bool
-	copied   bool   // only its slices and maps are the world's
-	query    *tool  // for a term
-	term     term   // of query
-	what     string // names it, if it is neither a term nor a copy
+	copied   bool   // copied says that only its slices and maps are the world's.
+	query    *tool  // query is set for a term.
+	term     term   // term belongs to query.
+	what     string // what names it, if it is neither a term nor a copy.
 }
 
 // child returns a part of p.
@@ -71,7 +71,7 @@ func (w *walker) target(p *place, t types.Type) *place {
 	case p.original != nil && !w.detached[p.variable]:
 		return w.target(p.original, t)
 	case p.loan != nil && is[*types.Pointer](t):
-		return nil // the world does not own what a component points to
+		return nil // The world does not own what a component points to.
 	}
 	target := p.child(indirection)
 	target.original = nil
@@ -82,7 +82,7 @@ const maxNesting = 64
 
 // placeOf returns the place of an expression. One that is not addressable gets a place that only knows its value.
 func (w *walker) placeOf(v value) *place {
-	if w.placing > maxNesting { // a function that only calls itself has no first argument
+	if w.placing > maxNesting { // A function that only calls itself has no first argument.
 		return nil
 	}
 	w.placing++
@@ -105,7 +105,7 @@ func (w *walker) placeOf(v value) *place {
 		if whole != nil && (e.Low != nil && !w.uniform(v.with(e.Low)) || e.High != nil && !w.uniform(v.with(e.High))) {
 			whole = whole.owned()
 		}
-		if whole != nil && e.Low != nil { // indexes into it are not those into the whole
+		if whole != nil && e.Low != nil { // Indexes into it are not those into the whole.
 			whole = whole.child(w.privateIndex(e))
 		}
 		return pointingTo(whole)
@@ -148,7 +148,7 @@ func (w *walker) variablePlace(v *types.Var, f *frame) *place {
 	}
 	owner := w.owner(v, f)
 	if levelOf(owner) == inSetup && w.entered[w.homes[v]] {
-		return nil // it belongs to a call in this job that is out of sight
+		return nil // It belongs to a call in this job that is out of sight.
 	}
 	p := &place{variable: v, owner: owner}
 	if !holdsReferences(v.Type()) && !is[*types.Interface](v.Type()) {
@@ -187,7 +187,7 @@ func (w *walker) receiverPlace(receiver value, method *types.Selection) *place {
 func (w *walker) fieldPlace(e *ast.SelectorExpr, f *frame) *place {
 	selection := w.info.Selections[e]
 	if selection == nil {
-		return w.variablePlace(w.variable(e), nil) // of another package
+		return w.variablePlace(w.variable(e), nil) // It belongs to another package.
 	}
 	if selection.Kind() != types.FieldVal {
 		return nil

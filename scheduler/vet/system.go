@@ -23,10 +23,10 @@ type system struct {
 	unsure map[string]bool
 
 	grant     *grant
-	split     bool // certainly
-	exclusive bool // possibly
-	switched  bool // possibly, by SetEnabled, Remove or SetCondition
-	gated     bool // possibly, by the condition of a group
+	split     bool // split says that it is certainly split.
+	exclusive bool // exclusive says that it may be exclusive.
+	switched  bool // switched says that SetEnabled, Remove or SetCondition may stop it.
+	gated     bool // gated says that the condition of a group may stop it.
 	added     *addition
 	uses      []variableUse
 }

@@ -9,8 +9,8 @@ import (
 // A tool is a query, a reader, a writer, a reducer or an inbox.
 type tool struct {
 	typ   types.Type
-	made  *ast.CallExpr // nil if unknown
-	world value         // that call's first argument
+	made  *ast.CallExpr // made is nil if the call that made it is unknown.
+	world value         // world is that call's first argument.
 	terms []term
 
 	// The types of a query's filters. Those that are watched are read; those that are only asked for may be nil, for any.
@@ -20,9 +20,9 @@ type tool struct {
 // A term is a component that a query hands out.
 type term struct {
 	typ      types.Type
-	read     *ast.CallExpr // the call of ecs.Read, if it is certainly that
-	write    bool          // certainly
-	optional bool          // possibly
+	read     *ast.CallExpr // read is the call of ecs.Read, if it is certainly that.
+	write    bool          // write says that it certainly writes.
+	optional bool          // optional says that it may be optional.
 }
 
 // toolOf returns what is known of a value whose type is one of toolKinds.

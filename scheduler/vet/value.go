@@ -10,7 +10,7 @@ import (
 // A value is an expression in one call of its function.
 type value struct {
 	expr   ast.Expr
-	result int // which of the expression's results
+	result int // result picks one of the expression's results.
 	frame  *frame
 }
 
@@ -36,7 +36,7 @@ func (v value) with(e ast.Expr) value { return value{expr: e, frame: v.frame} }
 // A resolver follows values back to where they were made.
 type resolver struct {
 	*index
-	frames map[value]*frame // by call
+	frames map[value]*frame // Each call has a frame.
 
 	// Definitions can form cycles, so each question has a limited number of steps, those of its inner questions included.
 	nesting, steps int

@@ -12,9 +12,9 @@ type walker struct {
 	sys   *system
 	level level
 
-	budget  int               // the calls that may still be followed
-	entered map[ast.Node]bool // the functions that have been
-	placing int               // the depth of placeOf
+	budget  int               // budget counts the calls that may still be followed.
+	entered map[ast.Node]bool // entered has the functions that have been followed.
+	placing int               // placing is the depth of placeOf.
 
 	// optional says that an unknown option decides whether this code runs. It may decide what is declared, too.
 	optional bool
@@ -77,7 +77,7 @@ func (w *walker) walkFrame(f *frame) {
 // walk checks code, and reports whether that certainly leaves its block in this frame.
 func (w *walker) walk(code ast.Node, f *frame) (leaves bool) {
 	switch n := code.(type) {
-	case nil, *ast.FuncLit, *ast.GoStmt: // a literal is walked where it is called
+	case nil, *ast.FuncLit, *ast.GoStmt: // A literal is walked where it is called.
 	case *ast.BlockStmt:
 		return w.walkAll(n.List, f)
 	case *ast.ReturnStmt:
@@ -124,7 +124,7 @@ func (w *walker) walk(code ast.Node, f *frame) (leaves bool) {
 
 func (w *walker) walkAll(statements []ast.Stmt, f *frame) (leaves bool) {
 	defer func(outer bool) { w.optional = outer }(w.optional)
-	var beforeLocks []bool // whether the code was guarded before each lock that this block holds
+	var beforeLocks []bool // This says whether the code was guarded before each lock that this block holds.
 	for _, s := range statements {
 		guarded := w.guarded
 		if w.walk(s, f) {
@@ -185,7 +185,7 @@ func (w *walker) walkRange(n *ast.RangeStmt, f *frame) {
 	} else if n.Value != nil || is[*types.Map](w.typeOf(over)) {
 		w.noteUse(w.contentsOf(over).child(anyIndex), n.X, false)
 	}
-	if n.Key == nil { // all rounds are alike
+	if n.Key == nil { // All rounds are alike.
 		w.walk(n.Body, f)
 	} else {
 		w.inOrderOf(over, n, f, func() { w.walk(n.Body, f) })
@@ -201,7 +201,7 @@ func (w *walker) walkAssign(n *ast.AssignStmt, f *frame) {
 		p := w.placeOf(value{expr: target, frame: f})
 		w.checkOrderOfAssignment(n, target, p, from)
 		if name, ok := target.(*ast.Ident); ok && w.info.Uses[name] == nil {
-			continue // it is declared here, or blank
+			continue // It is declared here, or blank.
 		}
 		w.walkOperands(target, f)
 		w.write(p, target, f)

@@ -21,7 +21,7 @@ func addScaledBlocks[F Float](dst, src []F, factor F) (done int) {
 	// SAFETY: the slices have one length, and hold at least so many blocks of numbers of that size.
 	to, from := unsafe.Pointer(&dst[0]), unsafe.Pointer(&src[0])
 	switch lead := uintptr(to) - uintptr(from); {
-	case 0 < lead && lead < blockSize: // a block would read what it has yet to write
+	case 0 < lead && lead < blockSize: // A block would read what it has yet to write.
 		return 0
 	case size == 8:
 		addScaled64(to, from, blocks, float64(factor))

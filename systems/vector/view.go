@@ -10,8 +10,8 @@ import (
 // A View presents columns of T as the numbers that they consist of. Make one with [NewView].
 // Goroutines may share it.
 type View[T any, F Float] struct {
-	_     [0]func(T, F) // forbids converting a view to one of other types
-	width int           // numbers in a T
+	_     [0]func(T, F) // This forbids converting a view to one of other types.
+	width int           // A T has so many numbers.
 }
 
 // NewView returns the view of T, which must be an F, or structs and arrays of nothing but F.
