@@ -19,7 +19,7 @@
 //   - Turn time back: [World.Snapshot], [World.Restore], [OnRestore]. Compare worlds: [World.Checksum], [Diff].
 //   - Keep a world: [World.Save], [World.Load], [Migrate]. For types with pointers: [CloneWith], [Aliased], [Transient].
 //   - Control memory: [World.ReserveEntities], [Reserve], [World.Shrink].
-//   - Use types by name: [World.Type], [World.Types], [Define], [NewTypeQuery].
+//   - Use types by name: [World.Type], [World.Types], [Define], [NewTypeQuery]. Read levels from JSON: package ecsjson.
 //   - Look inside: [World.Components], [World.Resources], [World.Memory].
 //
 // # Scopes

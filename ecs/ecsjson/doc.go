@@ -12,5 +12,11 @@
 // The world must know each type first: from [ecs.Register] or [ecs.Define], or from a query or a system that names it.
 // A file is no save: it holds no ids, events or cursors. For those, see [ecs.World.Save].
 //
-// The manual's page on types by name and level files has all keys, the form of each kind of value, and the limits.
+// The manual's page docs/levels.md has all keys, the form of each kind of value, and the limits.
+//
+// # Files
+//
+//   - spawn.go: the steps of reading. file.go and types.go check keys and names, and limits.go measures the result.
+//   - family.go places entities and their ids, and build.go reads their values, each prefab's under its instance's.
+//   - write.go: the other direction. outline.go orders the entities and gives ids, and printer.go lays the text out.
 package ecsjson

@@ -151,6 +151,42 @@ func TestFilesFromWindowsReadLikeCleanOnes(t *testing.T) {
 	}
 }
 
+func TestATypedFileReadsLikeAStrictOne(t *testing.T) {
+	strict, typed := newWorld(t), newWorld(t)
+	spawn(t, strict, `{"entities": [{"components": {"Health": {"Points": 7, "Most": 1000}, "Name": "a // b, ] /* c */"}}], "resources": {"Weather": {"Wind": -0.5}}}`)
+	spawn(t, typed, `// A "level", with one entity.
+	{
+		"entities": [
+			{"components": {"Health": {"Points": "7", /* "Points": 8, */ "Most": 1e3,}, "Name": "a // b, ] /* c */"}}, // the last
+		],
+		"resources": {"Weather": {"Wind": "-0.5"}},
+	} // There is no line break after this.`)
+	expect(t, "the checksum", checksum(t, typed), checksum(t, strict))
+}
+
+func TestALevelIsAChangeLikeAnyOther(t *testing.T) {
+	w := newWorld(t)
+	mana, _ := w.Type("mana")
+	added := ecs.NewQuery0(w, mana.Added())
+	w.Seal()
+	var before ecs.Snapshot
+	must(t, w.Snapshot(&before))
+	const text = `{"entities": [{"components": {"mana": 1}, "children": [{"components": {"mana": 2, "Name": "a"}}]}], "resources": {"mana": 3}}`
+	spawn(t, w, text)
+	expect(t, "the number added", added.Count(w), 2)
+	want := checksum(t, w)
+
+	must(t, w.Restore(&before))
+	expect(t, "the entities after a rollback", w.Len(), 0)
+	spawn(t, w, text)
+	expect(t, "the checksum of the replay", checksum(t, w), want)
+
+	var file bytes.Buffer
+	loaded := newWorld(t)
+	must(t, errors.Join(w.Save(&file), loaded.Load(&file)))
+	expect(t, "the checksum after a save", checksum(t, loaded), want)
+}
+
 // nestedPrefabs returns prefabs p0 to pN, each of which uses the one before in some way.
 func nestedPrefabs(n int, first, use string) string {
 	text := `"prefabs": {"p0": ` + first
@@ -174,6 +210,13 @@ var wrongFiles = map[string]string{
 	`null]`:                                                               `expected an object`,
 	`{"components": {"Health": {}, "health": {}}}]`:                       `line 2|repeated`,
 	`{"components": {"Health": {"Points": 1,5}}}]`:                        `line 2: entities[1].components.Health|decimal comma`,
+	`{"components": {"Weather": {"Wind": "1,5"}}}]`:                       `line 2: entities[1].components.Weather.Wind|decimal comma`,
+	`{"components": {"Weather": {"Wind": NaN}}}]`:                         `line 2|put NaN in double quotes`,
+	`{"components": {"Health": {"Points": 1, "Points": 2}}}]`:             `line 2: entities[1].components.Health.Points|"Points" is repeated`,
+	`{"components": {"Health": {"Points": "1.5"}}}]`:                      `line 2: entities[1].components.Health.Points|a whole number`,
+	`{"components": {"Exact": {"Huge": 18446744073709551616}}}]`:          `Exact.Huge|out of the range of uint64`,
+	`{} /* the end ]`:                                                     `line 2|comment never ends`,
+	`{},, {}]`:                                                            `line 2|','`,
 	`{"components": {"Turret": {"Reload": 2}}}]`:                          `Turret.Reload|"1.5s"`,
 	`{"components": {"DockedAt": {}}}]`:                                   `put it in "links"`,
 	`{"components": {"ChildOf": {}}}]`:                                    `unknown type`,
