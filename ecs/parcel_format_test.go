@@ -153,3 +153,16 @@ func FuzzUnpack(f *testing.F) {
 		}
 	})
 }
+
+func TestASaveAndAParcelAreToldApart(t *testing.T) {
+	w := ecs.NewWorld()
+	var file bytes.Buffer
+	parcel, err := ecs.Pack(w, nil, w.Spawn())
+	must(t, errors.Join(err, w.Save(&file)))
+	_, unpacking := ecs.Unpack(w, file.Bytes())
+	for cure, err := range map[string]error{"which Load reads": unpacking, "which ecs.Unpack reads": w.Load(bytes.NewReader(parcel))} {
+		if !errors.Is(err, ecs.ErrNotSave) || !strings.Contains(err.Error(), cure) {
+			t.Errorf("the error is %v, want one with %q", err, cure)
+		}
+	}
+}

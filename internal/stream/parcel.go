@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -29,6 +30,8 @@ func OpenParcel(parcel []byte) (content []byte, err error) {
 	switch start := parcel[:min(len(parcel), len(parcelMagic))]; {
 	case len(parcel) == 0:
 		return nil, fmt.Errorf("%w: the input is empty", ErrNotSave)
+	case bytes.HasPrefix(parcel, []byte(magic)):
+		return nil, fmt.Errorf("%w: it is a whole world, which Load reads", ErrNotSave)
 	case !strings.HasPrefix(parcelMagic, string(start)):
 		return nil, fmt.Errorf("%w: it starts with %q", ErrNotSave, start)
 	case len(parcel) >= parcelHeaderSize && parcel[len(parcelMagic)] > ParcelVersion:

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -28,6 +29,8 @@ func NewReader(src io.Reader) *Reader {
 	switch version := le.Uint32(header[len(magic):]); {
 	case n == 0 && errors.Is(err, io.EOF):
 		r.err = fmt.Errorf("%w: the input is empty", ErrNotSave)
+	case bytes.HasPrefix(header, []byte(parcelMagic)):
+		r.err = fmt.Errorf("%w: it is a parcel, which ecs.Unpack reads", ErrNotSave)
 	case !strings.HasPrefix(magic, string(header[:min(n, len(magic))])):
 		r.err = fmt.Errorf("%w: it starts with %q", ErrNotSave, header[:n])
 	case err != nil:
