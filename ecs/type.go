@@ -163,6 +163,11 @@ func (t Type) ChangesSince(scope Scope, v Version, fn func(Entity, Change)) erro
 	return core.EachChangeNamed(t.in(scope), uint64(v), fn)
 }
 
+// Migrate is [Migrate] to this type. Convert gets each value as one of the Go type old.
+func (t Type) Migrate(w *World, name string, old reflect.Type, convert func(any) (any, error)) {
+	w.persist.MigrateNamed(&w.core, t.entry(), name, old, convert)
+}
+
 // NewRemovalReader is [NewRemovalReader].
 func (t Type) NewRemovalReader(w *World) *EventReader[Entity] {
 	reader := core.NewReader(&w.core, structure.RefTo(t.entry()), true)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/weft-ecs/weft/commands"
@@ -214,6 +215,47 @@ func TestADefinedTypeIsKeptAndCopiedLikeAGoTypeOfItsNameAndShape(t *testing.T) {
 		for _, w := range []*ecs.World{restored, loaded, typed} {
 			expect(t, "the checksum of a copy", checksumOf(t, w), checksumOf(t, named))
 		}
+	}
+}
+
+func TestADefinedTypeIsMigratedInSavesAndParcels(t *testing.T) {
+	type stats struct{ Luck int32 }
+	old := ecs.NewWorld()
+	e := ecs.Spawn1(old, stats{4})
+	must(t, define(t, old, "mana", reflect.TypeFor[int32]()).Add(e, int32(50)))
+	var file bytes.Buffer
+	parcel, err := ecs.Pack(old, nil, e)
+	must(t, errors.Join(err, old.Save(&file)))
+
+	migrating := func(name string, goType reflect.Type, convert func(any) (any, error)) (*ecs.World, ecs.Type) {
+		w := ecs.NewWorld()
+		must(t, ecs.Register[stats](w))
+		mana := define(t, w, name, goType)
+		mana.Migrate(w, "mana", reflect.TypeFor[int32](), convert)
+		return w, mana
+	}
+	for name, want := range map[string]any{"mana": 50.0, "renamed": int32(50)} {
+		w, mana := migrating(name, reflect.TypeOf(want), func(v any) (any, error) {
+			return reflect.ValueOf(v).Convert(reflect.TypeOf(want)).Interface(), nil
+		})
+		must(t, w.Load(bytes.NewReader(file.Bytes())))
+		roots, err := ecs.Unpack(w, parcel)
+		must(t, err)
+		expect(t, "the values", [2]any{got(w, mana, e), got(w, mana, roots[0])}, [2]any{want, want})
+	}
+
+	w, _ := migrating("mana", reflect.TypeFor[string](), func(v any) (any, error) { return v, nil })
+	if err := w.Load(bytes.NewReader(file.Bytes())); err == nil || !strings.Contains(err.Error(), "return a string") {
+		t.Errorf("a migration that returns another type gives %v", err)
+	}
+
+	// A field of the defined type's Go type is no value of the defined type.
+	type wider struct{ Luck float64 }
+	w = ecs.NewWorld()
+	must(t, ecs.Register[wider](w, ecs.Name(old.Types()[0].Name())))
+	define(t, w, "mana", reflect.TypeFor[float64]()).Migrate(w, "", reflect.TypeFor[int32](), func(any) (any, error) { return 1.0, nil })
+	if err := w.Load(&file); !errors.Is(err, ecs.ErrMismatch) || !strings.Contains(err.Error(), "Luck") {
+		t.Errorf("a field that has changed its type gives %v", err)
 	}
 }
 

@@ -3,6 +3,7 @@ package persist
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/weft-ecs/weft/internal/core"
@@ -37,18 +38,42 @@ type migration struct {
 
 // Migrate has Load read what was saved under a name as an Old, and convert it.
 func Migrate[Old, New any](p *State, w *core.World, name string, convert func(Old) (New, error)) {
-	w.CheckOutsideStage("Migrate")
 	from := mem.KindOf[Old]()
-	if convert == nil {
+	checkMigration(w, from, convert != nil)
+	p.migrations = append(p.migrations, migration{name, structure.TypeFor[New], from, func(dst, src mem.Cell) (err error) {
+		*mem.As[New](dst), err = convert(*mem.As[Old](src))
+		return err
+	}})
+}
+
+// MigrateNamed is Migrate for a type's entry, with values in interfaces.
+func (p *State) MigrateNamed(w *core.World, t *structure.Type, name string, old reflect.Type, convert func(any) (any, error)) {
+	if old == nil {
+		panic(misuse.Mistake("Migrate was given a nil Go type: pass the one that %v was saved as", t))
+	}
+	from, t := mem.KindFor(old), w.Own(t)
+	checkMigration(w, from, convert != nil)
+	p.migrations = append(p.migrations, migration{name, structure.RefTo(t), from, func(dst, src mem.Cell) error {
+		v, err := convert(from.Box(src))
+		if err != nil {
+			return err
+		}
+		if !t.Kind.Fits(v) {
+			return fmt.Errorf("it has returned a value of type %T: return a %v", v, t.Kind.Type)
+		}
+		t.Kind.Unbox(dst, v)
+		return nil
+	}})
+}
+
+func checkMigration(w *core.World, from *mem.Kind, hasFunction bool) {
+	w.CheckOutsideStage("Migrate")
+	if !hasFunction {
 		panic(misuse.Mistake("Migrate was given a nil function: pass one that converts a %v", from.Type))
 	}
 	if err := from.Plan.Opaque(); err != nil {
 		panic(misuse.Mistake("Migrate cannot read a %v from a save: %w: declare it with the fields that were saved", from.Type, err))
 	}
-	p.migrations = append(p.migrations, migration{name, structure.TypeFor[New], from, func(dst, src mem.Cell) (err error) {
-		*mem.As[New](dst), err = convert(*mem.As[Old](src))
-		return err
-	}})
 }
 
 // DiscardOnLoad has Load pass over what was saved under a name.
@@ -61,6 +86,7 @@ func (p *State) DiscardOnLoad(w *core.World, name string) {
 }
 
 // nestedMigrations returns the migrations for values inside others. Those from a type's own name come first.
+// A defined type lies inside no other, even if its Go type does.
 func (p *State) nestedMigrations(w *core.World) value.Migrations {
 	nested := value.Migrations{}
 	for _, renaming := range []bool{false, true} {
@@ -69,7 +95,7 @@ func (p *State) nestedMigrations(w *core.World) value.Migrations {
 				continue
 			}
 			t := m.to(&w.World)
-			if renames := m.name != "" && m.name != t.Name; renames == renaming {
+			if renames := m.name != "" && m.name != t.Name; renames == renaming && !t.Defined() {
 				nested[t.Kind.Type] = append(nested[t.Kind.Type], m.from.Migration(m.convert))
 			}
 		}
@@ -113,7 +139,7 @@ func (p *State) savedTarget(w *core.World, name string) (target, error) {
 			continue
 		}
 		if to.t != nil && t != to.t {
-			panic(misuse.Mistake("%q has migrations to both %v and %v: keep those to one type", name, to.kind.Type, t.Kind.Type))
+			panic(misuse.Mistake("%q has migrations to both %v and %v: keep those to one type", name, to.t, t))
 		}
 		to = target{name: name, t: t, kind: t.Kind, renamed: t.Name != name, migrations: append(to.migrations, m)}
 	}

@@ -83,7 +83,7 @@ var (
 		`ecs.World.(Spawn|Despawn|DespawnBatch|SetEntityEnabled)`)
 	// betweenStages functions take the world, and are refused while systems run.
 	betweenStages = names(`ecs.(Type.)?(New(Query|TypeQuery|EventReader|EventWriter|RemovalReader|Prefab)|On(Add|Remove|Relate|Unrelate))`,
-		`ecs.(Register|Reserve|Migrate|DiscardOnLoad|Define|Pack)`, `commands.List.Apply`,
+		`ecs.(Register|Reserve|(Type.)?Migrate|DiscardOnLoad|Define|Pack)`, `commands.List.Apply`,
 		`ecs.World.(Seal|Checksum|Shrink|ReserveEntities|NextVersion|KeepVersions|Components|Resources|Memory)`,
 		`scheduler.(New(Sum|Min|Max|Append|Reducer|MailReader|MailWriter)?|RunOnce)`)
 	// betweenFrames methods of a world or a scheduler are refused even in its exclusive systems.
