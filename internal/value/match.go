@@ -126,3 +126,6 @@ func (s *Schema) isMemoryOf(sh *shape, p *Plan) bool {
 		return p.kind == kindNumber
 	}
 }
+
+// FixedSize returns the number of bytes that each encoded value takes, or false if that varies.
+func (r *Reading) FixedSize() (size uint64, ok bool) { return r.shape.least, r.shape.fixed }
