@@ -38,6 +38,9 @@ const (
 	blue
 )
 
+// index returns 0 or 1, whatever number the inspector has been given for a team.
+func (t team) index() int { return int(t & 1) }
+
 // Each team has a layer of colliders for its tanks, and shells have one of their own.
 const shellLayer = 1 << 2
 
@@ -93,7 +96,7 @@ func installBattle(w *ecs.World) (program, error) {
 		},
 		results: func() map[string]float64 {
 			var survivors [2]float64
-			tanks.Each(w, func(_ ecs.Entity, _ *systems.Position2, t *tank) { survivors[t.Team]++ })
+			tanks.Each(w, func(_ ecs.Entity, _ *systems.Position2, t *tank) { survivors[t.Team.index()]++ })
 			return map[string]float64{"red": survivors[red], "blue": survivors[blue]}
 		},
 		bounds: func(n int) box {
@@ -145,19 +148,19 @@ func plotBattle(w *ecs.World, tanks *ecs.Query2[systems.Position2, tank]) func(c
 			case !ecs.EntityEnabled(w, e):
 				c.draw(e, systems.Vec2(*p), 1.2, 0x8a8fa3)
 			case ecs.Has[systems.Script[commander]](w, e):
-				c.draw(e, systems.Vec2(*p), 2, pale[t.Team])
+				c.draw(e, systems.Vec2(*p), 2, pale[t.Team.index()])
 			default:
-				c.draw(e, systems.Vec2(*p), 1.2, shade(float64(t.Health)/tankHealth, dark[t.Team], bright[t.Team]))
+				c.draw(e, systems.Vec2(*p), 1.2, shade(float64(t.Health)/tankHealth, dark[t.Team.index()], bright[t.Team.index()]))
 			}
 		})
 		turrets.Each(w, func(e ecs.Entity, p *placement, t *turret) {
 			if c.shows(e) {
-				c.draw(e, p.Value.Apply(muzzle), 0.5, bright[t.Team])
+				c.draw(e, p.Value.Apply(muzzle), 0.5, bright[t.Team.index()])
 			}
 		})
 		shells.Each(w, func(e ecs.Entity, p *systems.Position2, s *shell) {
 			if c.shows(e) {
-				c.draw(e, systems.Vec2(*p), 0.5, pale[s.Team])
+				c.draw(e, systems.Vec2(*p), 0.5, pale[s.Team.index()])
 			}
 		})
 	}

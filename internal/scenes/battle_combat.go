@@ -40,7 +40,7 @@ func fire(w *ecs.World) (scheduler.System, error) {
 				if ecs.Has[target](job, loaded.Entity) {
 					gun, _ := ecs.Get[turret](job, loaded.Entity)
 					at, _ := ecs.Get[placement](job, loaded.Entity)
-					shot := commands.Instantiate(job.Commands(), shells[gun.Team])
+					shot := commands.Instantiate(job.Commands(), shells[gun.Team.index()])
 					commands.Add(job.Commands(), shot, systems.Position2(at.Value.Apply(muzzle)))
 					commands.Add(job.Commands(), shot, systems.Velocity2(at.Value.X.Scale(shellSpeed)))
 				}

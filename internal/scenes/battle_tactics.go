@@ -27,7 +27,7 @@ func command(w *ecs.World, tanks *ecs.Query2[systems.Position2, tank]) scheduler
 	s := systems.RunScripts(w, systems.Behavior[commander]{
 		Uses: []ecs.Access{tanks, ecs.ReadResource[field](), ecs.WriteResource[orders]()},
 		Start: func(job *scheduler.Job, _ ecs.Entity, c *commander) error {
-			ecs.MutResource[orders](job)[c.Team].Advance, c.Wait = false, 60
+			ecs.MutResource[orders](job)[c.Team.index()].Advance, c.Wait = false, 60
 			return nil
 		},
 		Update: func(job *scheduler.Job, _ ecs.Entity, c *commander) error {
@@ -43,7 +43,7 @@ func command(w *ecs.World, tanks *ecs.Query2[systems.Position2, tank]) scheduler
 			})
 			all, _ := ecs.GetResource[field](job)
 			enemy, found := nearestEnemy(&all, c.Team, sum.Scale(1/count), math.Inf(1))
-			order := &ecs.MutResource[orders](job)[c.Team]
+			order := &ecs.MutResource[orders](job)[c.Team.index()]
 			order.Goal, order.Advance, c.Wait = systems.Vec2(enemy.Position), found, 30
 			return nil
 		},
@@ -100,7 +100,7 @@ func drive(w *ecs.World) scheduler.System {
 			all, _ := ecs.GetResource[field](job)
 			given, _ := ecs.GetResource[orders](job)
 			tanks.Each(job, func(e ecs.Entity, p *systems.Position2, t *tank, v *systems.Velocity2) {
-				at, order := systems.Vec2(*p), given[t.Team]
+				at, order := systems.Vec2(*p), given[t.Team.index()]
 				for gun := range ecs.Children(job, e) {
 					order.Advance = order.Advance && !ecs.Has[target](job, gun)
 				}
