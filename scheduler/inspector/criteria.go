@@ -19,7 +19,7 @@ type criteria struct {
 	exact bool       // whether those are all of its table components
 	id    ecs.Entity // the whole search, if that is an id
 	words []word     // all of which must occur in what the page shows of it
-	// accented is set if a word has a letter outside ASCII, and qualified if one names a package.
+	// accented is set if the search has a character outside ASCII that the page has not put there, and qualified if one names a package.
 	accented, qualified bool
 }
 
@@ -43,7 +43,8 @@ func parseCriteria(query url.Values) *criteria {
 			c.words = append(c.words, word{[]byte(field), id, trailingID.MatchString(field)})
 		}
 	}
-	c.accented = strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && unicode.IsLetter(r) })
+	// This looks at the search as it was typed, since the lower case of İ is in ASCII.
+	c.accented = strings.ContainsFunc(query.Get("search"), func(r rune) bool { return r >= utf8.RuneSelf && r != '→' && r != '…' })
 	c.qualified = qualified.MatchString(text)
 	return c
 }

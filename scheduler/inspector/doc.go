@@ -12,3 +12,15 @@
 // Whoever can reach the handler can read the whole world. Serve it on loopback, or behind
 // your own authentication.
 package inspector
+
+// The files, from a request to the world:
+//
+//	handler, access, refusal, parameters   routing, who may ask, errors
+//	inspector, poll, visit                 a request's turn between two frames
+//	state, meter, memory, dots             the header, the times, the tables and the scene
+//	view, values, describe                 reading entities
+//	names, shape, format                   types and values as text
+//	search, criteria, extract              searching
+//	control, edit, subject, edit_json      changing the world
+//	history, changes                       stepping back
+//	page/                                  the page, with a module for each panel

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/links"
@@ -142,6 +143,18 @@ func TestEveryPartOfARowFindsIt(t *testing.T) {
 			if text := string(letters[start:end]); !parseCriteria(url.Values{"search": {text}}).metBy(r.in.present, r.in.typeLabels(), e) {
 				t.Errorf("%q does not find %s", text, row)
 			}
+		}
+	}
+}
+
+func TestALetterOfAnyAlphabetFindsItself(t *testing.T) {
+	r := newRig(t, Options{})
+	e := ecs.Spawn1(r.world, label{})
+	for _, letters := range unicode.CaseRanges {
+		text := string(rune(letters.Lo)) + string(rune(letters.Hi))
+		must(t, ecs.Add(r.world, e, label{text}))
+		if !parseCriteria(url.Values{"search": {text}}).metBy(r.in.present, r.in.typeLabels(), e) {
+			t.Errorf("%q is not found", text)
 		}
 	}
 }

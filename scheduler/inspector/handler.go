@@ -3,13 +3,10 @@ package inspector
 import (
 	"embed"
 	"encoding/json"
-	"errors"
 	"mime"
 	"net/http"
 	"path"
 	"time"
-
-	"github.com/weft-ecs/weft/scheduler"
 )
 
 //go:embed page
@@ -118,22 +115,4 @@ func serveFile(w http.ResponseWriter, name string) error {
 	}
 	send(w, contentType, body)
 	return nil
-}
-
-// A refusal is an error in a request.
-type refusal struct {
-	status int
-	reason string
-}
-
-func (r refusal) Error() string { return "weft: " + r.reason }
-
-func statusOf(err error) int {
-	if r, ok := errors.AsType[refusal](err); ok {
-		return r.status
-	}
-	if errors.Is(err, errNoPoll) || errors.Is(err, scheduler.ErrClosed) {
-		return http.StatusServiceUnavailable
-	}
-	return http.StatusInternalServerError
 }

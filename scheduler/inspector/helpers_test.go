@@ -130,3 +130,30 @@ func wantAnswer(t *testing.T, answer *httptest.ResponseRecorder, status int, par
 		t.Errorf("got %d %.200q, want %d with %q", answer.Code, answer.Body, status, part)
 	}
 }
+
+// keepRunning runs a rig until the test ends. From then on, only asProgram may touch its world.
+func (r *rig) keepRunning() {
+	stop, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for ticks := time.Tick(10 * time.Millisecond); ; r.tick() {
+			select {
+			case <-stop:
+				return
+			case <-ticks:
+			}
+		}
+	}()
+	r.Cleanup(func() {
+		close(stop)
+		<-stopped
+	})
+}
+
+// asProgram calls f between two frames of a rig that keeps running.
+func (r *rig) asProgram(f func() error) {
+	r.Helper()
+	v := &visit{func(time.Time) error { return f() }, make(chan error, 1)}
+	r.in.visits <- v
+	must(r.T, <-v.done)
+}

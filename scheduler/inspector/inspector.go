@@ -2,15 +2,12 @@ package inspector
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/weft-ecs/weft/ecs"
-	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -64,19 +61,6 @@ type Inspector struct {
 	polled    time.Time
 }
 
-const (
-	// timeShare is how much of the program's time earns one unit of time for visits.
-	timeShare = 4
-	// maxBurst is the most credit that short frames can save up, and minVisit the least time that a visit gets.
-	maxBurst, minVisit = 4 * time.Millisecond, time.Millisecond
-	// maxDebt keeps one slow visit from locking everybody out.
-	maxDebt = 200 * time.Millisecond
-	// pausedWait is how long Poll stays while paused, so that a loop without a ticker does not spin.
-	pausedWait = 10 * time.Millisecond
-	// patience is how long a request waits for Poll.
-	patience = 5 * time.Second
-)
-
 // New returns an inspector for a world and the scheduler that runs it. Call it between frames.
 // It takes over the scheduler's profiling: do not call SetProfiling afterwards.
 func New(w *ecs.World, s *scheduler.Scheduler, options Options) (*Inspector, error) {
@@ -96,99 +80,4 @@ func New(w *ecs.World, s *scheduler.Scheduler, options Options) (*Inspector, err
 		return nil, err
 	}
 	return in, nil
-}
-
-// Poll answers the requests that wait, and reports whether to run a frame: true, unless the
-// page has paused the world. Call it before each frame, on the goroutine that runs them, and
-// keep calling it while it returns false.
-//
-// It never waits for a client, and however many there are it takes about a fifth of the
-// loop's time at most. With none it allocates nothing. While paused it takes 10 ms.
-// While the page has frames recorded, it also takes a snapshot of each.
-func (in *Inspector) Poll() bool {
-	if in.visits == nil {
-		panic(misuse.Mistake("this Inspector is not set up: make it with inspector.New"))
-	}
-	if in.ran && in.history.recording {
-		in.record()
-	}
-	in.admitWaiting()
-	if in.halted() {
-		in.admitWhileHalted()
-		in.meter.started = time.Now()
-	}
-	in.polled, in.ran = time.Now(), !in.halted()
-	if in.halted() {
-		return false
-	}
-	in.steps = max(in.steps-1, 0)
-	in.meter.frames++
-	return true
-}
-
-func (in *Inspector) halted() bool { return in.paused && in.steps == 0 }
-
-func (in *Inspector) admitWaiting() {
-	earned := time.Since(in.polled) / timeShare
-	in.credit = min(in.credit+earned, max(earned, maxBurst))
-	for in.credit >= 0 {
-		select {
-		case v := <-in.visits:
-			start := time.Now()
-			v.run(start.Add(max(in.credit, minVisit)))
-			// A visit costs something even on a clock too coarse to show it.
-			in.credit = max(in.credit-max(time.Since(start), time.Microsecond), -maxDebt)
-		default:
-			return
-		}
-	}
-}
-
-func (in *Inspector) admitWhileHalted() {
-	if in.meter.frames > 0 {
-		// Stages that the program runs while paused would push the last frame out of the timeline.
-		// A failure shows again in the next request for the state.
-		_ = in.meter.read(in.scheduler)
-	}
-	end := time.Now().Add(pausedWait)
-	timer := time.NewTimer(pausedWait)
-	defer timer.Stop()
-	for in.halted() && time.Now().Before(end) {
-		select {
-		case v := <-in.visits:
-			v.run(end.Add(minVisit))
-		case <-timer.C:
-			return
-		}
-	}
-}
-
-// A visit is a request's turn with the world. Work that can be cut short ends by its deadline.
-type visit struct {
-	work func(deadline time.Time) error
-	done chan error
-}
-
-var (
-	errNoPoll   = errors.New("weft: the world does not answer: a frame is taking very long, or the program does not call the inspector's Poll")
-	errPanicked = errors.New("weft: the program panicked while it answered; see its output")
-)
-
-func (v *visit) run(deadline time.Time) {
-	err := errPanicked
-	defer func() { v.done <- err }()
-	err = v.work(deadline)
-}
-
-// betweenFrames has Poll call work, and waits for its result.
-func (in *Inspector) betweenFrames(ctx context.Context, work func(deadline time.Time) error) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	v := &visit{work, make(chan error, 1)}
-	select {
-	case in.visits <- v:
-		return <-v.done
-	case <-ctx.Done():
-		return errNoPoll
-	}
 }

@@ -24,7 +24,7 @@ function goBack(frames) {
   changed();
 }
 
-export const stepBack = () => history.recording && goBack(framesBack() + 1);
+export const stepBack = () => (history.recording ? goBack(framesBack() + 1) : notify("There is no frame to step back to. Press Record first."));
 
 // stepForward moves on through the recorded frames, and from the present runs a new one.
 export const stepForward = () => (viewed() ? goBack(framesBack() - 1) : attempt({ action: "step" }));

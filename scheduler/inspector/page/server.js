@@ -17,15 +17,15 @@ export const viewed = () => at;
 export const view = (serial) => (at = serial);
 
 async function request(path, options, read) {
-  const asked = run;
-  const response = await fetch(path, { ...options, signal: AbortSignal.timeout(patience) });
+  const asked = run, askedAt = at;
+  const response = await fetch(path, { signal: AbortSignal.timeout(patience), ...options });
   const body = await (response.ok ? read(response) : response.text()), answering = response.headers.get(runHeader);
   if (answering && answering !== run && asked === run) {
     [run, at] = [answering, null];
     newRunListeners.forEach((listener) => listener(asked));
   }
   if (answering && (answering !== run || (asked && asked !== run))) throw new Outdated("The program has restarted.");
-  if (response.status === 410) at = null;
+  if (response.status === 410 && at === askedAt) at = null;
   if (!response.ok) throw Object.assign(new Error(body.trim().replace(/^weft: /, "")), { status: response.status });
   return body;
 }
@@ -42,35 +42,15 @@ const changeListeners = [];
 export const onChange = (listener) => changeListeners.push(listener);
 export const changed = () => changeListeners.forEach((listener) => listener());
 
+let lastControl = Promise.resolve();
+
+// control sends one request at a time, since a step that overtook a resume would leave the world paused.
 export async function control(form) {
-  await request("control", { method: "POST", headers: { [runHeader]: run }, body: new URLSearchParams(form) }, () => null);
+  const options = { method: "POST", headers: { [runHeader]: run }, body: new URLSearchParams(form), signal: AbortSignal.timeout(patience) };
+  const send = () => request("control", options, () => null);
+  await (lastControl = lastControl.then(send, send));
   changed();
 }
 
 export const explain = (error) =>
   error instanceof TypeError || error instanceof DOMException ? "The program does not answer." : error.message;
-
-// repeat calls task over and over, one call at a time and only while the page is visible.
-// The function that it returns asks for the next call at once.
-export function repeat(interval, task, onError = () => {}) {
-  let wake = () => {}, wanted = false;
-  (async () => {
-    for (;;) {
-      await new Promise(requestAnimationFrame);
-      let due = performance.now() + interval();
-      wanted = false;
-      try {
-        await task();
-      } catch (error) {
-        if (error instanceof Outdated || error.status === 410) continue;
-        onError(error);
-        due = performance.now() + 1000;
-      }
-      if (!wanted) await new Promise((resolve) => setTimeout((wake = resolve), due - performance.now()));
-    }
-  })();
-  return () => {
-    wanted = true;
-    wake();
-  };
-}

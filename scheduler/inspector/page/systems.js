@@ -1,11 +1,12 @@
 // The time of each system, and its switch.
 
 import { byId, classes, h, render } from "./dom.js";
+import { attempt } from "./notice.js";
 import { applyColour, colour, duration, plural, systemName } from "./words.js";
 
-// setEnabled is false while the program does not answer.
-export function showSystems(stages, hasControl, setEnabled) {
-  const systems = stages.flatMap((stage) => stage.systems);
+// The switches work only while the program is answering.
+export function showSystems(state, answering) {
+  const stages = state.stages ?? [], systems = stages.flatMap((stage) => stage.systems);
   const longest = Math.max(1, ...stages.map((stage) => stage.apply), ...systems.map((system) => system.time));
   const row = (lead, name, { time, jobs, enabled = true }, tint) =>
     h("div", { class: classes({ system: true, off: !enabled }), vars: { "--colour": tint } },
@@ -16,11 +17,11 @@ export function showSystems(stages, hasControl, setEnabled) {
       h("span", { class: "number" }, !enabled ? "off" : time ? duration(time) : "–"));
   // A switch moves only when the program says that it has.
   const toggle = (system) => h("input", {
-    type: "checkbox", role: "switch", class: classes({ switch: true, lamp: !hasControl }), "aria-label": system.name, checked: system.enabled,
-    disabled: !hasControl || !setEnabled,
+    type: "checkbox", role: "switch", class: classes({ switch: true, lamp: !state.control }), "aria-label": system.name, checked: system.enabled,
+    disabled: !state.control || !answering,
     on: (event) => {
       event.preventDefault();
-      setEnabled(system.name, !system.enabled);
+      attempt({ action: system.enabled ? "disable" : "enable", system: system.name });
     },
   });
 

@@ -20,6 +20,6 @@ export function showValue(value, id) {
   return h("div", { class: classes({ value: true, off: disabled }) },
     id && h("button", { class: "link remove", "aria-label": `Remove ${label}`, title: "Remove", on: () => remove(value, id) }),
     h("b", { title: name }, label), " ", target && ["→ ", link(target), " "], disabled && "disabled ",
-    note && h("span", { class: "dim" }, note, " "), change && h("span", { class: "was" }, change),
+    note && h("span", { class: "dim remark" }, note, " "), change && h("span", { class: "was" }, change),
     fields && h("code", null, showFields(fields, [])));
 }

@@ -1,22 +1,16 @@
 package inspector
 
 import (
-	"fmt"
-	"net/http"
-	"net/url"
 	"reflect"
-	"strconv"
 
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/links"
 )
 
-const (
-	pageSize = 12
-	// maxListed bounds the values and the children of one entity that are listed at a time.
-	maxListed = 64
-)
+// maxListed bounds the values and the children of one entity that are listed at a time.
+const maxListed = 64
 
+// An entity is what the page shows of one.
 type entity struct {
 	ID         ecs.Entity   `json:"id"`
 	Dead       bool         `json:"dead,omitzero"`
@@ -34,6 +28,7 @@ type entity struct {
 	Frame *frameChanges `json:"frame,omitzero"`
 }
 
+// A value is what the page shows of a component, link or resource.
 type value struct {
 	Name     string     `json:"name"`
 	Label    string     `json:"label,omitzero"`
@@ -107,76 +102,4 @@ func (v view) describe(e ecs.Entity, names labels, from listing) entity {
 		d.ChildCount++
 	}
 	return d
-}
-
-// serveValues sends the entities that a request names.
-func (in *Inspector) serveValues(w http.ResponseWriter, r *http.Request) error {
-	query := r.URL.Query()
-	texts := query["id"]
-	if len(texts) > pageSize {
-		return refusal{http.StatusBadRequest, fmt.Sprintf("too many entities: ask for %d at most", pageSize)}
-	}
-	ids := make([]ecs.Entity, len(texts))
-	var err error
-	for i, text := range texts {
-		if ids[i], err = parseEntity(text); err != nil {
-			return err
-		}
-	}
-	var from listing
-	if from.values, err = parsePosition(query, "values"); err != nil {
-		return err
-	}
-	if from.children, err = parsePosition(query, "children"); err != nil {
-		return err
-	}
-	wanted := parseCriteria(query)
-	return serveCopy(in, w, r, func(v view) ([]entity, error) {
-		rows, names := make([]entity, len(ids)), in.typeLabels()
-		for i, e := range ids {
-			rows[i] = v.describe(e, names, from)
-			rows[i].Unmatched = !rows[i].Dead && !wanted.metBy(v, names, e)
-			if query.Has("changes") {
-				if err := in.noteChanges(&rows[i], v, query.Get("at")); err != nil {
-					return nil, err
-				}
-			}
-		}
-		return asRequested(rows, query), nil
-	})
-}
-
-// asRequested leaves out the labels and fields, which repeat the names and texts, unless a request asks for them.
-func asRequested(rows []entity, query url.Values) []entity {
-	if query.Has("fields") {
-		return rows
-	}
-	for i := range rows {
-		rows[i].ChildOf = ""
-		for n := range rows[i].Values {
-			v := &rows[i].Values[n]
-			v.Label, v.Fields = "", nil
-		}
-	}
-	return rows
-}
-
-func parseEntity(text string) (e ecs.Entity, err error) {
-	if e.UnmarshalText([]byte(text)) != nil {
-		return e, refusal{http.StatusBadRequest, fmt.Sprintf(`%q is not an entity: write one like "12v3"`, text)}
-	}
-	return e, nil
-}
-
-// parsePosition returns a parameter that says where to start, or 0 if there is none.
-func parsePosition(query url.Values, name string) (int, error) {
-	text := query.Get(name)
-	if text == "" {
-		return 0, nil
-	}
-	n, err := strconv.Atoi(text)
-	if err != nil || n < 0 {
-		return 0, refusal{http.StatusBadRequest, fmt.Sprintf("cannot start from %q: pass a position of 0 or more", text)}
-	}
-	return n, nil
 }

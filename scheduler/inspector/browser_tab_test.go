@@ -1,16 +1,14 @@
-// The race build leaves this out: the browser's protocol takes longer to compile than all other tests.
-
-//go:build !js && !race
+//go:build !js
 
 package inspector
 
 import (
 	"context"
 	"fmt"
+	"iter"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -19,23 +17,6 @@ import (
 
 	"github.com/weft-ecs/weft/ecs"
 )
-
-func findBrowser(t *testing.T) string {
-	for _, name := range []string{
-		os.Getenv("WEFT_BROWSER"), "chromium", "chromium-browser", "google-chrome", "chrome",
-		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-	} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	const missing = "found no browser to test the page in: install Chromium, or name one in WEFT_BROWSER"
-	if os.Getenv("CI") != "" {
-		t.Fatal(missing)
-	}
-	t.Skip(missing)
-	return ""
-}
 
 // A tab is a page in a headless browser, and the server that it talks to.
 type tab struct {
@@ -46,52 +27,10 @@ type tab struct {
 	shown *atomic.Pointer[Inspector]
 }
 
-func newBrowser(t *testing.T) context.Context {
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(findBrowser(t)), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	must(t, chromedp.Do(ctx, chromedp.Navigate("about:blank"), chromedp.EmulateViewport(1280, 720)))
-	return ctx
-}
-
-// keepRunning runs a rig until the test ends. From then on, only asProgram may touch its world.
-func (r *rig) keepRunning() {
-	stop, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		for ticks := time.Tick(10 * time.Millisecond); ; r.tick() {
-			select {
-			case <-stop:
-				return
-			case <-ticks:
-			}
-		}
-	}()
-	r.Cleanup(func() {
-		close(stop)
-		<-stopped
-	})
-}
-
-// asProgram calls f between two frames of a rig that keeps running.
-func (r *rig) asProgram(f func() error) {
-	r.Helper()
-	v := &visit{func(time.Time) error { return f() }, make(chan error, 1)}
-	r.in.visits <- v
-	must(r.T, <-v.done)
-}
-
-// open keeps a rig running, and shows it under a prefix.
-func open(browser context.Context, r *rig) tab {
+// open keeps a rig running, shows it under a prefix, and waits until the page has heard from it.
+func open(window context.Context, r *rig) tab {
 	r.keepRunning()
-	b := tab{T: r.T, ctx: browser, shown: new(atomic.Pointer[Inspector])}
+	b := tab{T: r.T, ctx: window, shown: new(atomic.Pointer[Inspector])}
 	b.shown.Store(r.in)
 	mux := http.NewServeMux()
 	mux.HandleFunc("/debug/weft/", func(w http.ResponseWriter, request *http.Request) {
@@ -103,13 +42,29 @@ func open(browser context.Context, r *rig) tab {
 		}
 	})
 	b.server = httptest.NewServer(mux)
+	console := chromedp.Console(window)
 	r.Cleanup(func() {
 		b.shown.Store(r.in)
+		b.wantNoException(console)
 		b.do(chromedp.Navigate("about:blank"))
 		b.server.Close()
 	})
 	b.do(chromedp.Navigate(b.server.URL + "/debug/weft"))
+	b.await(`text("#count") !== "–" && text("#bytes") !== "–"`)
 	return b
+}
+
+// wantNoException reads the console up to now. The browser also logs each refusal there, which some tests ask for.
+func (b tab) wantNoException(console iter.Seq2[chromedp.ConsoleMessage, error]) {
+	evaluate[bool](b, `console.log("end"); true`)
+	for message, err := range console {
+		if must(b.T, err); message.Text == "end" {
+			return
+		}
+		if message.IsException() || message.Type == "error" && !strings.HasPrefix(message.Text, "Failed to load resource") {
+			b.Errorf("the console says: %v", message)
+		}
+	}
 }
 
 func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -117,11 +72,11 @@ func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	must(b.T, chromedp.Do(b.ctx, steps...))
 }
 
-// aim waits for an element, brings it into sight, and returns its middle.
+// aim waits for an element, brings it into sight, and returns its middle. From then on, clicks elsewhere have no effect.
 func (b tab) aim(element string) (x, y float64) {
 	b.Helper()
-	b.await(`((e) => e && !e.disabled && (inSight(e) || void e.scrollIntoView({block: "center"})))(%s)`, element)
-	at := evaluate[[2]float64](b, "middle("+element+")")
+	b.await(`((e) => e && !e.disabled && (inSight(e) || void e.scrollIntoView({block: "center"})) && guard(e))(%s)`, element)
+	at := evaluate[[2]float64](b, "middle(aimed)")
 	return at[0], at[1]
 }
 
@@ -134,13 +89,23 @@ func (b tab) click(selector string) {
 // clickOn clicks the first element that fits a selector and starts with a text.
 func (b tab) clickOn(selector, text string) {
 	b.Helper()
-	b.do(chromedp.MouseClickXY(b.aim(fmt.Sprintf("all(%q).find((e) => e.textContent.startsWith(%q))", selector, text))))
+	// A panel that fills meanwhile can move the element away from under the pointer.
+	for hit := false; !hit; hit = evaluate[bool](b, "hit") {
+		b.do(chromedp.MouseClickXY(b.aim(fmt.Sprintf("all(%q).find((e) => e.textContent.startsWith(%q))", selector, text))))
+	}
 }
 
 // paste replaces the text of an input.
 func (b tab) paste(selector, text string) {
 	b.Helper()
 	evaluate[bool](b, fmt.Sprintf(`const e = all(%q)[0]; e.focus(); e.select(); document.execCommand("insertText", false, %q)`, selector, text))
+}
+
+// copy returns what selecting all of an element would put into an input.
+func (b tab) copy(selector string) string {
+	b.Helper()
+	return evaluate[string](b, fmt.Sprintf(`getSelection().selectAllChildren(all(%q)[0]);
+		const copied = getSelection().toString(); getSelection().empty(); copied.replaceAll("\n", " ")`, selector))
 }
 
 // find searches, and waits for exactly some entities.
@@ -166,7 +131,15 @@ func (b tab) inspect(e ecs.Entity) {
 const prelude = `const all = (s) => [...document.querySelectorAll(s)], text = (s) => all(s)[0]?.textContent ?? "";
 	const number = (s) => Number(text(s).replaceAll(",", ""));
 	const middle = (e) => ((r) => [r.x + r.width / 2, r.y + r.height / 2])(e.getBoundingClientRect());
-	const inSight = (e) => Boolean(e?.contains(document.elementFromPoint(...middle(e))));`
+	const inSight = (e) => Boolean(e?.contains(document.elementFromPoint(...middle(e))));
+	const guard = (e) => {
+		if (!window.aimed) addEventListener("click", (event) => {
+			if (!event.isTrusted || event.detail === 0) return;
+			window.hit = aimed.contains(event.target);
+			if (!hit) event.stopPropagation(), event.preventDefault();
+		}, true);
+		return Object.assign(window, {aimed: e, hit: false});
+	};`
 
 func evaluate[T any](b tab, expression string) T {
 	b.Helper()

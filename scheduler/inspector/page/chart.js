@@ -4,14 +4,14 @@ import { byId, fitCanvas, render } from "./dom.js";
 import { onNewRun } from "./server.js";
 import { applyColour, colour, duration } from "./words.js";
 
-const canvas = byId("history"), kept = 60;
+const canvas = byId("chart"), kept = 60;
 let readings = [];
 
 onNewRun(() => (readings = []));
 
 const sum = (layers) => layers.reduce((total, layer) => total + layer.time, 0);
 
-export function showHistory(stages) {
+export function showChart(stages) {
   const layers = stages.flatMap((stage) => [
     ...stage.systems.map(({ name, time }) => ({ tint: colour(name), time })),
     { tint: applyColour, time: stage.apply },
