@@ -56,11 +56,11 @@ func (f *format) Begin(columns []tabular.Column) error {
 func (f *format) Row(values []tabular.Value) error {
 	for i := range values {
 		const absent, present = 0, 1 // These are definition levels.
-		v := parquet.NullValue().Level(0, absent, i)
-		if !values[i].Null {
-			v = f.convert(f.columns[i].Kind, &values[i]).Level(0, present, i)
+		if values[i].Null {
+			f.batch[i] = append(f.batch[i], parquet.NullValue().Level(0, absent, i))
+		} else {
+			f.batch[i] = append(f.batch[i], f.convert(f.columns[i].Kind, &values[i]).Level(0, present, i))
 		}
-		f.batch[i] = append(f.batch[i], v)
 	}
 	if f.batchSize += len(values) * valueBytes; f.batchSize < batchBytes {
 		return nil
