@@ -24,7 +24,7 @@
 //   - Order, groups, conditions, exclusive and pinned systems: the fields of [System].
 //   - Conditions: [HasEvents], [HasMatches], [Not], [And], [Or], and for a group [Scheduler.SetCondition].
 //   - A menu, playing, paused: [AddState], [SetState], [InState], [OnEnter], [OnExit], [DespawnOnExit], [State].
-//   - A fixed time step: [Fixed], [FixedStep], [MaxSteps], [Job.Alpha].
+//   - A fixed time step: [Fixed], [FixedStep], [MaxSteps], [Job.Alpha], [Scheduler.Alpha].
 //   - Stages of your own, and drawing: [Scheduler.AddStage], [Scheduler.RunStage].
 //   - Between frames: [Scheduler.SetEnabled], [Scheduler.Remove].
 //

@@ -189,7 +189,4 @@ func (j *Job) StepNumber() uint64 { return j.sys.sched.now.step }
 
 // Alpha returns how far time has run past the last fixed step, as a fraction of a step,
 // from 0 up to 1. After the fixed steps, draw at previous + Alpha*(current-previous).
-func (j *Job) Alpha() float64 {
-	s := j.sys.sched
-	return float64(*s.remainder%uint64(s.step)) / float64(s.step)
-}
+func (j *Job) Alpha() float64 { return j.sys.sched.Alpha() }

@@ -105,6 +105,9 @@ func (s *Scheduler) key(what string) string {
 // It is part of the world, so Restore and Load set it back.
 func (s *Scheduler) FrameNumber() uint64 { return *s.frames }
 
+// Alpha is [Job.Alpha] between frames. Hand it to a [Local] scheduler that draws, whose jobs have only their own.
+func (s *Scheduler) Alpha() float64 { return float64(*s.remainder%uint64(s.step)) / float64(s.step) }
+
 // Close stops the scheduler's goroutines and waits for them. The world stays usable, and a
 // new scheduler of the same name carries on where this one stopped.
 //
