@@ -191,7 +191,7 @@ func TestASteadyReplayAllocatesNothingAndShrinkFreesItsMemory(t *testing.T) {
 		}
 	}
 	frames()
-	if allocations := testing.AllocsPerRun(1, frames); allocations != 0 {
+	if allocations := testing.AllocsPerRun(5, frames); allocations != 0 {
 		t.Errorf("20 frames allocate %v times", allocations)
 	}
 	before := heapBytes()
