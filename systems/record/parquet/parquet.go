@@ -36,7 +36,7 @@ const (
 
 type format struct {
 	out     io.Writer
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	columns []tabular.Column
 
 	batch [][]parquet.Value // There is one slice for each column.
@@ -49,7 +49,7 @@ func (f *format) Begin(columns []tabular.Column) error {
 	f.columns, f.batch = columns, make([][]parquet.Value, len(columns))
 	// The writer keeps an index entry for each page until the end, so pages are as large as a group's share of memory allows.
 	pageBytes := min(groupBytes/2/len(columns), 1<<20)
-	f.writer = parquet.NewWriter(f.out, schemaOf(columns), parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(pageBytes))
+	f.writer = parquet.NewGenericWriter[any](f.out, schemaOf(columns), parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(pageBytes))
 	return nil
 }
 
