@@ -78,7 +78,7 @@ func (f Field[F]) In(c Column) FieldColumn[F] {
 	if c.column.Key != f.key {
 		panic(wrongColumn{c.column.Kind, f.of})
 	}
-	return FieldColumn[F]{mem.Strided{Ptr: c.column.Ptr, Len: c.column.Len, Stride: c.column.Kind.Size, Offset: f.offset}}
+	return FieldColumn[F]{c.column.Field(f.offset)}
 }
 
 // FieldColumn is one field of a [Column]'s values, and is good for as long as that is.

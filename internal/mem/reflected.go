@@ -67,14 +67,22 @@ type Column struct {
 // NewColumn returns an empty column of a kind.
 func NewColumn(k *Kind) Column { return Column{Key: GoTypeFor(k.Type).Key(), Kind: k} }
 
-// Strided is one field of each of a column's values. It keeps the offset apart, so that the fields of one column share the rest in registers.
+// Strided is one field of each of a column's values.
 type Strided struct {
-	Ptr            unsafe.Pointer
-	Len            int
-	Stride, Offset uintptr
+	Ptr    unsafe.Pointer
+	Len    int
+	Stride uintptr
+}
+
+// Field returns the field at an offset. Adding that once, and not for each value, keeps a loop over several fields in registers.
+func (c Column) Field(offset uintptr) Strided {
+	if c.Ptr == nil {
+		offset = 0
+	}
+	return Strided{unsafe.Add(c.Ptr, offset), c.Len, c.Kind.Size} // SAFETY: The offset comes from reflect, and nil stays nil.
 }
 
 // At returns the address of the field of value i.
 func (s Strided) At(i int) unsafe.Pointer {
-	return unsafe.Add(unsafe.Add(s.Ptr, uintptr(i)*s.Stride), s.Offset) // SAFETY: The caller checks i, and the offset comes from reflect.
+	return unsafe.Add(s.Ptr, uintptr(i)*s.Stride) // SAFETY: The caller checks i.
 }
