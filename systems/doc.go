@@ -15,6 +15,8 @@
 //   - Carry children along with their parents: [Propagate], [Transform2], [Transform3], [Global], [Place2], [Place3].
 //   - Find what is near: [BuildGrid], [Grid.Within], [Grid.Nearest].
 //   - Learn what touches: [Collider], [DetectOverlaps], [Overlap].
+//   - Search in 3D, in a space that wraps around, or in cells: package [github.com/weft-ecs/weft/systems/space].
+//   - Settle who gets what several want: [Contest].
 //   - Give one entity a behavior: [Script], [Behavior], [RunScripts].
 //   - Use vector instructions on your own components: package [github.com/weft-ecs/weft/systems/vector].
 package systems

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/mem"
 )
 
 // resource returns the resource T, which it first sets to zero if the world has none.
@@ -12,18 +13,6 @@ func resource[T any](scope ecs.Scope) *T {
 		ecs.SetResource(scope, *new(T))
 	}
 	return ecs.MutResource[T](scope)
-}
-
-// resize gives a slice a length, and any contents. The result is never nil: a checksum
-// can tell that from empty, and must not depend on what the slice was before.
-func resize[T any](s *[]T, n int) {
-	switch {
-	case *s == nil || n > cap(*s):
-		*s = make([]T, n, n+n/4)
-	case n < len(*s):
-		clear((*s)[n:]) // This frees what the values point to.
-	}
-	*s = (*s)[:n]
 }
 
 // findings holds what each piece of a parallel loop has found, and keeps the memory for the next loop.
@@ -54,7 +43,7 @@ type pairSet struct {
 // reset empties the set, and makes room for n pairs.
 func (s *pairSet) reset(n int) {
 	size := bits.Len(uint(n)) + 1
-	resize(&s.slots, 1<<size)
+	mem.SetLen(&s.slots, 1<<size)
 	clear(s.slots)
 	s.shift = uint8(64 - size)
 }

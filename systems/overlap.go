@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -101,7 +102,7 @@ func (d *detector) report(job *scheduler.Job, c *contacts) {
 		}
 	}
 
-	resize(&c.pairs, total)
+	mem.SetLen(&c.pairs, total)
 	rest := c.pairs
 	for _, pairs := range d.found {
 		rest = rest[copy(rest, pairs):]

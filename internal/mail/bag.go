@@ -28,6 +28,8 @@ type Bag[V any] struct {
 	kind *mem.Kind
 	// seed keeps anyone from choosing keys that collide. No result depends on it.
 	seed uint64
+	// arranger is nil unless V is one.
+	arranger Arranger[V]
 
 	mu      sync.Mutex // This is held to post and to group.
 	posted  []*Outbox[V]
@@ -48,7 +50,10 @@ type table[V any] struct {
 }
 
 // NewBag returns an empty bag.
-func NewBag[V any]() AnyBag { return &Bag[V]{kind: mem.KindOf[V](), seed: rand.Uint64()} }
+func NewBag[V any]() AnyBag {
+	arranger, _ := any(*new(V)).(Arranger[V])
+	return &Bag[V]{kind: mem.KindOf[V](), seed: rand.Uint64(), arranger: arranger}
+}
 
 // Kind implements AnyBag.
 func (b *Bag[V]) Kind() *mem.Kind { return b.kind }

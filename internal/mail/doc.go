@@ -4,5 +4,6 @@
 //   - outbox.go: what one job sends.
 //   - bag.go: all that has been sent of one type, and where a key's values are.
 //   - group.go: the parallel sort that puts them there.
+//   - arrange.go: a last step for types that put each key's values in an order of their own.
 //   - view.go: what one system reads.
 package mail

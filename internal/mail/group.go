@@ -88,6 +88,9 @@ func (b *Bag[V]) Run(_, i int) {
 		b.collect(i)
 	default:
 		b.separate(i)
+		if b.arranger != nil {
+			b.arrange(i)
+		}
 	}
 }
 

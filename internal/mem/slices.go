@@ -62,3 +62,15 @@ func (s *Spare[T]) Take() []T {
 
 // Give takes a slice back.
 func (s *Spare[T]) Give(used []T) { *s = append(*s, used) }
+
+// SetLen gives a slice a length, and any contents. The result is never nil: a checksum
+// can tell that from empty, and must not depend on what the slice was before.
+func SetLen[T any](s *[]T, n int) {
+	switch {
+	case *s == nil || n > cap(*s):
+		*s = make([]T, n, n+n/4)
+	case n < len(*s):
+		clear((*s)[n:]) // This frees what the values point to.
+	}
+	*s = (*s)[:n]
+}
