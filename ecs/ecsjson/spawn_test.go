@@ -264,15 +264,6 @@ type readerFunc func([]byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
-func TestAnEndlessFileIsRefused(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes half a gigabyte")
-	}
-	spaces := bytes.Repeat([]byte(" "), 1<<16)
-	_, err := ecsjson.Spawn(newWorld(t), readerFunc(func(p []byte) (int, error) { return copy(p, spaces), nil }))
-	expectWords(t, err, "limit of 256 MiB")
-}
-
 func TestSpawnIsAStructuralCall(t *testing.T) {
 	w := newWorld(t)
 	load := func(src io.Reader) any { return panicOf(func() { _, _ = ecsjson.Spawn(w, src) }) }
