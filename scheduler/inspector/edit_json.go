@@ -21,6 +21,8 @@ const (
 	maxEditedMemory = 64 << 20
 )
 
+var errTooLong = fmt.Errorf("as JSON it is longer than the limit of %d KiB", maxEdited>>10)
+
 func isOpaque(t reflect.Type) bool { return plans.Of(t).Opaque() != nil }
 
 // encode returns a value that has an address as JSON, and the entities in it.
@@ -31,13 +33,16 @@ func encode(v reflect.Value) (text []byte, mentioned []core.ID, err error) {
 	}}
 	text, err = encoder.Append(nil, plans.Of(v.Type()), v)
 	if len(text) > maxEdited {
-		err = fmt.Errorf("as JSON it is longer than the limit of %d KiB", maxEdited>>10)
+		err = errTooLong
 	}
 	return text, mentioned, err
 }
 
 // decode sets v, which is a copy, from JSON. The result may refer to a dead entity, or hold a NaN, only if v did.
 func decode(w *ecs.World, text string, v reflect.Value) error {
+	if len(text) > maxEdited {
+		return errTooLong
+	}
 	root, err := jsonvalue.Parse([]byte(text))
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -125,6 +126,7 @@ func TestABadEditIsToldWhyAndChangesNothing(t *testing.T) {
 		{set + "At", `{"X": 1, "Z": 2}`, `"Z"`},
 		{set + "Owner", `"7v7"`, "7v7 is not alive"},
 		{set + "Owner", `"placeholder-1"`, "not alive"},
+		{set + "secret", `"` + strings.Repeat("x", maxEdited) + `"`, "limit of 256 KiB"},
 		{set + "Socket", "null", "would lose"},
 		{set + "Plugs", `[{"Name": "b"}]`, "would lose"},
 		{set + "Count&field=Deeper", "1", "no field gear.Count.Deeper"},
