@@ -12,15 +12,15 @@ import (
 	"github.com/weft-ecs/weft/ecs"
 )
 
-// A crowd is a world of which another tenth moves in each frame, and clients that each see a twentieth, chosen at random.
+// A crowd is a world of which a tenth moves, and clients that each see a twentieth, chosen at random.
 type crowd struct {
 	world    *ecs.World
 	entities []ecs.Entity
 	lists    [][]ecs.Entity
 	views    []iter.Seq[ecs.Entity]
 	frame    int
-	// drifting has each view gain and lose an entity in each frame.
-	drifting bool
+	// In each frame, rotating has another tenth move, and drifting has each view gain and lose an entity.
+	rotating, drifting bool
 
 	server  *Server
 	peers   []*Peer
@@ -56,7 +56,11 @@ func newCrowd(entities, clients int) *crowd {
 
 func (c *crowd) move() {
 	c.frame++
-	for i := c.frame % 10; i < len(c.entities); i += 10 {
+	first := 0
+	if c.rotating {
+		first = c.frame % 10
+	}
+	for i := first; i < len(c.entities); i += 10 {
 		ecs.Mut[position](c.world, c.entities[i]).X++
 	}
 	for i := 0; c.drifting && i < len(c.lists); i++ {
@@ -119,10 +123,10 @@ func (h *byHand) update(c *crowd) {
 // BenchmarkUpdate times a server's frame for 10,000 entities and 100 clients, in turns with a hand-written loop.
 // The clients run too, outside the times that it reports.
 func BenchmarkUpdate(b *testing.B) {
-	for _, views := range []string{"steady", "drifting"} {
-		b.Run(views, func(b *testing.B) {
+	for _, variant := range []string{"steady", "rotating", "drifting"} {
+		b.Run(variant, func(b *testing.B) {
 			c := newCrowd(10_000, 100)
-			c.drifting = views == "drifting"
+			c.rotating, c.drifting = variant == "rotating", variant == "drifting"
 			hand := byHand{changed: make([]ecs.Version, len(c.entities)), values: make([]position, len(c.entities)), outboxes: make([][]byte, len(c.views))}
 			hand.update(c)
 			var ours, theirs, clients []time.Duration

@@ -3,7 +3,9 @@ package replica
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -19,7 +21,7 @@ import (
 type codec struct {
 	listing
 	// number stands for the codec in packets.
-	number uint32
+	number uint16
 	public ecs.Type
 	entry  *registry.Type
 	// shape is the hash of the type's description.
@@ -69,9 +71,12 @@ func newCodecs(w *ecs.World, schema *Schema, componentOptions ...ecs.ComponentOp
 		}
 		all = append(all, c)
 	}
+	if len(all) > math.MaxUint16 || len(all.manifest().data) > maxManifest {
+		return nil, errors.New("weft: a schema holds at most 65,534 types, whose names take 1 MiB together: list fewer")
+	}
 	slices.SortFunc(all[1:], func(a, b *codec) int { return a.describe().compare(b.describe()) })
 	for i, c := range all {
-		c.number = uint32(i)
+		c.number = uint16(i)
 	}
 	return all, nil
 }

@@ -12,28 +12,32 @@ import (
 
 // A mirror is the encoded state of one entity or resource, which all peers that watch it share.
 type mirror struct {
-	id entity.ID
 	// parts are in the order of their numbers. A removed one stays, for the peers that have yet to learn of that.
 	parts []part
+	// encoded has the tag and the data of each part, as a packet has them.
+	encoded []byte
+	id      entity.ID // This is None for a resource.
+	// touched is the version at which it last changed, or was tried again, while somebody watched it.
+	touched uint64
 	// broken is set while a part is out of date because it could not be encoded. Nothing is sent then.
 	broken bool
 	// shared is set while the viewless peers watch it.
 	shared   bool
 	watchers []watcher
-	// touched is the version at which the watchers were last told of a change.
-	touched uint64
-	// components counts the parts that are components and not removed, and size the bytes of all parts.
-	components, size int
-	resource         *codec // This is nil for an entity.
+	// components counts the parts that are components and not removed.
+	components int
+	// The first two slices begin in here, so that a small entity is one piece of memory.
+	fewParts [4]part
+	fewBytes [88]byte
 }
 
 // A part is an entity's head, one of its components, its links of one relation, or a resource.
 type part struct {
-	// encoded is the tag and the data, as a packet has them.
-	encoded []byte
-	// changed is the server's version at which it became that.
-	changed            uint64
-	number             uint32
+	// changed is the server's version at which it last did.
+	changed uint64
+	// end is where its bytes end, and those of the next begin.
+	end                uint32
+	number             uint16
 	removed, ownerOnly bool
 }
 
@@ -65,8 +69,9 @@ func (s *Server) load(id entity.ID) *mirror {
 		m, s.spare = s.spare[last], s.spare[:last]
 	} else {
 		m = new(mirror)
+		m.parts, m.encoded = m.fewParts[:0], m.fewBytes[:0]
 	}
-	*m = mirror{id: id, parts: m.parts[:0], watchers: m.watchers}
+	*m = mirror{id: id, parts: m.parts[:0], encoded: m.encoded[:0], watchers: m.watchers}
 	s.mirrors[id.Index()] = m
 	s.refreshEntity(m)
 	return m
@@ -88,7 +93,7 @@ func (s *Server) release(m *mirror) {
 		return
 	}
 	s.mirrors[m.id.Index()] = nil
-	if m.size <= maxSpare {
+	if cap(m.encoded) <= maxSpare {
 		s.spare = append(s.spare, m)
 	}
 }
@@ -96,14 +101,21 @@ func (s *Server) release(m *mirror) {
 // maxSpare is the size of the largest mirror whose memory is kept for the next.
 const maxSpare = 4 << 10
 
-// touch makes a mirror due for all its watchers.
+// touch has tellWatchers make a mirror due.
 func (s *Server) touch(m *mirror) {
-	if m.touched != s.version {
-		m.touched = s.version
+	if m.touched != s.version && len(m.watchers) > 0 {
+		m.touched, s.touched = s.version, append(s.touched, m)
+	}
+}
+
+func (s *Server) tellWatchers() {
+	for _, m := range s.touched {
 		for _, w := range m.watchers {
 			w.peer.due.Add(w.slot)
 		}
 	}
+	clear(s.touched)
+	s.touched = s.touched[:0]
 }
 
 func (s *Server) refreshEntity(m *mirror) {
@@ -122,14 +134,14 @@ func (s *Server) refresh(m *mirror, c *codec) {
 	if err != nil {
 		s.fail(m, c, err)
 	}
-	if m.resource == nil {
+	if c.role != roleResource {
 		s.noteUnsettled(m)
 	}
 }
 
 func (s *Server) fail(m *mirror, c *codec, cause error) {
 	what := fmt.Sprintf("the resource %v", c.entry)
-	if m.resource == nil {
+	if c.role != roleResource {
 		what = fmt.Sprintf("entity %v", m.id)
 		if !m.broken {
 			s.broken = append(s.broken, m.id)
@@ -143,43 +155,43 @@ func (s *Server) fail(m *mirror, c *codec, cause error) {
 var errTooLarge = fmt.Errorf("it takes over %d MiB: spread it over several entities", maxEntity>>20)
 
 func (s *Server) store(m *mirror, c *codec, data []byte, now state) error {
-	i := 0
-	for i < len(m.parts) && m.parts[i].number < c.number {
-		i++
+	i, start := 0, uint32(0)
+	for ; i < len(m.parts) && m.parts[i].number < c.number; i++ {
+		start = m.parts[i].end
 	}
+	removed := now == stateRemoved
 	if i == len(m.parts) || m.parts[i].number != c.number {
-		if now == stateRemoved && m.resource == nil {
+		if removed && c.role != roleResource {
 			return nil
 		}
-		m.insertPart(i, c)
+		m.parts = slices.Insert(m.parts, i, part{end: start, number: c.number, removed: true, ownerOnly: c.ownerOnly})
 	}
 	p := &m.parts[i]
-	if s.part = appendTag(s.part[:0], c, now); now != stateRemoved {
+	if s.part = appendTag(s.part[:0], c, now); !removed {
 		s.part = appendData(s.part, data, c.partSize())
 	}
-	if bytes.Equal(p.encoded, s.part) {
+	switch old := m.encoded[start:p.end]; {
+	case bytes.Equal(old, s.part):
 		return nil
-	}
-	size := m.size - len(p.encoded) + len(s.part)
-	if size > maxEntity {
+	case len(old) == len(s.part):
+		copy(old, s.part)
+	case len(m.encoded)-len(old)+len(s.part) > maxEntity:
 		s.part = nil
 		return errTooLarge
+	default:
+		m.encoded = slices.Replace(m.encoded, int(start), int(p.end), s.part...)
+		for j := i; j < len(m.parts); j++ {
+			m.parts[j].end += uint32(len(s.part) - len(old))
+		}
 	}
-	if c.role == roleComponent && p.removed && now != stateRemoved {
+	if c.role == roleComponent && p.removed && !removed {
 		m.components++
-	} else if c.role == roleComponent && !p.removed && now == stateRemoved {
+	} else if c.role == roleComponent && !p.removed && removed {
 		m.components--
 	}
-	p.encoded, p.removed, p.changed, m.size = append(p.encoded[:0], s.part...), now == stateRemoved, s.version, size
+	p.removed, p.changed = removed, s.version
 	s.touch(m)
 	return nil
-}
-
-// insertPart adds a part without data. It takes over the buffer that an earlier entity may have left behind the others.
-func (m *mirror) insertPart(i int, c *codec) {
-	m.parts = slices.Grow(m.parts, 1)
-	buffer := m.parts[:len(m.parts)+1][len(m.parts)].encoded[:0]
-	m.parts = slices.Insert(m.parts, i, part{encoded: buffer, number: c.number, removed: true, ownerOnly: c.ownerOnly})
 }
 
 // read returns the data of a part as the world has it, which is good until the next call.

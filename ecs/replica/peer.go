@@ -33,19 +33,18 @@ type Peer struct {
 
 // A slot is a place for one entity on the client. A free one is used again at once, since a record that fills a slot
 // also removes what it held. So a client that confirms no departure costs nothing for them.
+// It takes half a cache line, since a frame's time goes into fetching slots.
 type slot struct {
 	mirror *mirror // This is nil if the slot is empty.
 	// confirmed is a version whose state the client is known to have, or a later one. Zero means that it may have anything.
 	confirmed uint64
-	// since is the first packet whose acknowledgement counts, and sent the latest with a record for the slot.
-	since, sent uint64
-	// transfer is nil unless a record is being sent in pieces. No other is sent meanwhile.
-	transfer *transfer
-	// credit is the priority that it has gathered while it was due.
-	credit uint64
+	// since is the first packet whose acknowledgement counts.
+	since uint64
 	// position is that among the mirror's watchers.
 	position uint32
 	owned    bool
+	// transferring is set while a record is being sent in pieces. No other is sent meanwhile.
+	transferring bool
 }
 
 // Connect adds a client, which needs nothing but the peer's packets to catch up.
@@ -131,6 +130,6 @@ func (p *Peer) leave(n uint32) {
 func (p *Peer) renew(n uint32) {
 	sl := &p.slots[n]
 	sl.confirmed, sl.since = 0, p.next
-	p.endTransfer(sl)
+	p.endTransfer(n)
 	p.due.Add(n)
 }

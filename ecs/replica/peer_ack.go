@@ -141,7 +141,7 @@ func (p *Peer) noteArrived(f *flight, slots []uint32) {
 		if t.confirmed = t.confirmed.with(f.piece); t.confirmed.covers(span{0, uint64(len(t.record))}) {
 			sl := &p.slots[f.slot]
 			sl.confirmed = max(sl.confirmed, t.version)
-			p.endTransfer(sl)
+			p.endTransfer(f.slot)
 			p.due.Add(f.slot) // It may have changed meanwhile.
 		}
 	}
@@ -150,7 +150,7 @@ func (p *Peer) noteArrived(f *flight, slots []uint32) {
 // transferOf returns the transfer of which a flight carries a piece, or nil if there is none or that has ended.
 func (p *Peer) transferOf(f *flight) *transfer {
 	if f.transfer != 0 {
-		if t := p.slots[f.slot].transfer; t != nil && t.id == f.transfer {
+		if t := p.transfers[f.slot]; t != nil && t.id == f.transfer {
 			return t
 		}
 	}
@@ -173,9 +173,7 @@ func (p *Peer) judge(number, round uint64) {
 
 func (p *Peer) noteLost(f *flight, slots []uint32) {
 	for _, n := range slots {
-		if p.slots[n].sent == f.number { // A later record would have all that this one had.
-			p.due.Add(n)
-		}
+		p.due.Add(n)
 	}
 	if t := p.transferOf(f); t != nil {
 		t.waiting = append(t.waiting, f.piece)

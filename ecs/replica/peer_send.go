@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
 )
 
@@ -25,6 +26,9 @@ type outbox struct {
 	// queue has the slots that were due when the round began, in the order of sending, and done counts those dealt with.
 	queue []uint32
 	done  int
+	// credits has the priority that each slot has gathered while it was due. It is empty unless the queue is ranked by that.
+	credits   []uint64
+	transfers map[uint32]*transfer
 	// spoke is the round of the latest packet, and busy is set if that had records.
 	spoke  uint64
 	busy   bool
@@ -60,7 +64,7 @@ func (p *Peer) send(size int, yield func([]byte) bool) {
 		var packet []byte
 		if room := min(size, left) - checksumSize; p.greet || p.manifestSent < len(p.server.manifest.data) {
 			packet = p.hello(room)
-		} else if packet = p.data(room, left >= size); packet == nil {
+		} else if packet = p.data(room, size-checksumSize); packet == nil {
 			return
 		}
 		p.buffer = seal(packet)
@@ -76,16 +80,27 @@ func (p *Peer) fillQueue() {
 	for n := range p.due.All {
 		p.queue = append(p.queue, n)
 	}
-	// A loop that stops early acts as a budget does.
-	if p.budget != 0 || stopped {
-		p.giveCredit()
-		slices.SortFunc(p.queue, func(a, b uint32) int {
-			return cmp.Or(cmp.Compare(p.slots[b].credit, p.slots[a].credit), cmp.Compare(a, b))
-		})
+	// Slots and mirrors are seldom in the cache. In this short loop their misses overlap.
+	kept := p.queue[:0]
+	for _, n := range p.queue {
+		if sl := &p.slots[n]; sl.confirmed == 0 || sl.mirror != nil && sl.mirror.touched > sl.confirmed || sl.transferring {
+			kept = append(kept, n)
+		} else {
+			p.due.Remove(n) // The client has confirmed all that it was due.
+		}
 	}
+	p.queue = kept
+	// A loop that stops early acts as a budget does.
+	if p.budget == 0 && !stopped {
+		p.credits = p.credits[:0]
+		return
+	}
+	p.giveCredit()
+	slices.SortFunc(p.queue, func(a, b uint32) int { return cmp.Or(cmp.Compare(p.credits[b], p.credits[a]), cmp.Compare(a, b)) })
 }
 
 func (p *Peer) giveCredit() {
+	p.credits = mem.Extended(p.credits, len(p.slots))
 	most := 1
 	for _, n := range p.queue {
 		if id := p.ids[n]; id != entity.None {
@@ -93,13 +108,13 @@ func (p *Peer) giveCredit() {
 			if p.priority != nil && p.server.world.Store.Alive(id) {
 				priority = min(max(p.priority(entityOf(id)), 1), maxPriority)
 			}
-			p.slots[n].credit += uint64(priority)
+			p.credits[n] += uint64(priority)
 			most = max(most, priority)
 		}
 	}
 	for _, n := range p.queue {
 		if p.ids[n] == entity.None {
-			p.slots[n].credit += uint64(most)
+			p.credits[n] += uint64(most)
 		}
 	}
 }
@@ -113,8 +128,8 @@ func (p *Peer) hello(room int) []byte {
 	return b
 }
 
-// data returns the next packet of records, or nil if the round is over. whole says that no packet could have more room.
-func (p *Peer) data(room int, whole bool) []byte {
+// data returns the next packet of records, or nil if the round is over. No packet has more room than most.
+func (p *Peer) data(room, most int) []byte {
 	b := p.buffer[:0]
 	if p.client == 0 {
 		b = binary.LittleEndian.AppendUint32(appendHeader(b, kindOpening, p.id), p.server.manifest.hash)
@@ -124,7 +139,7 @@ func (p *Peer) data(room int, whole bool) []byte {
 	b = binary.AppendUvarint(binary.AppendUvarint(b, p.next), p.server.version)
 	sent := flight{number: p.next, version: p.server.version, round: p.round}
 	header := len(b)
-	b = p.appendRecords(b, room, whole, &sent)
+	b = p.appendRecords(b, room, most, &sent)
 	if len(b) > header {
 		p.flights = append(p.flights, sent)
 	} else if p.spoke == p.round || !p.needsHeartbeat() {
@@ -142,71 +157,75 @@ func (p *Peer) needsHeartbeat() bool {
 }
 
 // appendRecords appends from the queue for as long as there is room, and notes that in sent.
-func (p *Peer) appendRecords(b []byte, room int, whole bool, sent *flight) []byte {
+func (p *Peer) appendRecords(b []byte, room, most int, sent *flight) []byte {
 	header, previous := len(b), int64(0)
 	for ; p.done < len(p.queue); p.done++ {
 		n := p.queue[p.done]
 		sl, steps := &p.slots[n], int64(n)-previous
-		if sl.transfer == nil {
+		if !sl.transferring {
 			longer, fits := sl.appendRecord(b, steps, room)
-			if !fits && (len(b) > header || !whole) {
-				break
-			}
 			if !fits {
-				p.beginTransfer(sl)
+				if p.server.part, fits = sl.appendRecord(p.server.part[:0], int64(n), most-header); fits {
+					break // It can wait for an empty packet.
+				}
+				p.beginTransfer(n)
 			} else if len(longer) > len(b) {
-				b, previous, sl.sent = longer, int64(n), sent.number
-				p.carried = append(p.carried, n)
-				sent.records++
-				if sl.mirror != nil && sl.mirror.broken {
+				b, previous, p.carried = longer, int64(n), append(p.carried, n)
+				if sent.records++; sl.mirror != nil && sl.mirror.broken {
 					sl.since = sent.number + 1 // This record has none of its state.
 				}
 			}
 		}
-		if t := sl.transfer; t != nil && t.pending() {
+		if sl.transferring && p.transfers[n].pending() {
 			if sent.transfer != 0 || room-len(b) <= maxPieceHeader {
 				break
 			}
-			if p.done == 0 {
-				sl.credit = 0 // It has had the first turn, and must not keep that until it is complete.
-			}
-			b, previous = t.appendPiece(appendOp(b, opPiece, steps), room, sent), int64(n)
-			if sent.slot = n; t.pending() {
+			b, previous, sent.slot = p.transfers[n].appendPiece(appendOp(b, opPiece, steps), room, sent), int64(n), n
+			if p.transfers[n].pending() {
+				if p.done == 0 {
+					p.spendCredit(n) // It must not keep the first turn until it is complete.
+				}
 				break
 			}
 		}
-		sl.credit = 0
+		p.spendCredit(n)
 		p.due.Remove(n)
 	}
 	return b
+}
+
+func (p *Peer) spendCredit(n uint32) {
+	if len(p.credits) > 0 {
+		p.credits[n] = 0
+	}
 }
 
 // appendRecord appends all that the client has not confirmed, which may be nothing. It returns false if that exceeds room.
 func (sl *slot) appendRecord(b []byte, steps int64, room int) (_ []byte, fits bool) {
 	m, start := sl.mirror, len(b)
 	switch {
-	case sl.confirmed == 0 && (m == nil || m.broken && m.resource == nil): // The client may still have the slot's last entity.
+	case sl.confirmed == 0 && (m == nil || m.broken && m.id != entity.None): // The client may still have the slot's last entity.
 		b = appendOp(b, opLeave, steps)
 		return b, len(b) <= room
 	case m == nil || m.broken:
 		return b, true
 	}
-	entering := sl.confirmed == 0 && m.resource == nil
+	entering := sl.confirmed == 0 && m.id != entity.None
 	if entering {
 		b = appendID(appendOp(b, opEnter, steps), m.id)
 	} else {
 		b = appendOp(b, opChange, steps)
 	}
-	last := -1
-	for i := range m.parts {
-		part := &m.parts[i]
-		if part.changed <= sl.confirmed || part.ownerOnly && !sl.owned || part.removed && entering {
+	last, from := -1, uint32(0)
+	for _, part := range m.parts {
+		encoded := m.encoded[from:part.end]
+		if from = part.end; part.changed <= sl.confirmed || part.ownerOnly && !sl.owned || part.removed && entering {
 			continue
 		}
-		if last = len(b); len(part.encoded) > room-last {
+		if last = len(b); len(encoded) > room-last {
 			return b, false
 		}
-		b = append(b, part.encoded...)
+		b = append(b, encoded...)
 	}
 	if last < 0 {
 		return b[:start], true

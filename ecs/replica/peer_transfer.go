@@ -19,7 +19,7 @@ type transfer struct {
 // maxPieceHeader is the room for a piece's op and five numbers. Even the smallest packet has more.
 const maxPieceHeader = 22
 
-func (p *Peer) beginTransfer(sl *slot) {
+func (p *Peer) beginTransfer(n uint32) {
 	s := p.server
 	var t *transfer
 	if last := len(s.transfers) - 1; last >= 0 {
@@ -27,16 +27,24 @@ func (p *Peer) beginTransfer(sl *slot) {
 	} else {
 		t = new(transfer)
 	}
-	record, _ := sl.appendRecord(t.record[:0], 0, math.MaxInt)
+	record, _ := p.slots[n].appendRecord(t.record[:0], 0, math.MaxInt)
 	*t = transfer{version: s.version, record: record, waiting: append(t.waiting[:0], span{0, uint64(len(record))}), confirmed: t.confirmed[:0]}
-	sl.transfer, sl.sent = t, 0
+	if p.transfers == nil {
+		p.transfers = map[uint32]*transfer{}
+	}
+	p.transfers[n], p.slots[n].transferring = t, true
 }
 
-func (p *Peer) endTransfer(sl *slot) {
-	if s := p.server; sl.transfer != nil && len(s.transfers) < s.peers {
-		s.transfers = append(s.transfers, sl.transfer)
+// endTransfer ends a slot's transfer, if it has one. The server keeps one for each peer, for its memory.
+func (p *Peer) endTransfer(n uint32) {
+	if !p.slots[n].transferring {
+		return
 	}
-	sl.transfer = nil
+	if s := p.server; len(s.transfers) < s.peers {
+		s.transfers = append(s.transfers, p.transfers[n])
+	}
+	delete(p.transfers, n)
+	p.slots[n].transferring = false
 }
 
 // pending reports whether there is a piece to send. It drops those that were taken for lost and then confirmed.

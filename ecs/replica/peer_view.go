@@ -20,25 +20,59 @@ type sight struct {
 // look brings the slots up to date with the view.
 func (p *Peer) look() {
 	s := p.server
-	if owned := s.list(p.owned); !mem.SameIDs(owned, p.owner) {
-		p.followOwned(owned)
+	if p.owned != nil || len(p.owner) > 0 {
+		if owned, same := s.lister.list(p.owned, p.owner); !same {
+			p.followOwned(owned)
+		}
 	}
 	if !p.begun {
 		p.begin()
 	}
 	if p.view != nil {
-		if viewed := s.list(p.view); p.recheck || !mem.SameIDs(viewed, p.viewed) {
+		if viewed, same := s.lister.list(p.view, p.viewed); p.recheck || !same {
 			p.followView(viewed)
 		}
 	}
 }
 
-// list returns what a sequence yields, which is good until the next call.
-func (s *Server) list(seq iter.Seq[ecs.Entity]) []entity.ID {
-	if s.listed = s.listed[:0]; seq != nil {
-		seq(s.collect)
+// A lister compares what a sequence yields with what it gave before, and copies nothing while they agree.
+type lister struct {
+	// agreed counts the entities of before that have come in their order. From the first that has not, all are in listed.
+	before, listed []entity.ID
+	agreed         int
+	yield          func(ecs.Entity) bool
+}
+
+func newLister() *lister {
+	l := new(lister)
+	l.yield = func(e ecs.Entity) bool {
+		if n := l.agreed; uint(n) < uint(len(l.before)) && l.before[n] == idOf(e) {
+			l.agreed++
+		} else {
+			l.differ(idOf(e))
+		}
+		return true
 	}
-	return mem.IDs(s.listed)
+	return l
+}
+
+func (l *lister) differ(id entity.ID) {
+	if len(l.listed) == 0 {
+		l.listed, l.before = append(l.listed, l.before[:l.agreed]...), nil
+	}
+	l.listed = append(l.listed, id)
+}
+
+// list returns what a sequence yields, which is good until the next call. A nil one yields nothing.
+func (l *lister) list(seq iter.Seq[ecs.Entity], before []entity.ID) (now []entity.ID, same bool) {
+	l.before, l.listed, l.agreed = before, l.listed[:0], 0
+	if seq != nil {
+		seq(l.yield)
+	}
+	if l.before = nil; len(l.listed) > 0 {
+		return l.listed, false
+	}
+	return before[:l.agreed], l.agreed == len(before)
 }
 
 // begin fills the slots that no view decides. From here on, updates keep those of a viewless peer current.
@@ -70,12 +104,17 @@ func (p *Peer) followView(viewed []entity.ID) {
 	s := p.server
 	p.viewed, p.recheck = append(p.viewed[:0], viewed...), true
 	s.marks = mem.Extended(s.marks, s.world.Store.Slots())
-	complete := true
+	complete := true // Of several entities with one index, the living one gets the mark.
 	for _, id := range viewed {
-		if s.world.Store.Alive(id) {
-			s.marks[id.Index()] = id
-		} else {
+		switch i := id.Index(); {
+		case uint(i) >= uint(len(s.marks)):
 			complete = false
+		case s.marks[i] == entity.None:
+			s.marks[i] = id
+		case s.marks[i] != id:
+			if complete = false; s.world.Store.Alive(id) {
+				s.marks[i] = id
+			}
 		}
 	}
 	for n, id := range p.ids {
@@ -87,14 +126,16 @@ func (p *Peer) followView(viewed []entity.ID) {
 		}
 	}
 	// All marks are gone before a marshaler can panic, or they would count for the next peer.
-	s.entering = s.entering[:0]
+	s.ids = s.ids[:0]
 	for _, id := range viewed {
 		if id != entity.None && s.unmark(id) {
-			s.entering = append(s.entering, id)
+			s.ids = append(s.ids, id)
 		}
 	}
-	for _, id := range s.entering {
-		if m := s.load(id); m != nil {
+	for _, id := range s.ids {
+		if !s.world.Store.Alive(id) {
+			complete = false
+		} else if m := s.load(id); m != nil {
 			p.enter(m)
 		} else {
 			complete = false

@@ -38,6 +38,8 @@ type Server struct {
 	// broken are the entities whose mirrors lack a value that could not be encoded, and failure is the first cause.
 	broken  []entity.ID
 	failure error
+	// touched are the mirrors that have changed in this update.
+	touched []*mirror
 	// unsettled are the entities that the viewless peers may have to gain or lose.
 	unsettled []entity.ID
 
@@ -50,10 +52,9 @@ type scratch struct {
 	part, links []byte
 	spare       []*mirror
 	transfers   []*transfer
-	// listed receives what collect is called with.
-	listed   []ecs.Entity
-	collect  func(ecs.Entity) bool
-	entering []entity.ID
+	lister      *lister
+	ids         []entity.ID
+	found       []*mirror
 	// marks has, by index, the entities of the view that is being compared. Otherwise it holds zeros.
 	marks  []entity.ID
 	ranges spans
@@ -70,16 +71,12 @@ func NewServer(w *ecs.World, schema *Schema) (*Server, error) {
 	s := &Server{public: w, world: core.ScopeOf(w).World(), codecs: all, manifest: all.manifest(), version: 1, resourcesStale: true}
 	for _, c := range all[1:] {
 		if c.role == roleResource {
-			s.resources = append(s.resources, &mirror{resource: c})
+			s.resources = append(s.resources, new(mirror))
 		} else if !c.entry.Options.Tracked {
 			return nil, fmt.Errorf("weft: %v is replicated but not tracked: register it with ecs.Tracked, or call NewServer before its first use", c.entry)
 		}
 	}
-	s.encoder = newEncoder()
-	s.collect = func(e ecs.Entity) bool {
-		s.listed = append(s.listed, e)
-		return true
-	}
+	s.encoder, s.lister = newEncoder(), newLister()
 	return s, nil
 }
 
@@ -101,6 +98,7 @@ func (s *Server) Update() error {
 		}
 		s.followFlags()
 		s.refreshResources()
+		s.tellWatchers()
 		s.settle()
 	}
 	s.seen = s.public.NextVersion()
@@ -127,21 +125,32 @@ func (s *Server) followChanges() error {
 		}
 	})
 	for i := 0; i < len(s.codecs) && err == nil; i++ {
-		c := s.codecs[i]
-		changed := func(e ecs.Entity, change ecs.Change) {
-			if m := s.find(idOf(e)); m != nil {
-				s.refresh(m, c)
-			} else if len(s.viewless) > 0 && c.role == roleComponent && change != ecs.WasRemoved {
-				s.load(idOf(e))
-			}
-		}
-		switch {
-		case c.role == roleComponent, c.role == roleRelation:
-			err = c.public.ChangesSince(s.public, s.seen, changed)
-		case c.role == roleHead && s.world.Hierarchy != nil:
-			err = ecs.ChangesSince[ecs.ChildOf](s.public, s.seen, changed)
+		err = s.followCodec(s.codecs[i])
+	}
+	return err
+}
+
+// followCodec works in short loops, in which the cache misses for many mirrors overlap.
+func (s *Server) followCodec(c *codec) (err error) {
+	s.ids, s.found = s.ids[:0], s.found[:0]
+	note := func(e ecs.Entity, _ ecs.Change) { s.ids = append(s.ids, idOf(e)) }
+	switch {
+	case c.role == roleComponent, c.role == roleRelation:
+		err = c.public.ChangesSince(s.public, s.seen, note)
+	case c.role == roleHead && s.world.Hierarchy != nil:
+		err = ecs.ChangesSince[ecs.ChildOf](s.public, s.seen, note)
+	}
+	for _, id := range s.ids {
+		if m := s.find(id); m != nil {
+			s.found = append(s.found, m)
+		} else if len(s.viewless) > 0 && c.role == roleComponent && c.public.Has(s.public, entityOf(id)) {
+			s.load(id)
 		}
 	}
+	for _, m := range s.found {
+		s.refresh(m, c)
+	}
+	clear(s.found)
 	return err
 }
 
@@ -196,12 +205,12 @@ func (s *Server) followFlags() {
 }
 
 func (s *Server) refreshResources() {
-	for _, m := range s.resources {
+	for i, m := range s.resources {
 		if m.broken {
 			m.broken = false
 			s.touch(m)
 		}
-		s.refresh(m, m.resource)
+		s.refresh(m, s.codecs[len(s.codecs)-len(s.resources)+i])
 	}
 	s.resourcesStale = false
 }
