@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/persist"
 )
 
 func expectFailure(t testing.TB, err, kind error, words string) {
@@ -335,5 +337,66 @@ func TestARollbackDoesNotShowInTheRunsOfChunks(t *testing.T) {
 		var snapshot ecs.Snapshot
 		must(t, errors.Join(w.Snapshot(&snapshot), w.Restore(&snapshot)))
 		expectList(t, "the lengths of the runs", runs(), before...)
+	}
+}
+
+func TestSnapshotsReuseTheMemoryOfAResourcesSlices(t *testing.T) {
+	type lists struct {
+		Name       string
+		Odd        []byte
+		None, Zero []int16
+		Wide       []int64
+	}
+	fresh := func() lists { return lists{"a", []byte{1, 2, 3}, nil, []int16{}, []int64{4, 5}} }
+	w, given := ecs.NewWorld(), fresh()
+	ecs.SetResource(w, given)
+	var first, second ecs.Snapshot
+	expect(t, "the allocations of a snapshot", testing.AllocsPerRun(3, func() { must(t, w.Snapshot(&first)) }), 0)
+	given.Wide[1] = 6
+	must(t, w.Snapshot(&second))
+
+	// What a restore has given stays the program's, as does what the program has set.
+	must(t, w.Restore(&first))
+	kept, _ := ecs.GetResource[lists](w)
+	for range 3 {
+		must(t, w.Restore(&second))
+		must(t, w.Snapshot(&first))
+	}
+	if !reflect.DeepEqual(kept, fresh()) || given.Wide[1] != 6 || !reflect.DeepEqual(*ecs.MutResource[lists](w), given) {
+		t.Errorf("kept %v, given %v, now %v", kept, given, *ecs.MutResource[lists](w))
+	}
+}
+
+func TestARestoreThatFailsLeavesLentSlicesAlone(t *testing.T) {
+	type (
+		early []int
+		late  struct{ P *int }
+	)
+	w, fails := ecs.NewWorld(), false
+	must(t, ecs.Register[early](w))
+	must(t, ecs.Register[late](w, ecs.CloneWith(func(v late) late {
+		if fails {
+			panic("no copy")
+		}
+		return v
+	})))
+	ecs.SetResource(w, late{})
+	var snapshots [2]ecs.Snapshot
+	for i := range snapshots {
+		ecs.SetResource(w, early{i})
+		persist.SnapshotOf(&snapshots[i]).Lends = true
+		must(t, w.Snapshot(&snapshots[i]))
+	}
+	for range 3 {
+		fails = false
+		must(t, w.Restore(&snapshots[0]))
+		fails = true
+		for range 2 {
+			func() {
+				defer func() { expect(t, "the panic", recover(), any("no copy")) }()
+				must(t, w.Restore(&snapshots[1]))
+			}()
+			expect(t, "the resource", (*ecs.MutResource[early](w))[0], 0)
+		}
 	}
 }

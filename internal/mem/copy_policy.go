@@ -106,6 +106,19 @@ func (v *Vector) CopyFrom(k *Kind, src *Vector) error {
 	return v.Separate()
 }
 
+// CopyInto is CopyFrom, but puts the slices of a single value into a room if they fit one.
+func (v *Vector) CopyInto(room *value.Room, k *Kind, src *Vector) error {
+	if src.len != 1 || k.Shallow() || k.Policy.decided() || k.Copyable() != nil {
+		return v.CopyFrom(k, src)
+	}
+	v.Reset(k)
+	v.Append(src.Values(), 1)
+	if k.Ruled().UnshareInto(v.data, room) {
+		return nil
+	}
+	return v.Separate()
+}
+
 // Diff returns the first difference between two values, or nil. Transient values have none.
 func (k *Kind) Diff(a, b Cell) (*value.Difference, error) {
 	if k.Policy.Transient {

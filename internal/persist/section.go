@@ -7,6 +7,7 @@ import (
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/structure"
+	"github.com/weft-ecs/weft/internal/value"
 )
 
 // A section is one kind of state that a type can have outside the store.
@@ -37,6 +38,8 @@ var sections = [...]section{resourceSection{}, linkSection{}, eventSection{}, re
 
 func positionOf(s section) int { return slices.Index(sections[:], s) }
 
+var resourcePosition = positionOf(resourceSection{})
+
 // diffOrder is the order in which Diff looks at the sections.
 var diffOrder = [len(sections)]section{linkSection{}, resourceSection{}, eventSection{}, removalSection{}}
 
@@ -51,6 +54,20 @@ type part struct {
 type typeState struct {
 	t     *structure.Type
 	parts [len(sections)]part
+	// room is for the slices of the resource. In a restore, lent is the room that the world got from the last one.
+	room, lent value.Room
+}
+
+// copyFrom makes one part a copy of src, by the copy policy of its kind.
+// With reuse, the resource's slices take the memory of those that were copied before.
+func (state *typeState) copyFrom(n int, src *part, reuse bool) error {
+	p, kind := &state.parts[n], sections[n].kind(state.t)
+	p.first = src.first
+	p.links = append(p.links[:0], src.links...)
+	if reuse && n == resourcePosition {
+		return p.values.CopyInto(&state.room, kind, &src.values)
+	}
+	return p.values.CopyFrom(kind, &src.values)
 }
 
 // presentSections returns a bit for each section of a type that a save, or else a checksum, holds.
@@ -61,11 +78,4 @@ func presentSections(t *structure.Type, saving bool) (bits uint64) {
 		}
 	}
 	return bits
-}
-
-// copyFrom makes p a copy of src, by the copy policy of a kind.
-func (p *part) copyFrom(kind *mem.Kind, src *part) error {
-	p.first = src.first
-	p.links = append(p.links[:0], src.links...)
-	return p.values.CopyFrom(kind, &src.values)
 }

@@ -16,6 +16,10 @@ var ErrEmptySnapshot = errors.New("weft: the snapshot is empty: fill it with Wor
 
 // Snapshot is a copy of a world's state. Restoring only reads it.
 type Snapshot struct {
+	// Lends lets a restore give resources slices that a later restore of such a snapshot overwrites.
+	// That saves allocating them, and is only for worlds whose users know not to keep those slices.
+	Lends bool
+
 	origin   *core.World // This is nil while the snapshot is empty.
 	serial   uint64      // This numbers it among the origin's snapshots.
 	image    storage.Image
@@ -38,7 +42,7 @@ func (s *Snapshot) Take(w *core.World) error {
 		s.types[i].t = t
 		for n, section := range sections {
 			live := section.view(t)
-			if err := s.types[i].parts[n].copyFrom(section.kind(t), &live); err != nil {
+			if err := s.types[i].copyFrom(n, &live, true); err != nil {
 				return failed("Snapshot", err)
 			}
 		}
@@ -87,6 +91,11 @@ func (work *workspace) restore(w *core.World, s *Snapshot) error {
 		work.retainTransient(w)
 	}
 	work.commit(w, &s.image, work.staged, s.counters, serial)
+	// The next restore may fail halfway, and so must not write to what the world holds by then.
+	for i := range work.staged {
+		state := &work.staged[i]
+		state.room, state.lent = state.lent, state.room
+	}
 	return nil
 }
 
@@ -107,8 +116,8 @@ func (work *workspace) stageTypes(w *core.World, s *Snapshot) error {
 	}
 	// The world knows all types by now, and so how to copy those that lie inside others.
 	for i := range s.types {
-		for n, section := range sections {
-			if err := work.staged[i].parts[n].copyFrom(section.kind(work.staged[i].t), &s.types[i].parts[n]); err != nil {
+		for n := range sections {
+			if err := work.staged[i].copyFrom(n, &s.types[i].parts[n], s.Lends); err != nil {
 				return failed("Restore", err)
 			}
 		}
