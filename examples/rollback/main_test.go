@@ -2,55 +2,84 @@ package main
 
 import (
 	"fmt"
-	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/scheduler"
+	"github.com/weft-ecs/weft/scheduler/rollback"
 	"github.com/weft-ecs/weft/scheduler/schedtest"
 )
 
-func TestPeersEndWhereAGameWithoutDelayDoes(t *testing.T) {
-	const frames = 300
-	g, err := newGame(1)
-	if err != nil {
-		t.Fatal(err)
+// The test's binary is the program too, so that nothing need be built.
+func TestMain(m *testing.M) {
+	if os.Getenv("BE_THE_EXAMPLE") != "" {
+		main()
+		return
 	}
-	defer g.scheduler.Close()
-	for _, inputs := range script(frames) {
-		if err := g.step(inputs); err != nil {
-			t.Fatal(err)
-		}
-	}
-	want, err := g.world.Checksum()
-	if err != nil {
-		t.Fatal(err)
-	}
+	m.Run()
+}
 
-	for _, delay := range []int{0, 1, 5, window - 1} {
-		var out strings.Builder
-		if err := run(&out, frames, delay); err != nil {
-			t.Fatal(err)
+func setInputs(w *ecs.World, frame uint64) error {
+	inputs := make(rollback.Inputs[Input], players)
+	for player := range inputs {
+		if frame >= delay {
+			inputs[player] = bot(player, frame-delay)
 		}
-		agree, rolledBack := strings.Count(out.String(), fmt.Sprintf("%016x", want)) == 2, !strings.Contains(out.String(), " 0 rollbacks")
-		if !agree || rolledBack != (delay > 0) {
-			t.Errorf("delay %d: want checksum %016x:\n%s", delay, want, &out)
-		}
+	}
+	ecs.SetResource(w, inputs)
+	return nil
+}
+
+func newGame(t *testing.T) (*ecs.World, *scheduler.Scheduler) {
+	w := ecs.NewWorld()
+	s := scheduler.New(w, scheduler.Seed(7))
+	t.Cleanup(s.Close)
+	must(t, setup(w, s))
+	return w, s
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 
-func TestADelayBeyondTheWindowIsRefused(t *testing.T) {
-	if err := run(io.Discard, 100, window); err == nil {
-		t.Error("no error")
+func TestThreeProcessesAndTheReplayEndWhereAPlainLoopDoes(t *testing.T) {
+	w, s := newGame(t)
+	for frame := range uint64(60) {
+		must(t, setInputs(w, frame))
+		must(t, s.Run(scheduler.Frame{Delta: tick}))
+	}
+	want, err := w.Checksum()
+	must(t, err)
+
+	path := filepath.Join(t.TempDir(), "match.replay")
+	cmd := exec.Command(os.Args[0], "-frames=60", "-record", path)
+	cmd.Env = append(os.Environ(), "BE_THE_EXAMPLE=1")
+	out, err := cmd.CombinedOutput()
+	if err != nil || strings.Count(string(out), fmt.Sprintf("%016x after 60 frames", want)) != players {
+		t.Fatalf("want checksum %016x, got %v:\n%s", want, err, out)
+	}
+
+	file, err := os.Open(path)
+	must(t, err)
+	defer file.Close()
+	w, s = newGame(t)
+	replay, err := rollback.OpenReplay[Input](w, s, file)
+	for ran := true; ran && err == nil; {
+		ran, err = replay.Advance()
+	}
+	must(t, err)
+	if frames, got := replay.Confirmed(); frames != 60 || got != want {
+		t.Errorf("the replay ends on %016x after %d frames, want %016x", got, frames, want)
 	}
 }
 
 func TestScheduleHasOneResult(t *testing.T) {
-	input := func(w *ecs.World, frame uint64) error {
-		ecs.SetResource(w, Inputs{{Thrust: 2, Fire: frame%2 == 0}, {Thrust: -1, Fire: true}})
-		return nil
-	}
-	if err := schedtest.Check(schedtest.Config{Setup: setup, Input: input, Frames: 40, Rollbacks: true}); err != nil {
-		t.Fatal(err)
-	}
+	must(t, schedtest.Check(schedtest.Config{Setup: setup, Input: setInputs, Frames: 40, Rollbacks: true}))
 }

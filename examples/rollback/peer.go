@@ -1,72 +1,111 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"log"
+	"math/rand/v2"
+	"net"
+	"net/netip"
+	"os"
+	"slices"
+	"time"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/scheduler"
+	"github.com/weft-ecs/weft/scheduler/rollback"
 )
 
-// window is how many frames a peer can go back.
-const window = 16
+const tick, delay = time.Second / 60, 2
 
-// A peer plays its own inputs at once and guesses the other player's.
-type peer struct {
-	*game
-	player int
-
-	local, remote []Input // by frame; remote has those that have arrived
-	used          [window]Inputs
-	before        [window]ecs.Snapshot // the world at the start of each recent frame
-
-	rollbacks, rerun int
+// bot stands in for a keyboard. It keeps to each input for ten frames.
+func bot(player int, frame uint64) Input {
+	random := rand.New(rand.NewPCG(uint64(player), frame/10))
+	return Input{Thrust: random.Int32N(5) - 2, Fire: random.Int32N(3) == 0}
 }
 
-// advance plays the next frame.
-func (p *peer) advance(input Input) error {
-	p.local = append(p.local, input)
-	return p.play(len(p.local) - 1)
-}
-
-// play runs a frame with the best inputs known.
-func (p *peer) play(frame int) error {
-	if err := p.world.Snapshot(&p.before[frame%window]); err != nil {
+func play() error {
+	w := ecs.NewWorld()
+	s := scheduler.New(w, scheduler.Seed(7))
+	defer s.Close()
+	if err := setup(w, s); err != nil {
 		return err
 	}
-	p.used[frame%window] = p.inputs(frame)
-	return p.step(p.inputs(frame))
-}
-
-// inputs guesses that the other player carries on as last heard.
-func (p *peer) inputs(frame int) (inputs Inputs) {
-	inputs[p.player] = p.local[frame]
-	if len(p.remote) > 0 {
-		inputs[1-p.player] = p.remote[min(frame, len(p.remote)-1)]
-	}
-	return inputs
-}
-
-// receive takes the other player's next input, and corrects the past if it was guessed wrongly.
-func (p *peer) receive(input Input) error {
-	p.remote = append(p.remote, input)
-	frame := len(p.remote) - 1
-	switch age := len(p.local) - frame; {
-	case age > window:
-		return fmt.Errorf("an input is %d frames late, and a peer can go back only %d", age, window)
-	case age <= 0 || p.used[frame%window] == p.inputs(frame):
-		return nil
-	default:
-		p.rollbacks, p.rerun = p.rollbacks+1, p.rerun+age
-		return p.rollBack(frame)
-	}
-}
-
-func (p *peer) rollBack(from int) error {
-	if err := p.world.Restore(&p.before[from%window]); err != nil {
+	session, err := rollback.NewSession[Input](w, s, rollback.Config{Players: players, Local: *player, Delta: tick, Delay: delay})
+	if err != nil {
 		return err
 	}
-	for frame := from; frame < len(p.local); frame++ {
-		if err := p.play(frame); err != nil {
+	explosions := map[rollback.Status]int{}
+	rollback.OnEffect(session, func(e rollback.Effect[Explosion]) { explosions[e.Status]++ })
+	if *record != "" && *player == 0 {
+		file, err := os.Create(*record)
+		if err != nil {
 			return err
+		}
+		defer file.Close()
+		if err := session.Record(file); err != nil {
+			return err
+		}
+	}
+	if err := exchange(session); err != nil {
+		return err
+	}
+	confirmed, checksum := session.Confirmed()
+	log.Printf("player %d: checksum %016x after %d frames, %d rollbacks, explosions %v", *player, checksum, confirmed, session.Stats().Rollbacks, explosions)
+	return nil
+}
+
+// exchange runs the match. It stays for some ticks after the end, because the others may lack its last packets.
+func exchange(session *rollback.Session[Input]) error {
+	socket, err := net.ListenPacket("udp4", *listen)
+	if err != nil {
+		return err
+	}
+	defer socket.Close()
+	fmt.Println(socket.LocalAddr())
+	conn, peers := socket.(*net.UDPConn), make([]netip.AddrPort, players)
+	for i := range peers {
+		var address string
+		_, scanErr := fmt.Scan(&address)
+		if peers[i], err = netip.ParseAddrPort(address); err != nil {
+			return fmt.Errorf("player %d's address: %w", i, cmp.Or(scanErr, err))
+		}
+	}
+
+	var silence [players]time.Duration
+	for buffer, stay := make([]byte, 1500), *lag+10*tick; stay > 0; {
+		if err := conn.SetReadDeadline(time.Now().Add(tick)); err != nil {
+			return err
+		}
+		for {
+			n, address, err := conn.ReadFromUDPAddrPort(buffer)
+			if err != nil {
+				break
+			}
+			if from := slices.Index(peers, address); from >= 0 && session.Receive(from, buffer[:n]) == nil {
+				silence[from] = 0
+			}
+		}
+		if frame := session.Stats().Frames; frame < *frames {
+			_, err = session.Advance(bot(*player, frame))
+		} else {
+			err = session.Correct()
+		}
+		for to, address := range peers {
+			if to == *player {
+				continue
+			}
+			packet := slices.Clone(session.Packet(to))
+			time.AfterFunc(*lag, func() { _, _ = conn.WriteToUDPAddrPort(packet, address) }) // A failure is one more lost packet.
+			if silence[to] += tick; silence[to] > 10*time.Second {
+				err = cmp.Or(err, session.Drop(to))
+			}
+		}
+		if err != nil {
+			return err
+		}
+		if session.Stats().Verified == *frames {
+			stay -= tick
 		}
 	}
 	return nil
