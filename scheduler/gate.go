@@ -14,7 +14,7 @@ import (
 // the answer holds for all of them. It is not tested if none is due. It has cursors for each stage, which move unless a
 // member fails. In errors and in the [Graph] it appears as a system with the group's name.
 func (s *Scheduler) SetCondition(group string, c Condition) error {
-	if err := s.enterOutsideStage("SetCondition"); err != nil {
+	if err := s.enterToEdit("SetCondition", s.enterOutsideStage); err != nil {
 		return err
 	}
 	defer s.leave()

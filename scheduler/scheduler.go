@@ -150,6 +150,16 @@ func (s *Scheduler) enterOutsideStage(method string) error {
 	return err
 }
 
+// enterToEdit calls enter for a method that changes the schedule, which no save holds.
+func (s *Scheduler) enterToEdit(method string, enter func(method string) error) error {
+	err := enter(method)
+	if err == nil && s.world.Hosted && !s.schedule.Local() {
+		s.leave()
+		return fmt.Errorf("%w call: a failover would undo %s in a world that a cluster hosts; call it in Setup, or use a state or a condition", ErrInvalid, method)
+	}
+	return err
+}
+
 func (s *Scheduler) leave() {
 	if s.state.CompareAndSwap(busy, idle) {
 		return

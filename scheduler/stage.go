@@ -112,7 +112,7 @@ func builtInStages() []*stage {
 
 // AddStage adds a stage of your own.
 func (s *Scheduler) AddStage(name Stage, place Place) error {
-	if err := s.enter("AddStage"); err != nil {
+	if err := s.enterToEdit("AddStage", s.enter); err != nil {
 		return err
 	}
 	defer s.leave()

@@ -42,7 +42,7 @@ type nextState[S comparable] struct{ State S }
 //
 // It returns [ErrDuplicate] if an open scheduler of the world already keeps a state of this type.
 func AddState[S comparable](s *Scheduler, initial S) error {
-	if err := s.enterOutsideStage("AddState"); err != nil {
+	if err := s.enterToEdit("AddState", s.enterOutsideStage); err != nil {
 		return err
 	}
 	defer s.leave()

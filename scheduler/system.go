@@ -62,7 +62,7 @@ type System struct {
 // an unknown stage, access to another world and a split whose jobs could race.
 // Names in After and Before are looked up by the next Run.
 func (s *Scheduler) Add(systems ...System) error {
-	if err := s.enterOutsideStage("Add"); err != nil {
+	if err := s.enterToEdit("Add", s.enterOutsideStage); err != nil {
 		return err
 	}
 	defer s.leave()
@@ -245,7 +245,7 @@ func isInbox(use ecs.Access) bool {
 // and so does one of an unfinished transition.
 // Systems that name them in After or Before must go too before the next Run.
 func (s *Scheduler) Remove(name string) error {
-	if err := s.enterOutsideStage("Remove"); err != nil {
+	if err := s.enterToEdit("Remove", s.enterOutsideStage); err != nil {
 		return err
 	}
 	defer s.leave()
@@ -287,7 +287,7 @@ func (s *Scheduler) remove(systems []*system) {
 // The switch is configuration, which snapshots do not hold. For one that rolls back with
 // the world, use a state or another [Condition].
 func (s *Scheduler) SetEnabled(name string, on bool) error {
-	if err := s.enter("SetEnabled"); err != nil {
+	if err := s.enterToEdit("SetEnabled", s.enter); err != nil {
 		return err
 	}
 	defer s.leave()

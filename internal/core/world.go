@@ -19,6 +19,10 @@ type World struct {
 	Scope   Scope
 	scratch Scratch // The world's walks are not those in here, but the structure's.
 
+	// Hosted is set once a cluster has set the world up. A replay elsewhere must give the same world,
+	// so its state cannot be replaced, and its schedule cannot change.
+	Hosted bool
+
 	outlets   []*outlet
 	schedules schedules
 	readers   readerRosters

@@ -16,7 +16,7 @@ import (
 // Load replaces a world's state by a save's. All of it is read and checked
 // first, so that after an error the state is as it was.
 func (p *State) Load(w *core.World, src io.Reader) error {
-	if err := checkIdle(w, "Load"); err != nil {
+	if err := checkReplaceable(w, "Load"); err != nil {
 		return err
 	}
 	defer w.Thaw(w.Freeze("Load"))

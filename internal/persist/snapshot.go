@@ -57,7 +57,7 @@ func (s *Snapshot) Take(w *core.World) error {
 
 // Restore replaces a world's state by a snapshot's. After an error the state is as it was.
 func (p *State) Restore(w *core.World, s *Snapshot) error {
-	if err := checkIdle(w, "Restore"); err != nil {
+	if err := checkReplaceable(w, "Restore"); err != nil {
 		return err
 	}
 	if s.origin == nil {

@@ -66,6 +66,14 @@ func checkIdle(w *core.World, call string) error {
 	return nil
 }
 
+// checkReplaceable fails unless the world may be given another state now.
+func checkReplaceable(w *core.World, call string) error {
+	if w.Hosted {
+		return fmt.Errorf("weft: %s cannot replace a world that a cluster hosts: change it through systems and inputs", call)
+	}
+	return checkIdle(w, call)
+}
+
 // checkReadable fails unless the world's values hold still.
 func checkReadable(w *core.World, call string) error {
 	// A marshaler that asks for a checksum would be called for that one too, without end.
