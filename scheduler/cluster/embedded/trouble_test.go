@@ -71,15 +71,15 @@ func TestASilentServerBlocksNoCallAndFillsNoMemory(t *testing.T) {
 func TestAConnectionLeavesASilentServerAndNeverGivesUp(t *testing.T) {
 	t.Parallel()
 	link := testproxy.New(t, startServer(t, &server.Options{}).Addr().String())
-	lost, failed := make(chan error, 100), make(chan error, 1)
+	lost, failed := make(chan bool, 100), make(chan bool, 1)
 	nc := connect(t, link.Address(), nats.CustomReconnectDelay(func(attempts int) time.Duration {
 		if attempts == 2*nats.DefaultMaxReconnect {
-			failed <- nil
+			failed <- true
 		}
 		return time.Millisecond
-	}), nats.DisconnectErrHandler(func(_ *nats.Conn, err error) { lost <- err }))
+	}), nats.DisconnectErrHandler(func(*nats.Conn, error) { lost <- true }))
 	d := driverOn(t, nc, 1)
-	await := func(event chan error, what string) {
+	await := func(event chan bool, what string) {
 		select {
 		case <-event:
 		case <-time.After(patience):

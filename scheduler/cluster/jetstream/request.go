@@ -7,12 +7,19 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/weft-ecs/weft/internal/engine"
 )
+
+// violationDelay is how long a request waits before it looks whether it was forbidden, and between such looks.
+const violationDelay = 50 * time.Millisecond
+
+// A violation is the server's refusal of a subject.
+type violation struct{ error }
 
 // exchange runs talk, which sends to the subject and waits for the answer.
 //
@@ -24,18 +31,17 @@ func exchange[T any](ctx context.Context, d *driver, subject string, talk func(c
 	if d.open.Err() != nil {
 		return none, engine.ErrClosed
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
 	type result struct {
 		value T
 		err   error
 	}
 	done := make(chan result, 1)
-	forbidden := make(chan error, 1)
 	go func() {
-		if err := d.earlierViolation(subject); err != nil {
-			forbidden <- err
-		}
+		earlier := d.nc.LastError()
+		watch := time.AfterFunc(violationDelay, func() { d.watchForViolation(ctx, subject, earlier, cancel) })
+		defer watch.Stop()
 		var r result
 		if r.err = d.checkConnection(); r.err == nil {
 			r.value, r.err = talk(ctx)
@@ -50,8 +56,8 @@ func exchange[T any](ctx context.Context, d *driver, subject string, talk func(c
 	case <-d.open.Done():
 		r.err = engine.ErrClosed
 	}
-	if errors.Is(r.err, context.DeadlineExceeded) && len(forbidden) > 0 {
-		return none, fmt.Errorf("%w: %w", engine.ErrRefused, <-forbidden)
+	if refusal, ok := errors.AsType[violation](context.Cause(ctx)); ok && r.err != nil {
+		return none, fmt.Errorf("%w: %w", engine.ErrRefused, refusal.error)
 	}
 	return r.value, explain(subject, r.err)
 }
@@ -69,14 +75,22 @@ func (d *driver) checkConnection() error {
 	}
 }
 
-// earlierViolation returns the error with which the server has refused the
-// subject before. It arrives apart from the request, which only times out.
-func (d *driver) earlierViolation(subject string) error {
-	err := d.nc.LastError()
-	if errors.Is(err, nats.ErrPermissionViolation) && strings.Contains(err.Error(), strconv.Quote(subject)) {
-		return err
+// watchForViolation ends a request whose subject the server has refused since an earlier error.
+// The refusal goes to the connection, and the request itself would only time out.
+func (d *driver) watchForViolation(ctx context.Context, subject string, earlier error, end context.CancelCauseFunc) {
+	ticker := time.NewTicker(violationDelay)
+	defer ticker.Stop()
+	for {
+		err := d.nc.LastError()
+		if errors.Is(err, nats.ErrPermissionViolation) && !errors.Is(err, earlier) && strings.Contains(err.Error(), strconv.Quote(subject)) {
+			end(violation{err})
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
 	}
-	return nil
 }
 
 func explain(subject string, err error) error {

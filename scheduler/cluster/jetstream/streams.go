@@ -4,11 +4,16 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/weft-ecs/weft/internal/engine"
 )
+
+// prepareWait is how long one stream is waited for. Servers that are electing a leader drop requests without
+// an answer, so it is better to ask again soon. A stream that takes longer to make is found the next time.
+const prepareWait = time.Second
 
 // These are the errors that only an operator can cure. The client has names for few of them.
 var lastingErrors = []jetstream.ErrorCode{
@@ -47,6 +52,8 @@ func (d *driver) Prepare(ctx context.Context, cluster string) error {
 // prepareStream makes a stream, or checks the one that exists. It changes none,
 // since an operator may have placed it or given it more replicas.
 func (d *driver) prepareStream(ctx context.Context, want jetstream.StreamConfig) error {
+	ctx, cancel := context.WithTimeout(ctx, prepareWait)
+	defer cancel()
 	info, err := d.call(ctx, apiInfo+want.Name, struct{}{})
 	if codeOf(err) == jetstream.JSErrCodeStreamNotFound {
 		info, err = d.call(ctx, apiCreate+want.Name, want)
