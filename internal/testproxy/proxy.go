@@ -2,6 +2,7 @@
 package testproxy
 
 import (
+	"bytes"
 	"net"
 	"sync"
 	"testing"
@@ -10,6 +11,7 @@ import (
 // A Fault is what is wrong with a link.
 type Fault int
 
+// The faults of a link.
 const (
 	None      Fault = iota
 	Cut             // Connections are closed, and so is each new one.
@@ -17,19 +19,20 @@ const (
 	NoAnswers       // As Silent, but only on the way back from the target.
 )
 
-// A Proxy has an address that stays the same while its target comes and goes.
+// A Proxy is one link to a target.
 type Proxy struct {
 	listener net.Listener
+	target   string
 	running  sync.WaitGroup
 
 	mu      sync.Mutex
 	changed sync.Cond
-	target  string
 	fault   Fault
 	conns   map[net.Conn]bool
+	trap    func(sent []byte)
 }
 
-// New returns a proxy on a free port, which ends with the test. While its target is empty, it closes each connection.
+// New returns a proxy on a free port, which ends with the test.
 func New(t testing.TB, target string) *Proxy {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -50,13 +53,6 @@ func New(t testing.TB, target string) *Proxy {
 // Address returns the proxy's host and port.
 func (p *Proxy) Address() string { return p.listener.Addr().String() }
 
-// SetTarget says where new connections go.
-func (p *Proxy) SetTarget(target string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.target = target
-}
-
 // Set begins a fault, and ends the one before.
 func (p *Proxy) Set(fault Fault) {
 	p.mu.Lock()
@@ -68,6 +64,30 @@ func (p *Proxy) Set(fault Fault) {
 		}
 	}
 	p.changed.Broadcast()
+}
+
+// Trap calls spring whenever a caller sends the text, just before that is passed on. So a fault that spring
+// begins strikes at a chosen point of a protocol. Text that arrives in two parts is missed. A nil spring ends the trap.
+func (p *Proxy) Trap(text string, spring func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.trap = nil
+	if spring != nil {
+		p.trap = func(sent []byte) {
+			if bytes.Contains(sent, []byte(text)) {
+				spring()
+			}
+		}
+	}
+}
+
+func (p *Proxy) inspect(sent []byte) {
+	p.mu.Lock()
+	trap := p.trap
+	p.mu.Unlock()
+	if trap != nil {
+		trap(sent)
+	}
 }
 
 func (p *Proxy) accept() {
@@ -82,17 +102,16 @@ func (p *Proxy) accept() {
 
 func (p *Proxy) forward(caller net.Conn) {
 	defer caller.Close()
-	target, ok := p.admit(caller)
-	if !ok {
+	if !p.admit(caller) {
 		return
 	}
 	defer p.forget(caller)
-	callee, err := net.Dial("tcp", target)
+	callee, err := net.Dial("tcp", p.target)
 	if err != nil {
 		return
 	}
 	defer callee.Close()
-	if _, ok := p.admit(callee); !ok {
+	if !p.admit(callee) {
 		return
 	}
 	defer p.forget(callee)
@@ -101,14 +120,14 @@ func (p *Proxy) forward(caller net.Conn) {
 }
 
 // admit notes a connection for a cut to close, unless the link is down already.
-func (p *Proxy) admit(conn net.Conn) (target string, ok bool) {
+func (p *Proxy) admit(conn net.Conn) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.fault == Cut || p.target == "" {
-		return "", false
+	if p.fault == Cut {
+		return false
 	}
 	p.conns[conn] = true
-	return p.target, true
+	return true
 }
 
 func (p *Proxy) forget(conn net.Conn) {
@@ -123,6 +142,9 @@ func (p *Proxy) copy(to, from net.Conn, answers bool) {
 	buffer := make([]byte, 32<<10)
 	for {
 		n, readErr := from.Read(buffer)
+		if !answers {
+			p.inspect(buffer[:n])
+		}
 		p.awaitPassage(answers)
 		if _, err := to.Write(buffer[:n]); err != nil || readErr != nil {
 			return
