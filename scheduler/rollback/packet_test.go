@@ -71,6 +71,37 @@ func TestAPacketOfAnotherMatchOrPeerIsRefusedWithTheReason(t *testing.T) {
 	expectError(t, m.newNode(0, rollback.Config{}).Receive(1, other.Packet(0)), rollback.ErrPacket, "another match")
 }
 
+// Whatever a sound hash vouches for, a session refuses it or carries on.
+func TestNoChangedByteMakesASessionPanic(t *testing.T) {
+	for _, route := range [][2]int{{1, 0}, {0, 3}, {3, 0}} {
+		m := newMatch(t, 1, lossy.Faults{Delay: 1}, rollback.Config{Players: 3})
+		m.addSpectator(0)
+		m.run(8)
+		must(t, m.nodes[1].Drop(2))
+		from, to := route[0], m.nodes[route[1]]
+		content, refusals := unsealed(m.nodes[from].Packet(to.address)), 0
+		m.tolerate(endsTheMatch)
+		for i := range content {
+			for _, b := range []byte{0, 1, 2, 9, 0x7f, 0xff} {
+				for _, forged := range [][]byte{slices.Replace(slices.Clone(content), i, i+1, b), append(content[:i:i], b)} {
+					if err := to.Receive(from, sealed(forged)); err != nil {
+						expectError(t, err, rollback.ErrPacket, "")
+						refusals++
+					}
+				}
+			}
+			m.advance(to)
+			to.Packet(from)
+		}
+		expect(t, "whether most are refused", refusals > 6*len(content), true)
+	}
+}
+
+// endsTheMatch reports whether an error is one of those that another peer's lie may cause.
+func endsTheMatch(err error) bool {
+	return isDesync(err) || errors.Is(err, rollback.ErrDropped) || errors.Is(err, rollback.ErrBehind)
+}
+
 // The fuzzer's bytes get a right hash, or they would all fail there.
 func FuzzReceive(f *testing.F) {
 	routes := [][2]int{{1, 0}, {0, 3}, {3, 0}}
@@ -96,10 +127,7 @@ func FuzzReceive(f *testing.F) {
 			m.check(6)
 			return
 		}
-		// A lie may end the match, but only in the ways that a program is told of.
-		m.tolerate(func(err error) bool {
-			return isDesync(err) || errors.Is(err, rollback.ErrDropped) || errors.Is(err, rollback.ErrBehind)
-		})
+		m.tolerate(endsTheMatch)
 		m.lies = true
 		m.run(8)
 	})

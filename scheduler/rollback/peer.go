@@ -54,11 +54,14 @@ func (s *Session[Input]) appendRuns(p *peer) {
 		default:
 			continue
 		}
-		before, whole := len(p.out), false
-		if p.out, whole = p.feeds[id].appendRun(p.out, id, t, t.end, before == empty); whole {
+		before := len(p.out)
+		out, whole := p.feeds[id].appendRun(p.out, id, t, t.end, before == empty)
+		p.out = out
+		if whole {
 			continue
 		}
-		if p.turn = id; len(p.out) > before {
+		p.turn = id
+		if len(out) > before {
 			p.turn++
 		}
 		return

@@ -197,29 +197,39 @@ func TestASystemMayKeepTheInputsForOneFrame(t *testing.T) {
 	}
 }
 
+// The last inputs of the player who leaves take several packets to pass on.
 func TestLargeInputsTakeTurnsInPackets(t *testing.T) {
 	network := lossy.New(1, rough)
-	var sessions [2]*rollback.Session[[]byte]
+	sessions := make([]*rollback.Session[[]byte], 3)
 	for player := range sessions {
 		w := ecs.NewWorld()
 		s := scheduler.New(w, scheduler.Workers(1))
 		defer s.Close()
 		var err error
-		sessions[player], err = rollback.NewSession[[]byte](w, s, rollback.Config{Players: 2, Local: player})
+		sessions[player], err = rollback.NewSession[[]byte](w, s, rollback.Config{Players: 3, Local: player})
 		must(t, err)
 	}
 	_, err := sessions[0].Advance(make([]byte, 1000))
 	expectError(t, err, scheduler.ErrInvalid, "may take 1000")
 	for tick := range 400 {
+		switch tick {
+		case 50:
+			network.Cut(2, 0)
+		case 100:
+			sessions = sessions[:2]
+			must(t, sessions[0].Drop(2))
+		}
 		for player, session := range sessions {
 			for from, packet := range network.Receive(player) {
 				must(t, session.Receive(from, packet))
 			}
-			_, err := session.Advance(bytes.Repeat([]byte{byte(tick)}, []int{998, 300, 5}[tick%3]))
+			_, err := session.Advance(bytes.Repeat([]byte{byte(tick)}, []int{998, 700, 5}[tick%3]))
 			must(t, err)
-			packet := session.Packet(1 - player)
-			expect(t, "whether a packet fits", len(packet) <= 1100, true)
-			network.Send(player, 1-player, packet)
+			for _, to := range []int{(player + 1) % 3, (player + 2) % 3} {
+				packet := session.Packet(to)
+				expect(t, "whether a packet fits", len(packet) <= 1100, true)
+				network.Send(player, to, packet)
+			}
 		}
 		network.Tick()
 	}
