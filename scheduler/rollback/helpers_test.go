@@ -349,7 +349,7 @@ func panicOf(f func()) (message string) {
 }
 
 func seeds(n int) uint64 {
-	if testing.Short() {
+	if testing.Short() || raceDetector {
 		return uint64(n / 4)
 	}
 	return uint64(n)
