@@ -3,6 +3,7 @@ package cluster_test
 import (
 	"fmt"
 	"hash/fnv"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -41,7 +42,7 @@ func (l *Ledger) note(from string, number int64, frame uint64) {
 }
 
 func ledgerOf(w *cluster.World) Ledger {
-	ledger, _ := ecs.GetResource[Ledger](w.ECS)
+	ledger, _ := resource[Ledger](w)
 	return ledger
 }
 
@@ -214,4 +215,12 @@ func ringKind(n int) cluster.Kind {
 			}})
 		},
 	}
+}
+
+// resource is ecs.GetResource for a world that may not know the type, and is sealed.
+func resource[T any](w *cluster.World) (v T, ok bool) {
+	if _, known := w.ECS.Type(reflect.TypeFor[T]().Name()); !known {
+		return v, false
+	}
+	return ecs.GetResource[T](w.ECS)
 }
