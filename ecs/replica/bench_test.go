@@ -2,6 +2,7 @@ package replica
 
 import (
 	"encoding/binary"
+	"fmt"
 	"iter"
 	"math"
 	"math/rand/v2"
@@ -19,7 +20,7 @@ type crowd struct {
 	lists    [][]ecs.Entity
 	views    []iter.Seq[ecs.Entity]
 	frame    int
-	// In each frame, rotating has another tenth move, and drifting has each view gain and lose an entity.
+	// In each frame, rotating has another tenth move, and drifting has nearly each view gain and lose an entity.
 	rotating, drifting bool
 
 	server  *Server
@@ -64,7 +65,9 @@ func (c *crowd) move() {
 		ecs.Mut[position](c.world, c.entities[i]).X++
 	}
 	for i := 0; c.drifting && i < len(c.lists); i++ {
-		c.lists[i][c.frame%len(c.lists[i])] = c.entities[(c.frame*7919+i*104729)%len(c.entities)]
+		if e := c.entities[(c.frame*7919+i*104729)%len(c.entities)]; !slices.Contains(c.lists[i], e) {
+			c.lists[i][c.frame%len(c.lists[i])] = e
+		}
 	}
 }
 
@@ -149,6 +152,20 @@ func BenchmarkUpdate(b *testing.B) {
 			b.ReportMetric(median(theirs), "by-hand-ns/op")
 			b.ReportMetric(median(ours)/median(theirs), "ratio")
 			b.ReportMetric(median(clients)/float64(len(c.clients)), "client-ns/op")
+		})
+	}
+}
+
+// BenchmarkIdle times a frame in which nothing changes, for a peer without a view.
+func BenchmarkIdle(b *testing.B) {
+	for _, entities := range []int{1000, 100_000} {
+		b.Run(fmt.Sprint(entities), func(b *testing.B) {
+			p := newPair(testSchema(), nil)
+			spawnMany(p.world, entities)
+			p.sync(2)
+			for b.Loop() {
+				p.sync(1)
+			}
 		})
 	}
 }

@@ -15,7 +15,7 @@ package replica
 // The files are these:
 //
 //   - schema.go, codec.go, manifest.go: the types, their values as bytes, and how two schemas are compared.
-//   - wire.go, spans.go: the layout of packets, and sets of ranges.
+//   - wire.go, spans.go, lists.go: the layout of packets, sets of ranges, and comparing lists of entities.
 //   - server.go, mirror.go: the encoded copy of each entity that somebody sees, and how it follows the world.
 //   - peer.go, peer_view.go, peer_send.go, peer_transfer.go, peer_ack.go: what one client has, is due, and has confirmed.
 //   - client.go, client_parse.go, client_slots.go, client_world.go: checking a packet, filing it, and showing it.

@@ -145,6 +145,51 @@ func TestDamageIsAnError(t *testing.T) {
 	try(p.peer.Receive, acks, packets)
 }
 
+func TestASoundChecksumDoesNotLetNonsenseIn(t *testing.T) {
+	const entitySlot, shieldTag, likesTag = 2 << opBits, 6 * 6, 8 * 6
+	// Each follows a sound record, which must not be applied. Slot 0 is the resource.
+	sound := []byte{entitySlot | byte(opEnter), 5, 1, lastPart, 2, 0, 0}
+	cases := map[string][]byte{
+		"a slot is out of range":      {3<<opBits | byte(opLeave)},
+		"a resource enters or leaves": {1<<opBits | byte(opLeave)},
+		"has no generation":           {entitySlot | byte(opEnter), 6, 0, lastPart, 2, 0, 0},
+		"a part is out of place":      {entitySlot, shieldTag, 1, shieldTag | lastPart, 1},
+		"that it cannot have":         {entitySlot, 4 | lastPart},
+		"value of replica.shield":     {entitySlot, shieldTag | lastPart, 2},
+		"ends early":                  {entitySlot, likesTag | lastPart, 3, 5, 1, 0},
+		"data follows":                {entitySlot, lastPart, 3, 0, 0, 0},
+		"outside its whole":           {entitySlot | byte(opPiece), 0, 0, 2, 2, 1, 0},
+		"a piece holds a piece":       {entitySlot | byte(opPiece), 0, 0, 1, 0, 1, byte(opPiece)},
+		"two pieces":                  {entitySlot | byte(opPiece), 0, 0, 9, 0, 1, 0, byte(opPiece)},
+	}
+	p := newPair(testSchema(), nil)
+	p.sync(1)
+	start := append(append(appendHeader(nil, kindData, p.peer.id), 9, 9), sound...)
+	for want, record := range cases {
+		expectError(t, p.client.Receive(seal(slices.Concat(start, record))), ErrCorrupt, want)
+		expect(t, "entities", p.copy.Len(), 0)
+	}
+	check(p.client.Receive(seal(start)))
+	expect(t, "entities", p.copy.Len(), 1)
+}
+
+func TestAnAckStaysShortWhateverIsLost(t *testing.T) {
+	p := newPair(testSchema(), nil)
+	p.sync(1)
+	for n := range uint64(1000) {
+		check(p.client.Receive(seal(append(binary.AppendUvarint(appendHeader(nil, kindData, p.peer.id), (n+1)<<50), 9))))
+	}
+	if size := len(p.client.Ack()); size > 1200 {
+		t.Errorf("it takes %d bytes", size)
+	}
+	for range 10 {
+		p.client.Ack()
+	}
+	if size := len(p.client.Ack()); size > 30 {
+		t.Errorf("after some repeats it takes %d bytes", size)
+	}
+}
+
 func TestAClaimTakesNoMemory(t *testing.T) {
 	p := newPair(testSchema(), nil)
 	p.sync(1)

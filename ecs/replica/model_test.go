@@ -176,11 +176,11 @@ func (m *model) change() {
 		},
 		func() { _ = ecs.Relate(w, e, other, likes{m.any()}) },
 		func() {
-			for _, target := range slices.Collect(ecs.Targets[likes](w, e)) {
+			if ecs.TargetCount[likes](w, e) > 0 {
+				target := ecs.TargetAt[likes](w, e, 0)
 				if check(ecs.Unrelate[likes](w, e, target)); n < 2 {
 					check(ecs.Relate(w, e, target, likes{}))
 				}
-				break
 			}
 		},
 		func() { _ = ecs.Relate(w, e, other, heldBy{}) },
@@ -252,6 +252,20 @@ func (m *model) vary(list []ecs.Entity, most int) []ecs.Entity {
 		list = slices.Delete(list, i, i+1)
 	}
 	return list
+}
+
+// tidy removes the dead and the repeats, which a peer treats in another way, and swaps two entities.
+func (m *model) tidy(list []ecs.Entity) (out []ecs.Entity) {
+	for _, e := range list {
+		if m.world.Alive(e) && !slices.Contains(out, e) {
+			out = append(out, e)
+		}
+	}
+	if len(out) > 0 {
+		i, j := m.random.IntN(len(out)), m.random.IntN(len(out))
+		out[i], out[j] = out[j], out[i]
+	}
+	return out
 }
 
 // exchange ends a frame. Node 2i is client i's peer, and 2i+1 that client.
@@ -395,6 +409,9 @@ func TestClientsFollowAModelOverAFaultyNetwork(t *testing.T) {
 					m.upset()
 					for _, c := range m.clients {
 						c.view, c.owned = m.vary(c.view, 16), m.vary(c.owned, 8)
+					}
+					if c := m.clients[3]; m.random.IntN(5) > 0 {
+						c.view = m.tidy(c.view)
 					}
 					m.exchange()
 				}

@@ -33,18 +33,18 @@ type Peer struct {
 
 // A slot is a place for one entity on the client. A free one is used again at once, since a record that fills a slot
 // also removes what it held. So a client that confirms no departure costs nothing for them.
-// It takes half a cache line, since a frame's time goes into fetching slots.
+// A frame's time goes into fetching slots, so they are small, and the fields that sending reads come first.
 type slot struct {
 	mirror *mirror // This is nil if the slot is empty.
 	// confirmed is a version whose state the client is known to have, or a later one. Zero means that it may have anything.
 	confirmed uint64
-	// since is the first packet whose acknowledgement counts.
-	since uint64
 	// position is that among the mirror's watchers.
 	position uint32
 	owned    bool
 	// transferring is set while a record is being sent in pieces. No other is sent meanwhile.
 	transferring bool
+	// since is the first packet whose acknowledgement counts.
+	since uint64
 }
 
 // Connect adds a client, which needs nothing but the peer's packets to catch up.

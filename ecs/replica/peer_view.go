@@ -1,9 +1,6 @@
 package replica
 
 import (
-	"iter"
-
-	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/entity"
 	"github.com/weft-ecs/weft/internal/mem"
 )
@@ -15,6 +12,8 @@ type sight struct {
 	owns          map[entity.ID]bool
 	// recheck is set if some of viewed have no slot, so that the same list may come to mean more.
 	recheck bool
+	// repeats is set if viewed has an entity twice.
+	repeats bool
 }
 
 // look brings the slots up to date with the view.
@@ -29,50 +28,11 @@ func (p *Peer) look() {
 		p.begin()
 	}
 	if p.view != nil {
-		if viewed, same := s.lister.list(p.view, p.viewed); p.recheck || !same {
+		viewed, same := s.lister.list(p.view, p.viewed)
+		if p.recheck || !same && (p.repeats || !p.followEdits(viewed)) {
 			p.followView(viewed)
 		}
 	}
-}
-
-// A lister compares what a sequence yields with what it gave before, and copies nothing while they agree.
-type lister struct {
-	// agreed counts the entities of before that have come in their order. From the first that has not, all are in listed.
-	before, listed []entity.ID
-	agreed         int
-	yield          func(ecs.Entity) bool
-}
-
-func newLister() *lister {
-	l := new(lister)
-	l.yield = func(e ecs.Entity) bool {
-		if n := l.agreed; uint(n) < uint(len(l.before)) && l.before[n] == idOf(e) {
-			l.agreed++
-		} else {
-			l.differ(idOf(e))
-		}
-		return true
-	}
-	return l
-}
-
-func (l *lister) differ(id entity.ID) {
-	if len(l.listed) == 0 {
-		l.listed, l.before = append(l.listed, l.before[:l.agreed]...), nil
-	}
-	l.listed = append(l.listed, id)
-}
-
-// list returns what a sequence yields, which is good until the next call. A nil one yields nothing.
-func (l *lister) list(seq iter.Seq[ecs.Entity], before []entity.ID) (now []entity.ID, same bool) {
-	l.before, l.listed, l.agreed = before, l.listed[:0], 0
-	if seq != nil {
-		seq(l.yield)
-	}
-	if l.before = nil; len(l.listed) > 0 {
-		return l.listed, false
-	}
-	return before[:l.agreed], l.agreed == len(before)
 }
 
 // begin fills the slots that no view decides. From here on, updates keep those of a viewless peer current.
@@ -100,9 +60,54 @@ func (p *Peer) begin() {
 	}
 }
 
+// followEdits is followView for the usual view, which has gained and lost a few entities. It returns false for any other.
+func (p *Peer) followEdits(viewed []entity.ID) bool {
+	s := p.server
+	if !s.edits.find(p.viewed, viewed) {
+		return false
+	}
+	p.recheck = true
+	for _, id := range s.edits.gone {
+		if n, ok := p.slotOf(id); ok {
+			p.leave(n)
+		}
+	}
+	for _, id := range s.edits.come {
+		if _, repeated := p.slotOf(id); repeated || !p.tryEnter(id) {
+			return false
+		}
+	}
+	p.viewed, p.recheck = append(p.viewed[:0], viewed...), false
+	return true
+}
+
+// slotOf takes time for each peer that sees the entity.
+func (p *Peer) slotOf(id entity.ID) (n uint32, ok bool) {
+	if m := p.server.find(id); m != nil {
+		for _, w := range m.watchers {
+			if w.peer == p {
+				return w.slot, true
+			}
+		}
+	}
+	return 0, false
+}
+
+// tryEnter gives an entity a slot, unless it is dead or has to wait for the next update.
+func (p *Peer) tryEnter(id entity.ID) bool {
+	if s := p.server; s.world.Store.Alive(id) {
+		if m := s.load(id); m != nil {
+			p.enter(m)
+			return true
+		}
+	}
+	return false
+}
+
+// followView gives just the living entities of a list their slots.
 func (p *Peer) followView(viewed []entity.ID) {
 	s := p.server
-	p.viewed, p.recheck = append(p.viewed[:0], viewed...), true
+	p.viewed, p.recheck, p.repeats = append(p.viewed[:0], viewed...), true, false
 	s.marks = mem.Extended(s.marks, s.world.Store.Slots())
 	complete := true // Of several entities with one index, the living one gets the mark.
 	for _, id := range viewed {
@@ -111,7 +116,9 @@ func (p *Peer) followView(viewed []entity.ID) {
 			complete = false
 		case s.marks[i] == entity.None:
 			s.marks[i] = id
-		case s.marks[i] != id:
+		case s.marks[i] == id:
+			p.repeats = true
+		default:
 			if complete = false; s.world.Store.Alive(id) {
 				s.marks[i] = id
 			}
@@ -133,13 +140,7 @@ func (p *Peer) followView(viewed []entity.ID) {
 		}
 	}
 	for _, id := range s.ids {
-		if !s.world.Store.Alive(id) {
-			complete = false
-		} else if m := s.load(id); m != nil {
-			p.enter(m)
-		} else {
-			complete = false
-		}
+		complete = p.tryEnter(id) && complete
 	}
 	p.recheck = !complete
 }
@@ -177,12 +178,8 @@ func (p *Peer) followOwned(owned []entity.ID) {
 }
 
 func (p *Peer) setOwned(id entity.ID, owned bool) {
-	if m := p.server.find(id); m != nil {
-		for _, w := range m.watchers {
-			if w.peer == p {
-				p.slots[w.slot].owned = owned
-				p.renew(w.slot)
-			}
-		}
+	if n, ok := p.slotOf(id); ok {
+		p.slots[n].owned = owned
+		p.renew(n)
 	}
 }

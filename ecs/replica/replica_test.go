@@ -126,6 +126,50 @@ func TestAnEntityThatCannotBeEncodedWaitsAndHarmsNoOther(t *testing.T) {
 	expect(t, "the one that began broken", onClient[position](p, late), position{X: 7})
 }
 
+func TestAResourceThatCannotBeEncodedWaits(t *testing.T) {
+	schema := NewSchema()
+	Resource[counted](schema)
+	p := newPair(schema, nil)
+	p.sync(1)
+	ecs.SetResource(p.world, counted{N: 1})
+	p.packets() // They are lost.
+	ecs.SetResource(p.world, counted{N: -1})
+	expectError(t, p.server.Update(), errNegative, "the resource replica.counted")
+	ecs.SetResource(p.world, counted{N: 1})
+	p.sync(1)
+	expect(t, "the resource", *ecs.MutResource[counted](p.copy), counted{N: 1})
+}
+
+func TestAViewMayChangeInAnyWay(t *testing.T) {
+	var view []ecs.Entity
+	p := newPair(testSchema(), listOf(&view))
+	all, random := spawnMany(p.world, 300), rand.New(rand.NewPCG(5, 6))
+	for range 300 {
+		before, n := slices.Clone(view), random.IntN(1<<random.IntN(8))
+		switch at := random.IntN(len(view) + 1); random.IntN(4) {
+		case 0:
+			view = slices.Insert(view, at, all[random.IntN(len(all)-n):][:n]...)
+		case 1:
+			view = slices.Delete(view, at, min(at+n, len(view)))
+		case 2:
+			slices.Reverse(view[at:min(at+n, len(view))])
+		default:
+			view = slices.Compact(slices.SortedFunc(slices.Values(view), ecs.Entity.Compare))
+		}
+		locals := map[ecs.Entity]ecs.Entity{}
+		for _, e := range before {
+			locals[e] = p.local(e)
+		}
+		p.sync(1)
+		for _, e := range all {
+			expect(t, "on the client", !p.local(e).IsZero(), slices.Contains(view, e))
+			if earlier, stays := locals[e]; stays && slices.Contains(view, e) {
+				expect(t, "an entity that stays", p.local(e), earlier)
+			}
+		}
+	}
+}
+
 func TestAnEntityPastTheLimitIsRefused(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes 200 MB")

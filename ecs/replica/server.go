@@ -57,6 +57,7 @@ type scratch struct {
 	found       []*mirror
 	// marks has, by index, the entities of the view that is being compared. Otherwise it holds zeros.
 	marks  []entity.ID
+	edits  edits
 	ranges spans
 }
 
