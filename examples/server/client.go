@@ -4,61 +4,72 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"net"
-	"os"
-	"time"
+	"fmt"
+	"io"
+
+	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/ecs/replica"
+	"github.com/weft-ecs/weft/scheduler"
 )
 
-// A view is what a client knows of its room.
-type view struct {
-	header
-	positions map[uint64]position
+// window is the number of moves that a client may be ahead of the server.
+const window = 16
+
+// An input starts each datagram of a client, and the acknowledgement follows. It repeats all moves that the server
+// has yet to make, so a lost one costs nothing.
+type input struct {
+	First uint32
+	Moves [window]int8
 }
 
-// apply takes in a packet from the server, unless a newer one has overtaken it.
-func (v *view) apply(packet []byte) error {
-	var h header
-	n, err := binary.Decode(packet, order, &h)
-	if err != nil || h.Version <= v.Version {
-		return err
+// predict returns where a ship will be after the moves that the server has yet to make.
+func predict(p position, pending []int8) position {
+	for _, move := range pending {
+		p = p.moved(move)
 	}
-	updates := make([]update, (len(packet)-n)/binary.Size(update{}))
-	if _, err := binary.Decode(packet[n:], order, updates); err != nil {
-		return err
-	}
-	if v.header = h; h.Base == 0 {
-		v.positions = map[uint64]position{}
-	}
-	for _, u := range updates {
-		if u.Present {
-			v.positions[u.Entity] = u.Position
-		} else {
-			delete(v.positions, u.Entity)
-		}
-	}
-	return nil
+	return p
 }
 
-// play is a bot that plays until it has seen a frame. It moves in the frame that it saw last, so it is always late.
-func play(ctx context.Context, server net.Addr, in input, lastFrame uint64) error {
-	conn, err := new(net.Dialer).DialContext(ctx, "udp", server.String())
+// play is a bot that sails to the right. Its ship answers each move at once, without waiting for the server.
+func play(out io.Writer, server *link, count int) error {
+	w := ecs.NewWorld()
+	client, err := replica.NewClient(w, newSchema())
 	if err != nil {
 		return err
 	}
-	defer conn.Close()
-	packet := make([]byte, 4096)
-	for v := new(view); v.Frame < lastFrame && ctx.Err() == nil; {
-		in.Frame, in.Confirmed = v.Frame, v.Version
-		if err := errors.Join(binary.Write(conn, order, in), conn.SetReadDeadline(time.Now().Add(4*interval))); err != nil {
-			return err
+	own := ecs.NewQuery2(w, ecs.Read[position](), ecs.Read[helm]()) // Only its own ship has a helm here.
+	var (
+		moves       []int8
+		shown       position // This is where a game would draw the ship.
+		corrections int
+	)
+	err = scheduler.Ticker{Interval: interval}.Run(server.conn.Context(), func(scheduler.Frame) error {
+		for range len(server.in) {
+			if err := client.Receive(<-server.in); err != nil {
+				return err
+			}
 		}
-		n, err := conn.Read(packet)
-		if err == nil {
-			err = v.apply(packet[:n])
+		var in input
+		own.Each(w, func(_ ecs.Entity, p *position, h *helm) {
+			if now := predict(*p, moves[h.Moves:]); now != shown {
+				shown, corrections = now, corrections+1
+			}
+			if len(moves) < min(count, int(h.Moves)+window) {
+				moves, shown = append(moves, 1), shown.moved(1)
+			}
+			in.First = h.Moves
+			copy(in.Moves[:], moves[h.Moves:])
+		})
+		if int(in.First) == count {
+			return io.EOF
 		}
-		if err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
-			return err
-		}
+		datagram, err := binary.Append(nil, binary.LittleEndian, in)
+		server.send(append(datagram, client.Ack()...))
+		return err
+	})
+	if !errors.Is(err, io.EOF) {
+		return errors.Join(err, context.Cause(server.conn.Context()))
 	}
-	return nil
+	_, err = fmt.Fprintf(out, "at %d after %d moves and %d corrections, with %d entities in sight\n", shown.X, count, corrections, w.Len())
+	return err
 }

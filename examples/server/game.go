@@ -1,63 +1,52 @@
 package main
 
 import (
-	"github.com/weft-ecs/weft/commands"
+	"time"
+
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/ecs/replica"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
 const (
-	seats = 2  // players in a room
-	rocks = 50 // scenery, which a delta should not repeat
+	interval  = time.Second / 60
+	sight     = 10 // A player sees this far to each side.
+	gustEvery = 20 // After so many moves a gust blows a ship back.
 )
 
 type (
-	position struct{ X, Y int32 }
-	ship     struct{ Seat uint8 }
-	shot     struct{ Left int32 }
-	// moves is a resource: each player's input for the frame.
-	moves [seats]int8
+	position struct{ X int32 }
+	// helm counts the moves that a ship has made. It arrives with the position that they led to.
+	helm struct{ Moves uint32 }
+	// order is a ship's move in this frame, or 0. It is not replicated.
+	order struct{ Move int8 }
 )
 
-// setup fills a room: ships move sideways, and fire while they do.
+func newSchema() *replica.Schema {
+	schema := replica.NewSchema()
+	replica.Component[position](schema)
+	replica.Component[helm](schema, replica.OwnerOnly())
+	return schema
+}
+
+// moved is the rule that the server and a client's prediction share.
+func (p position) moved(move int8) position { return position{p.X + int32(min(max(move, -1), 1))} }
+
+// setup makes a sea with a line of buoys. Only the server knows of the gusts, so clients have something to correct.
 func setup(w *ecs.World, s *scheduler.Scheduler) error {
-	if err := ecs.Register[position](w, ecs.Tracked()); err != nil {
-		return err
+	for i := range int32(200) {
+		ecs.Spawn1(w, position{X: 5 * i})
 	}
-	ecs.SetResource(w, moves{})
-	for seat := range uint8(seats) {
-		ecs.Spawn2(w, position{}, ship{Seat: seat})
-	}
-	for i := range int32(rocks) {
-		ecs.Spawn1(w, position{X: i, Y: 100})
-	}
-	return s.Add(steer(w), fly(w))
-}
-
-func steer(w *ecs.World) scheduler.System {
-	ships := ecs.NewQuery2(w, ecs.Write[position](), ecs.Read[ship]())
-	uses := []ecs.Access{ships, ecs.ReadResource[moves]()}
-	return scheduler.System{Name: "steer", Uses: uses, Run: func(job *scheduler.Job) error {
-		pressed, _ := ecs.GetResource[moves](job)
-		ships.Each(job, func(_ ecs.Entity, p *position, s *ship) {
-			if move := pressed[s.Seat]; move != 0 {
-				p.X += int32(move)
-				commands.Spawn2(job.Commands(), *p, shot{Left: 20})
+	ships := ecs.NewQuery3(w, ecs.Write[position](), ecs.Write[helm](), ecs.Write[order]())
+	return s.Add(scheduler.System{Name: "sail", Split: ships, Run: func(job *scheduler.Job) error {
+		ships.Each(job, func(_ ecs.Entity, p *position, h *helm, o *order) {
+			if o.Move != 0 {
+				*p, o.Move = p.moved(o.Move), 0
+				if h.Moves++; h.Moves%gustEvery == 0 {
+					p.X -= 3
+				}
 			}
 		})
 		return nil
-	}}
-}
-
-func fly(w *ecs.World) scheduler.System {
-	shots := ecs.NewQuery2(w, ecs.Write[position](), ecs.Write[shot]())
-	return scheduler.System{Name: "fly", Split: shots, Run: func(job *scheduler.Job) error {
-		shots.Each(job, func(e ecs.Entity, p *position, s *shot) {
-			p.Y++
-			if s.Left--; s.Left == 0 {
-				job.Commands().Despawn(e)
-			}
-		})
-		return nil
-	}}
+	}})
 }
