@@ -129,6 +129,25 @@ func TestAnInputChangesNoFrameThatNeighborsHaveSeen(t *testing.T) {
 	}
 }
 
+func TestRegionsThatHaveJustRecoveredCanGoToAnotherBuild(t *testing.T) {
+	simulate(t, 5, func(r *rig) {
+		s, ids := r.startRing()
+		time.Sleep(3 * time.Second)
+		r.hosts[0].kill()
+		r.config.Build = "2"
+		r.start()
+		for r.hosts[1].monitor.Metrics().Shards < 6 {
+			time.Sleep(time.Millisecond)
+		}
+		r.must(r.hosts[1].drain())
+		r.keepPosting(s, ids, time.Second)
+		r.wantBuild(s.client, "2", cluster.Running)
+		all := tides{}
+		r.auditDeposits(all.add, s)
+		all.check(r, s, 60)
+	})
+}
+
 func TestARegionWaitsForItsNeighborsAndCanBeMadeAgain(t *testing.T) {
 	simulate(t, 3, func(r *rig) {
 		r.start()

@@ -74,7 +74,9 @@ func Serve(ctx context.Context, driver engine.Driver, c Config) error {
 	h.Logger = c.Logger.With("cluster", c.Name, "host", h.id)
 	h.cluster = &journal.Cluster{Driver: driver, Name: c.Name, Timeout: c.Lease / 3, OnRetry: h.noteTrouble}
 	h.regions = h.cluster.Regions()
-	if err := h.join(ctx); err != nil {
+	if err := h.join(ctx); errors.Is(err, context.Canceled) {
+		return nil // There is nothing to drain.
+	} else if err != nil {
 		return fmt.Errorf("weft: joining the cluster %q: %w", c.Name, err)
 	}
 	h.alive, h.abort = context.WithCancelCause(context.WithoutCancel(ctx))

@@ -3,6 +3,7 @@ package host
 import (
 	"errors"
 	"log/slog"
+	"math"
 	"time"
 
 	"github.com/weft-ecs/weft/internal/cluster/journal"
@@ -15,6 +16,8 @@ const (
 	firstRest = 10 * time.Second
 	maxRest   = 5 * time.Minute
 )
+
+const never = time.Duration(math.MaxInt64)
 
 // A keeper is a host's goroutine for one shard. It watches while another host owns that, and otherwise runs it.
 type keeper struct {
@@ -59,53 +62,65 @@ func (k *keeper) run() {
 	}
 }
 
+// A sighting is what a keeper knows of a journal that another host writes.
+type sighting struct {
+	head journal.Stored // This is the last that was read.
+	// sequence is the highest that was read or announced, and since says from when. That is zero after a failed read
+	// or a pause of this process, lest an election of the broker's, or this host's own trouble, look like the owner's death.
+	sequence uint64
+	since    time.Time
+}
+
 // watch returns a head after which this host should claim, or false once it is draining.
 func (k *keeper) watch() (head journal.Stored, adopt, ok bool) {
-	var seen uint64
-	// since is when the journal was first seen to end at that sequence. It is zero after a failed read or a pause of
-	// this process, lest an election of the broker's, or this host's own trouble, look like the owner's death.
-	var since time.Time
-	poll, told := k.Lease/6, false
-	for k.serving.Err() == nil {
-		k.mu.Lock()
-		if k.announced > seen {
-			seen, since = k.announced, k.announcedAt
+	var seen sighting
+	seen.sequence, _, _ = k.news()
+	for told := true; k.serving.Err() == nil; {
+		announced, at, adoptAfter := k.news()
+		if announced > seen.sequence {
+			seen.sequence, seen.since = announced, at
 		}
-		adoptAfter := k.adoptAfter
-		k.mu.Unlock()
 		// While the owner announces new records, reading them would tell nothing.
-		wait := k.Lease/4 - time.Since(since)
-		if told || wait <= 0 || head.Sequence >= seen {
-			wait = poll
-			var err error
-			start := time.Now()
-			head, err = k.journal.Head(k.serving)
-			if err != nil || time.Since(start) > k.cluster.ReadTimeout() {
-				since = time.Time{}
-				k.noteFailedRead(err)
-			} else {
-				if head.Sequence > seen || since.IsZero() {
-					seen, since = max(seen, head.Sequence), time.Now()
-				}
-				adopt = adoptAfter != 0 && adoptAfter == head.Epoch
-				patience, eligible := k.patience(&head, adopt)
-				left := patience - time.Since(since)
-				if eligible && left <= 0 {
-					return head, adopt, k.serving.Err() == nil
-				} else if eligible {
-					wait = min(wait, left)
-				} else if left <= 0 {
-					k.noteStranded(&head)
+		wait := k.Lease/4 - time.Since(seen.since)
+		if told || wait <= 0 || seen.head.Sequence == seen.sequence {
+			wait = k.Lease / 6
+			if k.read(&seen) {
+				adopt = adoptAfter != 0 && adoptAfter == seen.head.Epoch
+				if wait = min(wait, k.timeToClaim(&seen, adopt)); wait <= 0 {
+					return seen.head, adopt, k.serving.Err() == nil
 				}
 			}
 		}
 		start := time.Now()
-		told = k.sleep(wait)
-		if time.Since(start) > wait+k.Lease/3 {
-			since = time.Time{}
+		if told = k.sleep(wait); time.Since(start) > wait+k.Lease/3 {
+			seen.since = time.Time{}
 		}
 	}
 	return head, false, false
+}
+
+// news returns what the host has heard of the shard.
+func (k *keeper) news() (announced uint64, at time.Time, adoptAfter uint64) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.announced, k.announcedAt, k.adoptAfter
+}
+
+// read reports whether it has read the head, and in good time.
+func (k *keeper) read(seen *sighting) bool {
+	start := time.Now()
+	head, err := k.journal.Head(k.serving)
+	if err != nil && k.serving.Err() == nil {
+		k.noteTrouble(err)
+	}
+	if err != nil || time.Since(start) > k.cluster.ReadTimeout() {
+		seen.since = time.Time{}
+		return false
+	}
+	if seen.head = head; head.Sequence > seen.sequence || seen.since.IsZero() {
+		seen.sequence, seen.since = max(seen.sequence, head.Sequence), time.Now()
+	}
+	return true
 }
 
 // sleep reports whether it was cut short by news of the shard.
@@ -121,45 +136,42 @@ func (k *keeper) sleep(d time.Duration) bool {
 	return false
 }
 
-// patience returns how long a head must stay the last before this host claims, and whether it may at all.
-func (k *keeper) patience(head *journal.Stored, adopt bool) (wait time.Duration, eligible bool) {
-	released := head.Phase == wire.Released
-	if !released {
-		wait = max(k.Lease, head.Lease)
+// timeToClaim returns how much longer a head must stay the last before this host claims.
+func (k *keeper) timeToClaim(seen *sighting, adopt bool) time.Duration {
+	head := &seen.head
+	left := -time.Since(seen.since)
+	if head.Phase != wire.Released {
+		left += max(k.Lease, head.Lease)
 	}
-	chosen := released && head.Next == k.id
 	switch {
 	case adopt:
-		return wait, true
+		return left
 	case head.Build != "" && head.Build != k.Build:
-		return wait + 2*k.Lease, false
-	case chosen && head.Pinned:
-		return 0, true
-	case time.Now().Before(k.restUntil):
-		return time.Until(k.restUntil) + maxRest, true
-	case chosen:
-		return 0, true
+		if left < -2*k.Lease {
+			k.noteStranded(head)
+		}
+		return never
+	case head.Next == k.id && head.Pinned:
+		return left
 	}
-	hosts, free := k.view()
-	build := head.Build
-	if build == "" && head.Sequence != 0 {
-		build = placement.NewestBuild(hosts)
-	}
-	switch {
-	case build != "" && build != k.Build:
-		return wait + k.Lease, true
-	case released && expects(hosts, head.Next):
-		return k.Lease / 3, true
-	case placement.Plan(hosts, k.Build, free)[k.key] != k.id:
-		return wait + k.Lease/6, true
-	}
-	return wait, true
+	return max(left+k.deference(head), time.Until(k.restUntil))
 }
 
-func (k *keeper) noteFailedRead(err error) {
-	if err != nil && k.serving.Err() == nil {
-		k.noteTrouble(err)
+// deference returns how long this host leaves a shard that is free to those with a better claim.
+func (k *keeper) deference(head *journal.Stored) time.Duration {
+	if head.Next == k.id {
+		return 0
 	}
+	hosts, free := k.view()
+	switch {
+	case head.Build == "" && head.Sequence != 0 && placement.NewestBuild(hosts) != k.Build:
+		return k.Lease
+	case expects(hosts, head.Next):
+		return k.Lease / 3
+	case placement.Plan(hosts, k.Build, free)[k.key] != k.id:
+		return k.Lease / 6
+	}
+	return 0
 }
 
 func (k *keeper) noteStranded(head *journal.Stored) {

@@ -36,7 +36,7 @@ type owner struct {
 
 	ticks
 	checkpoints
-	leaving *handover // This is nil until the release begins.
+	departure
 
 	problems, refusals limiter
 }
@@ -89,7 +89,7 @@ func (o *owner) work(adopt bool) (failure error) {
 		o.run()
 		return nil
 	}
-	if o.serving.Err() != nil || o.ctx.Err() != nil {
+	if o.ctx.Err() != nil || o.serving.Err() != nil && errors.Is(failure, context.Canceled) {
 		failure = nil // The recovery was called off.
 	}
 	o.writer.Release(func(r *wire.Record) {
@@ -103,7 +103,10 @@ func (o *owner) work(adopt bool) (failure error) {
 func (o *owner) recover(adopt bool) error {
 	ctx, cancel := context.WithCancel(o.ctx)
 	defer cancel()
-	defer context.AfterFunc(o.serving, cancel)()
+	if o.claim.Build == "" {
+		// Otherwise a drain waits for the replay and its checkpoint, since this may be the last host of the build.
+		defer context.AfterFunc(o.serving, cancel)()
+	}
 	start, pointer := time.Now(), o.claim.Checkpoint
 	if pointer != (wire.Pointer{}) {
 		data, err := o.journal.Download(ctx, pointer)

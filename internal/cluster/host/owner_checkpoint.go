@@ -9,8 +9,12 @@ import (
 	"github.com/weft-ecs/weft/internal/cluster/wire"
 )
 
-// earlyCheckpoint is the size of a journal after which a checkpoint is made before its time, unless the last one was larger.
-const earlyCheckpoint = 32 << 20
+const (
+	// earlyCheckpoint is the size of a journal after which a checkpoint is made before its time, unless the last one was larger.
+	earlyCheckpoint = 32 << 20
+	// repeatPatience is how long a release waits for a region to repeat its frames, which no other build could do.
+	repeatPatience = 3 * time.Second
+)
 
 // checkpoints is the owner's state for making them.
 type checkpoints struct {
@@ -76,7 +80,7 @@ func (o *owner) finishCheckpoint(result upload) {
 		o.Meter.update(func(m *Metrics) { m.FailedCheckpoints++ })
 		o.logger.Error("cannot make a checkpoint", "error", result.err)
 	}
-	if o.leaving != nil {
+	if o.leaving {
 		o.release(result.err == nil)
 	}
 }
@@ -95,12 +99,26 @@ func (o *owner) trim() {
 	})
 }
 
-// leave stops the frames, and makes the checkpoint with which the shard is released.
+// departure is the owner's state for its release.
+type departure struct {
+	destination *handover // This is nil until a release is asked for.
+	leaveBy     time.Time
+	leaving     bool // Frames have stopped.
+}
+
+// leave asks for the release.
 func (o *owner) leave(to handover) {
-	if o.leaving != nil || to.epoch != o.claim.Epoch || o.ctx.Err() != nil {
+	if o.destination == nil && to.epoch == o.claim.Epoch {
+		o.destination, o.leaveBy = &to, time.Now().Add(repeatPatience)
+	}
+}
+
+// leaveIfDue stops the frames, and makes the checkpoint with which the shard is released.
+func (o *owner) leaveIfDue() {
+	if o.destination == nil || o.repeating() && time.Now().Before(o.leaveBy) {
 		return
 	}
-	o.leaving = &to
+	o.leaving = true
 	if o.uploaded != nil {
 		o.cancelUpload()
 	}
@@ -109,7 +127,7 @@ func (o *owner) leave(to handover) {
 
 // release commits the last record. With a checkpoint of everything, and no frame left to repeat, any build may go on.
 func (o *owner) release(saved bool) {
-	to, repeating := *o.leaving, o.repeating()
+	to, repeating := *o.destination, o.repeating()
 	o.writer.Release(func(r *wire.Record) {
 		r.Next, r.Pinned, r.Failure, r.FailedEpoch = to.next, to.pinned, "", 0
 		r.Horizon = max(o.claim.Horizon, r.Frame)

@@ -57,13 +57,14 @@ func (o *owner) run() {
 		}
 		o.takeProgress()
 		o.readMail()
-		if o.leaving == nil && o.ctx.Err() == nil {
+		if !o.leaving && o.ctx.Err() == nil {
 			o.tick()
+			o.leaveIfDue()
 			o.checkpointIfDue()
 		}
 		o.sendOutboxes()
 		wait := link.ProbeInterval
-		if o.leaving == nil && !o.stalled {
+		if !o.leaving && !o.stalled {
 			wait = time.Until(o.due)
 			if o.state.OutboxSize() > 0 {
 				wait = min(wait, link.ProbeInterval)
@@ -126,6 +127,9 @@ func (o *owner) admits(m *wire.Message) bool {
 	case m.Op == wire.Delete:
 		return true
 	case o.journaled >= maxJournal:
+		return false
+	// A shard that runs no frames still passes messages on to regions.
+	case m.From != "" && o.state.Forwarding(m.To) >= maxOutbox:
 		return false
 	}
 	return m.Op == wire.Exchange || !o.repeating()

@@ -65,7 +65,7 @@ func (o *owner) readMail() {
 
 func (o *owner) hearBatch(data []byte) error {
 	batch, err := wire.BatchFormat.Decode(data)
-	if err == nil && o.leaving == nil {
+	if err == nil && !o.leaving {
 		if ack := o.intake.Take(&batch, o.progress.Head.Sequence); ack != nil {
 			o.sendAck(ack)
 		}
@@ -94,7 +94,7 @@ func (o *owner) hearOrder(data []byte) error {
 	case order.Verb == wire.Move:
 		o.leave(handover{next: order.Host, epoch: order.Epoch, pinned: true})
 	// Once its lease may have ended, the owner cannot know where the world is.
-	case order.Verb == wire.Locate && o.leaving == nil && time.Since(o.progress.At) < o.Lease:
+	case order.Verb == wire.Locate && !o.leaving && time.Since(o.progress.At) < o.Lease:
 		o.publish(engine.Clients, order.Client, wire.LocationFormat.Encode(wire.Location{
 			Question: order.Question, Shard: o.key, Code: o.state.Locate(order.World), Host: o.id, Address: o.Address, Epoch: o.claim.Epoch,
 		}))

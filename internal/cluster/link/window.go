@@ -49,7 +49,7 @@ func (w *Window) Flush(now time.Time, acknowledged uint64, queue []wire.Message)
 	}
 	switch {
 	case len(batches) > 0:
-		w.probeAt = now.Add(ProbeInterval)
+		w.probeAt, w.probes = now.Add(ProbeInterval), 0
 	case !now.Before(w.probeAt):
 		batches = append(batches, w.batch(acknowledged, nil))
 		w.probes++

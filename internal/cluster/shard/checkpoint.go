@@ -50,7 +50,7 @@ func (s *State) Load(data []byte) error {
 	for _, saved := range c.Outboxes {
 		s.byShard[saved.To] = &Outbox{SavedOutbox: saved}
 		for i := range saved.Messages {
-			s.size += saved.Messages[i].Size()
+			s.resize(s.byShard[saved.To], saved.Messages[i].Size())
 		}
 	}
 	for _, saved := range c.Borders {

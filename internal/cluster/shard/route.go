@@ -45,7 +45,8 @@ type Outbox struct {
 	wire.SavedOutbox
 	// gates belong to the last messages, one each. Those before them may be sent.
 	gates []gate
-	noted bool
+	size  int
+	noted bool // It is among the delivered.
 }
 
 // A gate says what must be committed before a message is sent, so that any replay sends it too.
@@ -72,7 +73,8 @@ func (s *State) send(to string, m wire.Message) {
 	for rest, first := m.Data, true; first || m.More; first = false {
 		n := min(len(rest), wire.PieceSize)
 		m.Data, m.More, rest = rest[:n], n < len(rest), rest[n:]
-		o.Messages, s.size = append(o.Messages, m), s.size+m.Size()
+		o.Messages = append(o.Messages, m)
+		s.resize(o, m.Size())
 		if s.reporter != nil {
 			o.gates = append(o.gates, g)
 		}
@@ -84,6 +86,18 @@ func (s *State) send(to string, m wire.Message) {
 
 // OutboxSize returns the size of all messages that await acknowledgement.
 func (s *State) OutboxSize() int { return s.size }
+
+// Forwarding returns the part of that size which is for a region whose home this shard is, and 0 for any other id.
+func (s *State) Forwarding(id string) int {
+	if s.regions[id] {
+		if o := s.byShard[wire.RegionKey(id)]; o != nil {
+			return o.size
+		}
+	}
+	return 0
+}
+
+func (s *State) resize(o *Outbox, by int) { o.size, s.size = o.size+by, s.size+by }
 
 // LastSent returns, by shard, the number of the last message that has gone into its outbox.
 func (s *State) LastSent() map[string]uint64 {
@@ -123,7 +137,7 @@ func (s *State) Acknowledge(to string, through uint64) {
 	}
 	n := int(min(through-o.Acknowledged, uint64(len(o.Messages))))
 	for i := range n {
-		s.size -= o.Messages[i].Size()
+		s.resize(o, -o.Messages[i].Size())
 	}
 	clear(o.Messages[:n])
 	o.Messages, o.Acknowledged = o.Messages[n:], o.Acknowledged+uint64(n)
