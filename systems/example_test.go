@@ -175,3 +175,32 @@ func ExampleRunScripts() {
 	// hiss
 	// bang at {4 0}
 }
+
+func ExampleContest() {
+	w := ecs.NewWorld()
+	s := scheduler.New(w)
+	defer s.Close()
+
+	type Hunter struct{ Prey ecs.Entity }
+	sheep := w.Spawn()
+	ecs.SpawnBatch1(w, make([]ecs.Entity, 2), Hunter{sheep})
+	wolves, hunt := ecs.NewQuery1(w, ecs.Read[Hunter]()), systems.NewContest[Hunter](w)
+	check(s.Add(
+		scheduler.System{Name: "pounce", Split: wolves, Uses: []ecs.Access{hunt.Writer()}, Run: func(job *scheduler.Job) error {
+			wolves.Each(job, func(e ecs.Entity, h *Hunter) { hunt.Claim(job, h.Prey.Bits(), e, job.Rand(e)) })
+			return nil
+		}},
+		scheduler.System{Name: "eat", Split: wolves, Uses: []ecs.Access{hunt.Reader()}, Run: func(job *scheduler.Job) error {
+			wolves.Each(job, func(e ecs.Entity, h *Hunter) {
+				if hunt.Rank(job, h.Prey.Bits(), e) == 0 {
+					fmt.Println("one of", hunt.Count(job, h.Prey.Bits()), "wolves eats")
+					job.Commands().Despawn(h.Prey)
+				}
+			})
+			return nil
+		}},
+	))
+
+	check(s.Run(scheduler.Frame{}))
+	// Output: one of 2 wolves eats
+}

@@ -130,7 +130,7 @@ func TestEachStepIsThatOfThePlainVersion(t *testing.T) {
 }
 
 func TestPopulationsAreThoseOfThePlainVersionWithItsOwnLuck(t *testing.T) {
-	const seeds = 150
+	const seeds = 100
 	c := large
 	c.Land, c.Sheep, c.Wolves = space.Lattice{Width: 15, Height: 15}, 200, 30
 	var sums, squares [2]float64

@@ -94,7 +94,7 @@ var (
 	// anyJob methods work on a job that waits for its pieces.
 	anyJob = names(`scheduler.Job.(Index|Count|FrameNumber|StepNumber|Alpha)`)
 	// callsBack functions call their function arguments before they return, and on the same goroutine.
-	callsBack = names(`ecs.(Type)?Query.\w+`, `ecs.(Type.)?(ChangesSince|DespawnedSince)`, `systems.Grid.Nearest`, `(slices|sort|maps).\w+`)
+	callsBack = names(`ecs.(Type)?Query.\w+`, `ecs.(Type.)?(ChangesSince|DespawnedSince)`, `(systems.Grid|systems/space.Points).Nearest`, `(slices|sort|maps).\w+`)
 	// loops call their last argument for each row.
 	loops = names(`ecs.Query.Each\w*`)
 	// copying functions return a copy of a value in the world, and mutating ones a pointer to it.
@@ -114,6 +114,8 @@ var (
 	writesFirst = names(`copy|clear|delete`, `slices.(Sort|SortFunc|SortStableFunc|Reverse|(Delete|Compact)(Func)?|Insert|Replace)`,
 		`sort.(Slice|SliceStable|Ints|Strings|Float64s)`, `maps.(Copy|DeleteFunc|Insert)`, `systems/vector.(AddScaled|Scale)`,
 		`math/rand(/v2)?.Rand.\w+`, `scheduler.Stream.For`, `(bytes.Buffer|strings.Builder).(Write\w*|Reset)`)
+	// writesSlices methods write into the slices of their receiver, which a copy of it shares.
+	writesSlices = names(`systems/space.(Points|Cells|Raster).(Move|MoveToEmpty|Set|Add|Remove)`)
 	// synchronizing functions may make it safe to use a shared variable afterwards.
 	synchronizing = names(`\S+.(Try)?R?Lock`, `\S+.Acquire`, `sync/atomic.\S*CompareAndSwap\w*`)
 	unlocking     = names(`sync.(RW)?Mutex.R?Unlock`)

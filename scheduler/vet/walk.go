@@ -267,13 +267,13 @@ func (w *walker) walkLibraryWrite(call *ast.CallExpr, name string, f *frame) {
 	// Appending to the start of a slice overwrites what follows.
 	start, _ := written.expr.(*ast.SliceExpr)
 	overwrites := name == "append" && start != nil && start.High != nil && !start.Slice3
-	if !writesFirst(name) && !overwrites {
+	if !writesFirst(name) && !writesSlices(name) && !overwrites {
 		return
 	}
 	switch t := w.typeOf(written); {
 	case is[*types.Pointer](t):
 		w.write(w.targetOf(written), written.expr, f)
-	case refers(t):
+	case refers(t), writesSlices(name):
 		w.write(w.targetOf(written).child(anyIndex), written.expr, f)
 	case isMethod:
 		w.write(w.placeOf(written), written.expr, f)

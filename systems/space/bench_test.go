@@ -46,6 +46,11 @@ type handEntry[P any] struct {
 	at     P
 }
 
+type handCell struct {
+	value  label
+	entity ecs.Entity
+}
+
 func newHandGrid[P any](positions []P, cells int, cellOf func(P) int) handGrid[P] {
 	g := handGrid[P]{make([]int32, cells+1), make([]handEntry[P], len(positions))}
 	for _, p := range positions {
@@ -202,21 +207,22 @@ func BenchmarkAround(b *testing.B) {
 		b.Run(fmt.Sprint("radius=", radius), func(b *testing.B) {
 			eachCase(b, 2, []float64{0.7, 3}, func(b *testing.B, n, side, moved int, wrap space.Axes) {
 				w, l, random := ecs.NewWorld(), space.Lattice{Width: side, Height: side, Wrap: wrap}, seeded(1)
-				single, array := n <= l.Len(), make([]handEntry[struct{}], l.Len())
-				homes := l.Sample(min(n, l.Len()), random)
+				single, array := n <= l.Len(), make([]handCell, l.Len())
+				homes, capacity := l.Sample(min(n, l.Len()), random), 1
 				for len(homes) < n {
-					homes = append(homes, l.Random(random))
+					homes, capacity = append(homes, l.Random(random)), space.Unlimited
 				}
 				entities := make([]ecs.Entity, n)
 				for i, at := range homes {
 					entities[i] = ecs.Spawn2(w, at, label(i))
 				}
-				cells := built[space.Cells[label]](w, space.BuildCells[label](w, l, space.Unlimited))
+				cells := built[space.Cells[label]](w, space.BuildCells[label](w, l, capacity))
 				for _, i := range random.Perm(n)[:moved] {
-					cells.MoveToEmpty(entities[i], &homes[i], random)
+					for !cells.Move(entities[i], &homes[i], l.Random(random)) {
+					}
 				}
 				for i, at := range homes {
-					array[l.Key(at)] = handEntry[struct{}]{value: label(i), entity: entities[i]}
+					array[l.Key(at)] = handCell{value: label(i), entity: entities[i]}
 				}
 				g := newHandGrid(homes, l.Len(), func(c space.Cell) int { return c.Y*side + c.X })
 				homes = homes[:min(n, searches)]
@@ -240,7 +246,7 @@ func BenchmarkAround(b *testing.B) {
 	}
 }
 
-func aroundInArray(array []handEntry[struct{}], homes []space.Cell, radius, side int, wraps bool) float64 {
+func aroundInArray(array []handCell, homes []space.Cell, radius, side int, wraps bool) float64 {
 	alike := 0
 	for i, at := range homes {
 		runs, own := handRuns(at.X, radius, side, wraps), at.Y*side+at.X

@@ -1,8 +1,8 @@
 package space
 
 import (
-	"iter"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/weft-ecs/weft/ecs"
 )
@@ -11,17 +11,30 @@ import (
 // Its memory follows the number of cells and of entities. The zero value has no cells.
 //
 // It holds copies, so a split system can read its neighbors' T there while it writes its own. Take it anew in each run.
-// The methods that change it need ecs.MutResource, and must not be called inside a loop over a search that then goes on.
+// The methods that change it need ecs.MutResource. After any but Set, a loop over an earlier search must not go on.
 // What they do lasts until the next build, so change the components likewise.
 type Cells[T any] struct {
 	table[Cell, T]
 	lattice  Lattice
 	capacity int
 	count    int
+	layout   layout
 	// tallies has the number of each cell's occupants or, for an empty cell, minus its index in empty.
 	tallies []int32
 	empty   []uint32
 }
+
+// A layout says where the entries of Cells are.
+type layout uint8
+
+const (
+	// sorted is that of any table.
+	sorted layout = iota
+	// sortedUntilArrival is for single occupants of a good share of the cells. The first arrival makes it direct.
+	sortedUntilArrival
+	// direct has one entry for each cell, vacant or not. It is searched more slowly than sorted entries, but faster than chains.
+	direct
+)
 
 // Len returns the number of entities.
 func (c *Cells[T]) Len() int { return c.count }
@@ -33,76 +46,6 @@ func (c *Cells[T]) Count(at Cell) int {
 	}
 	return 0
 }
-
-// In yields the entities in a cell, in a repeatable order.
-func (c *Cells[T]) In(at Cell) iter.Seq[Neighbor[T, Cell]] {
-	return func(yield func(Neighbor[T, Cell]) bool) {
-		var w walk
-		for more := c.begin(&w, at, 0, false); more; more = w.unfinished(&c.directory) && c.next(&w) {
-			for _, s := range w.stretches[:w.known] {
-				for _, n := range c.entries[s.at:s.end] {
-					if !n.Entity.IsZero() && !yield(n) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-// Around yields the entities in the cells that [Lattice.Around] yields, in a repeatable order. That leaves out center itself.
-func (c *Cells[T]) Around(center Cell, radius int) iter.Seq[Neighbor[T, Cell]] {
-	// If it shared this loop with In, the compiler would not inline it into a query's callback.
-	return func(yield func(Neighbor[T, Cell]) bool) {
-		var w walk
-		for more := c.begin(&w, center, radius, true); more; more = w.unfinished(&c.directory) && c.next(&w) {
-			for _, s := range w.stretches[:w.known] {
-				entries := c.entries[s.at:s.end]
-				for i := range entries {
-					if !entries[i].Entity.IsZero() && !yield(entries[i]) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-// begin starts a walk, which must be zero, and reports whether it has found any stretches.
-func (c *Cells[T]) begin(w *walk, center Cell, radius int, hollow bool) bool {
-	l := &c.lattice
-	if !l.contains(center) {
-		if len(c.starts) == 0 {
-			return false
-		}
-		var inside bool
-		center, inside = l.wrap(center)
-		hollow = hollow && inside
-	}
-	if hollow {
-		w.skip = uint32(l.number(center)) + 1
-	}
-	l.around(&w.block, center, radius)
-	w.start(&c.directory)
-	return c.next(w)
-}
-
-// next finds more stretches, and reports whether there are any.
-func (c *Cells[T]) next(w *walk) bool {
-	w.next(&c.directory)
-	if entries := c.entries; len(entries) > cached {
-		// Reading the ends of all stretches now lets their cache misses overlap.
-		var sum uint64
-		for _, s := range w.stretches[:w.known] {
-			sum += entries[min(int(s.at), len(entries)-1)].Entity.Bits() + entries[max(s.end, 1)-1].Entity.Bits()
-		}
-		w.read = sum
-	}
-	return w.known > 0
-}
-
-// cached is about as many entries as a processor's own cache holds.
-const cached = 1 << 14
 
 // RandomEmpty returns a cell that has no entity, all being equally likely, or false if there is none.
 // It takes constant time, however few are left.
@@ -189,7 +132,15 @@ func (c *Cells[T]) mustFind(method string, e ecs.Entity, at Cell) (cell, index u
 func (c *Cells[T]) full(cell uint32) bool { return int(c.tallies[cell]) >= c.capacity }
 
 func (c *Cells[T]) enter(cell uint32, arrival Neighbor[T, Cell]) {
-	c.add(cell, arrival)
+	if c.layout == sortedUntilArrival {
+		c.makeDirect()
+	}
+	if c.layout == direct {
+		c.entries[cell] = arrival
+		c.changes++
+	} else {
+		c.add(cell, arrival)
+	}
 	c.count++
 	if tally := c.tallies[cell]; tally <= 0 {
 		last := c.empty[len(c.empty)-1]
@@ -204,5 +155,22 @@ func (c *Cells[T]) leave(cell, index uint32) {
 	c.count--
 	if c.tallies[cell]--; c.tallies[cell] == 0 {
 		c.tallies[cell], c.empty = -int32(len(c.empty)), append(c.empty, cell)
+	}
+}
+
+// makeDirect moves each entry to the index of its cell.
+func (c *Cells[T]) makeDirect() {
+	cells, n := len(c.tallies), len(c.entries)
+	c.entries, c.layout = slices.Grow(c.entries, cells-n)[:cells], direct
+	for i := n - 1; i >= 0; i-- {
+		if entry := &c.entries[i]; !entry.Entity.IsZero() {
+			c.entries[c.lattice.number(entry.Position)] = *entry
+		}
+	}
+	for _, cell := range c.empty {
+		c.entries[cell] = Neighbor[T, Cell]{}
+	}
+	for cell := range c.starts {
+		c.starts[cell] = uint32(cell)
 	}
 }

@@ -44,7 +44,7 @@ func BuildCells[T any](w *ecs.World, lattice Lattice, capacity int, filters ...e
 			c, rows := resource[Cells[T]](job), sorter.Gather(job)
 			sorter.Sort(job, cells, &c.starts, &c.entries)
 			c.forgetArrivals()
-			c.lattice, c.capacity, c.count = lattice, min(capacity, Unlimited), len(c.entries)
+			c.lattice, c.capacity, c.count, c.layout = lattice, min(capacity, Unlimited), len(c.entries), sorted
 			if wrapped.Swap(false) {
 				for i := range c.entries {
 					c.entries[i].Position = lattice.mustWrap(c.entries[i].Position)
@@ -52,6 +52,9 @@ func BuildCells[T any](w *ecs.World, lattice Lattice, capacity int, filters ...e
 			}
 			if fullest := tally(c.starts, &c.tallies, &c.empty); int(fullest) > capacity {
 				return c.overfull()
+			}
+			if capacity == 1 && c.count >= cells/4 {
+				c.layout = sortedUntilArrival
 			}
 			if c.count < rows {
 				return firstBeyond(job, members, lattice)

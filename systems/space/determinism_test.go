@@ -1,6 +1,10 @@
 package space_test
 
 import (
+	"bytes"
+	"errors"
+	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -79,6 +83,32 @@ func TestSpacesGiveOneResultAcrossWorkersRollbacksAndLoads(t *testing.T) {
 	}
 }
 
+func wantChecksum(t *testing.T, w *ecs.World, want uint64) {
+	t.Helper()
+	if got, err := w.Checksum(); got != want || err != nil {
+		t.Errorf("the checksum is %#x, %v, want %#x", got, err, want)
+	}
+}
+
+// The save is of 12 entities after two frames. Neither it nor the checksum may ever change.
+func TestResultsAndSavesAreThoseOfEveryPlatformAndRelease(t *testing.T) {
+	const afterFiveFrames = 0x6ebdeca84f867e45
+	w, frame := start(t, 12)
+	for range 5 {
+		frame()
+	}
+	wantChecksum(t, w, afterFiveFrames)
+
+	save, err := os.ReadFile("testdata/spaces1.weft")
+	check(err)
+	w, frame = start(t, 12, scheduler.AutoGrain())
+	check(w.Load(bytes.NewReader(save)))
+	for range 3 {
+		frame()
+	}
+	wantChecksum(t, w, afterFiveFrames)
+}
+
 func TestSteadyFramesAllocateNothing(t *testing.T) {
 	_, frame := start(t, 1000, scheduler.Workers(1))
 	for range 5 {
@@ -86,5 +116,30 @@ func TestSteadyFramesAllocateNothing(t *testing.T) {
 	}
 	if n := testing.AllocsPerRun(10, frame); n > 0 {
 		t.Errorf("a frame allocates %v times", n)
+	}
+}
+
+func TestTransientIndexesAreRebuiltAfterARollbackOrALoad(t *testing.T) {
+	setup := func(w *ecs.World, s *scheduler.Scheduler) error {
+		return errors.Join(ecs.Register[swarm](w, ecs.Transient()), ecs.Register[town](w, ecs.Transient()), everything(60)(w, s))
+	}
+	if err := schedtest.Check(schedtest.Config{Setup: setup, Frames: 5, Shuffles: 1, Rollbacks: true}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestCheckedModeFindsAChangeToACopy(t *testing.T) {
+	w := ecs.NewWorld()
+	s := scheduler.New(w, scheduler.Checked())
+	defer s.Close()
+	e := ecs.Spawn2(w, space.Cell{}, trail(0))
+	check(s.Add(space.BuildCells[trail](w, space.Lattice{Width: 2, Height: 2}, 1),
+		scheduler.System{Name: "sly", Uses: []ecs.Access{ecs.ReadResource[town]()}, Run: func(job *scheduler.Job) error {
+			cells, _ := ecs.GetResource[town](job)
+			cells.Remove(e, space.Cell{})
+			return nil
+		}}))
+	if err := s.Run(scheduler.Frame{}); err == nil || !strings.Contains(err.Error(), "WriteResource") {
+		t.Errorf("got %v", err)
 	}
 }

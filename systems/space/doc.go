@@ -12,5 +12,6 @@
 // Snapshots, saves and checksums include all three. No result depends on the number of workers or on the platform,
 // and frames in steady state allocate nothing.
 //
-// Each type has a file of its name. Points and Cells keep their entries in a table (table.go), which a walk searches (walk.go).
+// Each type has files of its name. A tiling (tiling.go) maps positions to cells.
+// Points and Cells keep their entries in a table (table.go), which a walk searches (walk.go).
 package space

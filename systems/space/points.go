@@ -15,7 +15,7 @@ import (
 // and those with a NaN or infinite coordinate are not in it. The zero value is empty.
 //
 // It holds copies, so a split system can read its neighbors' T there while it writes its own. Take it anew in each run.
-// The methods that change it need ecs.MutResource, and must not be called inside a loop over a search that then goes on.
+// The methods that change it need ecs.MutResource. After any but Set, a loop over an earlier search must not go on.
 // What they do lasts until the next build, so change the components likewise.
 type Points[T any, P Position] struct {
 	table[P, T]

@@ -85,20 +85,19 @@ func keepNearest[T any, P Position](best []Neighbor[T, P], n *Neighbor[T, P], t 
 }
 
 // squaredDistance takes two placed positions.
-func squaredDistance[P Position](t *tiling, a, b *P) float64 {
-	square := t.x.squaredGap(mem.XY(a)[0], mem.XY(b)[0]) + t.y.squaredGap(mem.XY(a)[1], mem.XY(b)[1])
-	if z := mem.Z(a); z != nil {
-		square += t.z.squaredGap(*z, *mem.Z(b))
+func squaredDistance[P Position](t *tiling, a, b *P) (square float64) {
+	periods := [...]float64{t.x.period, t.y.period, t.z.period}
+	for axis := range dimensions[P]() {
+		square += squared(shortest(*coordinate(a, axis)-*coordinate(b, axis), periods[axis]))
 	}
 	return square
 }
 
+// lap returns what shortest subtracts, if anything, from the difference to a center.
+func (r *ruler) lap(center float64) float64 { return math.Copysign(r.period, float64(r.period/2)-center) }
+
 // squaredGap is the square of what shortest returns, found without a branch.
-func (r *ruler) squaredGap(a, b float64) float64 {
-	d := math.Abs(a - b)
-	d = min(d, r.period-d)
-	return float64(d * d)
-}
+func squaredGap(d, lap float64) float64 { return min(squared(d), squared(d-lap)) }
 
 // A search goes through the cells that a ball touches, in batches. It lists their entries, and then keeps
 // the hits in a loop that does not branch on them. So few branches are mispredicted, and cache misses overlap.
@@ -145,7 +144,7 @@ func (p *Points[T, P]) next(s *search[P]) {
 	s.checkUnchanged(&p.directory)
 	if s.done == s.known {
 		s.done = 0
-		s.walk.next(&p.directory)
+		s.next(&p.directory)
 	}
 	listed, entries, limit, found := s.list(&s.done, &s.hits), p.entries, s.limit, uint32(0)
 	cx, cy, cz := mem.XY(&s.center)[0], mem.XY(&s.center)[1], 0.0
@@ -153,11 +152,12 @@ func (p *Points[T, P]) next(s *search[P]) {
 		cz = *z
 	}
 	if t := &p.tiling; s.crosses {
+		lapX, lapY, lapZ := t.x.lap(cx), t.y.lap(cy), t.z.lap(cz)
 		for _, i := range listed {
 			xy := mem.XY(&entries[i].Position)
-			square := t.x.squaredGap(xy[0], cx) + t.y.squaredGap(xy[1], cy)
+			square := squaredGap(xy[0]-cx, lapX) + squaredGap(xy[1]-cy, lapY)
 			if z := mem.Z(&entries[i].Position); z != nil {
-				square += t.z.squaredGap(*z, cz)
+				square += squaredGap(*z-cz, lapZ)
 			}
 			s.hits[found%batch] = i
 			found += oneIf(square <= limit)

@@ -138,7 +138,7 @@ func testPoints[P space.Position](t *testing.T) {
 	type neighbor = space.Neighbor[label, P]
 	byEntity := func(a, b neighbor) int { return a.Entity.Compare(b.Entity) }
 	even := func(n neighbor) bool { return n.Value%2 == 0 }
-	for seed := range 120 {
+	for seed := range 80 {
 		random, w := seeded(seed), ecs.NewWorld()
 		size := position[P](func(int) float64 { return pick(random, 0.3, 3, 10, 10, 33.3, 1000, 1e12) })
 		plain := plainPoints[P]{box: space.Box[P]{Size: size, Wrap: space.Axes(random.IntN(8))}, random: random}

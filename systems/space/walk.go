@@ -29,7 +29,7 @@ type walk struct {
 	link               uint32 // This leads to the rest of a cell's chain.
 
 	known     int // So many stretches are filled.
-	stretches [16]stretch
+	stretches [25]stretch
 	read      uint64 // This keeps the compiler from dropping reads that are made only to fill the cache.
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/weft-ecs/weft/commands"
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/systems/space"
 	"github.com/weft-ecs/weft/systems/vector"
 )
 
@@ -87,3 +88,12 @@ func placeholders(w *ecs.World) System {
 }
 
 func spawnShot(job *Job) ecs.Entity { return commands.Spawn1(job.Commands(), Position{}) }
+
+func spaces() System {
+	return System{Uses: Uses{ecs.ReadResource[space.Cells[Bag]](), ecs.WriteResource[space.Raster[int]]()}, Run: func(job *Job) error {
+		cells, _ := ecs.GetResource[space.Cells[Bag]](job)
+		cells.Remove(e, space.Cell{}) // want `slice or map of .*Cells`
+		ecs.MutResource[space.Raster[int]](job).Set(space.Cell{}, cells.Len())
+		return nil
+	}}
+}
