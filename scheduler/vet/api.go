@@ -64,13 +64,15 @@ type toolKind struct {
 }
 
 var toolKinds = map[string]toolKind{
-	"ecs.Query":            {noun: "query"},
-	"ecs.EventReader":      {noun: "reader"},
-	"ecs.EventWriter":      {noun: "writer", byType: true, sends: true},
-	"scheduler.MailReader": {noun: "reader", byType: true},
-	"scheduler.MailWriter": {noun: "writer", byType: true, sends: true},
-	"scheduler.Reducer":    {noun: "reducer", always: true, sends: true},
-	"scheduler.Inbox":      {noun: "inbox", always: true},
+	"ecs.Query":                {noun: "query"},
+	"ecs.EventReader":          {noun: "reader"},
+	"ecs.EventWriter":          {noun: "writer", byType: true, sends: true},
+	"scheduler.MailReader":     {noun: "reader", byType: true},
+	"scheduler.MailWriter":     {noun: "writer", byType: true, sends: true},
+	"scheduler.Reducer":        {noun: "reducer", always: true, sends: true},
+	"scheduler/cluster.Input":  {noun: "input", byType: true},
+	"scheduler/cluster.Output": {noun: "output", byType: true, sends: true},
+	"scheduler.Inbox":          {noun: "inbox", always: true},
 }
 
 var (
@@ -90,7 +92,8 @@ var (
 	betweenFrames = names(`ecs.World.(Save|Load|Snapshot|Restore)`,
 		`scheduler.Scheduler.(Add|AddStage|Remove|SetEnabled|SetCondition|SetProfiling|SetSeed|Run|RunStage|Graph|Timeline)`)
 	// onlyInRun functions are refused in conditions and in the pieces of a parallel loop.
-	onlyInRun = names(`scheduler.(Job.Commands|Job.AfterFrame|SetState|Reducer.Add|Inbox.Drain|MailWriter.Send)`, `ecs.EventWriter.Send`)
+	onlyInRun = names(`scheduler.(Job.Commands|Job.AfterFrame|SetState|Reducer.Add|Inbox.Drain|MailWriter.Send)`, `ecs.EventWriter.Send`,
+		`scheduler/cluster.(Input.Read|Output.Send)`)
 	// anyJob methods work on a job that waits for its pieces.
 	anyJob = names(`scheduler.Job.(Index|Count|FrameNumber|StepNumber|Alpha)`)
 	// callsBack functions call their function arguments before they return, and on the same goroutine.
@@ -103,7 +106,7 @@ var (
 	// ordered functions have another effect when they are called in another order.
 	ordered = names(`(ecs|commands).((Spawn|Add|Remove)(Bundle)?(Batch)?|Relate|SetParent|Instantiate(With)?|Clone|Unpack)`,
 		`(ecs.World|commands.List).(Spawn|Despawn|DespawnBatch)`, `(ecs.Type|commands.List).(Add|Remove|Relate)`,
-		`(ecs.EventWriter|scheduler.MailWriter).Send`)
+		`(ecs.EventWriter|scheduler.MailWriter|scheduler/cluster.Output).Send`)
 	// storing functions keep their last argument as it is, with any placeholder in it.
 	storing = names(`(ecs.EventWriter|scheduler.MailWriter).Send`, `ecs.SetResource`, `scheduler.Reducer.Add`)
 	// ofComponents functions have components as their type arguments.
@@ -168,5 +171,5 @@ func (x *index) callName(n ast.Node) string {
 // inWeft reports whether a name from nameOf belongs to one of the packages that take scopes.
 func inWeft(name string) bool {
 	pkg, _, _ := strings.Cut(name, ".")
-	return pkg == "ecs" || pkg == "commands" || pkg == "scheduler"
+	return pkg == "ecs" || pkg == "commands" || pkg == "scheduler" || pkg == "scheduler/cluster"
 }

@@ -135,7 +135,7 @@ func (c *checker) addTool(g *grant, t *tool) {
 			result.typ = c.typeArg(t.made, t.world.frame)
 		}
 		g.claims = append(g.claims, result)
-	case "scheduler.Inbox":
+	case "scheduler.Inbox", "scheduler/cluster.Input", "scheduler/cluster.Output":
 	default:
 		g.claims = append(g.claims, claim{typ: typeArgsOf(t.typ)[0], role: asMessage, write: toolKinds[name].sends})
 	}

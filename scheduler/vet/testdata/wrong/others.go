@@ -4,6 +4,7 @@ import (
 	"github.com/weft-ecs/weft/commands"
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/scheduler"
+	"github.com/weft-ecs/weft/scheduler/cluster"
 )
 
 func byEntity(w *ecs.World) System {
@@ -55,5 +56,19 @@ func bundles(w *ecs.World, prefab *ecs.Prefab, bodies map[int]Body) System {
 			commands.SpawnBundle(job.Commands(), body)
 		}
 		return ecs.RemoveBundle[Body](w, e) // want `use commands.RemoveBundle`
+	}}
+}
+
+func ports(w *cluster.World) System {
+	hits, scores := cluster.NewInput[Hit](w), cluster.NewInput[Score](w)
+	out, other := cluster.NewOutput[Hit](w), cluster.NewOutput[Score](w)
+	return System{Uses: Uses{hits, out}, Run: func(job *Job) error {
+		for from, hit := range hits.Read(job) {
+			out.Send(job, from, hit)
+			ecs.Get[Position](job, hit.Victim) // want `reads Position without declaring it`
+		}
+		scores.Read(job)       // want `uses the input scores without declaring it`
+		other.Send(job, "", 1) // want `uses the output other without declaring it`
+		return nil
 	}}
 }
