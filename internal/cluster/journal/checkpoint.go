@@ -13,6 +13,8 @@ import (
 
 const (
 	chunkSize = 256 << 10
+	// maxReserved is the most memory that is taken on the word of a pointer.
+	maxReserved = 64 << 20
 	// chunkPatience is how long one chunk is tried before the checkpoint is given up.
 	chunkPatience = 5 * time.Second
 )
@@ -49,7 +51,7 @@ func (j Journal) appendChunk(ctx context.Context, after uint64, data []byte) (ui
 
 // Download returns the checkpoint that a pointer other than zero finds.
 func (j Journal) Download(ctx context.Context, pointer wire.Pointer) ([]byte, error) {
-	var data []byte
+	data := make([]byte, 0, min(pointer.Length, maxReserved))
 	for from := pointer.First; uint64(len(data)) < pointer.Length; {
 		entries, err := j.chunks.read(ctx, from)
 		if err != nil {

@@ -56,6 +56,7 @@ type Room struct {
 	inputs   map[string]port // The key is a type's name.
 	outputs  *outputs        // This is nil until the first is made.
 	stepping bool
+	saveSize int // This is that of the last save. Frames pause for the next, which should not have to grow.
 }
 
 // contain calls the user's code, and turns its panic into an error.
@@ -77,7 +78,7 @@ func (kinds Kinds) Open(saved wire.SavedWorld, epoch uint64) (*Room, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Room{ID: saved.ID, Args: saved.Args, Epoch: epoch, Kind: kind, ECS: ecs.NewWorld(), inputs: map[string]port{}}
+	r := &Room{ID: saved.ID, Args: saved.Args, Epoch: epoch, Kind: kind, ECS: ecs.NewWorld(), inputs: map[string]port{}, saveSize: len(saved.Save)}
 	r.core = core.ScopeOf(r.ECS).World()
 	if err = contain(r.setUp); err != nil && r.Scheduler != nil {
 		r.Scheduler.Close()
@@ -224,9 +225,10 @@ func (r *Room) Checksum() (sum uint64, err error) {
 
 // Save returns what Open needs to make the world again.
 func (r *Room) Save() (wire.SavedWorld, error) {
-	var save bytes.Buffer
-	if err := r.guard(func() error { return r.ECS.Save(&save) }); err != nil {
+	save := bytes.NewBuffer(make([]byte, 0, r.saveSize+r.saveSize/8))
+	if err := r.guard(func() error { return r.ECS.Save(save) }); err != nil {
 		return wire.SavedWorld{}, fmt.Errorf("world %q: %w", r.ID, err)
 	}
+	r.saveSize = save.Len()
 	return wire.SavedWorld{ID: r.ID, Kind: r.Kind.Name, Args: r.Args, Inputs: slices.Sorted(maps.Keys(r.inputs)), Save: save.Bytes()}, nil
 }

@@ -10,12 +10,13 @@ import (
 // Save returns a checkpoint of the state.
 func (s *State) Save() ([]byte, error) {
 	c := wire.Checkpoint{Frame: s.Frame, Position: s.Position, Floor: s.floor, Regions: slices.Sorted(maps.Keys(s.regions))}
+	size := s.size + 4096
 	for _, r := range s.rooms {
 		saved, err := r.Save()
 		if err != nil {
 			return nil, err
 		}
-		c.Worlds = append(c.Worlds, saved)
+		c.Worlds, size = append(c.Worlds, saved), size+len(saved.Save)+len(saved.Args)
 	}
 	for _, sender := range s.Senders() {
 		c.Senders = append(c.Senders, *sender)
@@ -26,7 +27,7 @@ func (s *State) Save() ([]byte, error) {
 	for _, from := range slices.Sorted(maps.Keys(s.borders)) {
 		c.Borders = append(c.Borders, wire.SavedBorders{From: from, Borders: s.borders[from]})
 	}
-	return wire.CheckpointFormat.Encode(c), nil
+	return wire.CheckpointFormat.Append(make([]byte, 0, size+size/8), c), nil
 }
 
 // Load gives a new state that of a checkpoint, which another build may have made. After an error, close the state.

@@ -34,8 +34,11 @@ type Format[T any] struct {
 }
 
 // Encode returns the header and v.
-func (f Format[T]) Encode(v T) []byte {
-	data, err := f.values().Append([]byte{magic, f.tag, Version}, v)
+func (f Format[T]) Encode(v T) []byte { return f.Append(nil, v) }
+
+// Append is Encode into a buffer.
+func (f Format[T]) Append(dst []byte, v T) []byte {
+	data, err := f.values().Append(append(dst, magic, f.tag, Version), v)
 	if err != nil {
 		panic(err) // This package's types have no marshalers and no cycles.
 	}
