@@ -61,6 +61,32 @@ func TestFramesStopWhileNothingCanBeCommitted(t *testing.T) {
 	}
 }
 
+func TestFramesStopWhileTooManyMessagesWait(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes some hundred MiB")
+	}
+	simulate(t, 5, func(r *rig) {
+		r.kinds, r.config.Shards, r.config.Checkpoint = []cluster.Kind{relayKind()}, 8, 1000*time.Hour
+		sending := r.start()
+		client := r.dial()
+		r.create(client, "relay", 2)
+		r.config.Build = "2"
+		receiving := r.start()
+		r.must(client.Move(r.ctx, "relay1", receiving.address))
+		receiving.kill()
+		r.wait(cluster.Post(client, "relay0", Relay{To: "relay1", Size: 64<<20 + 1}))
+		r.logged("cut it into values")
+		var last uint64
+		for range 3 {
+			last = r.wait(cluster.Post(client, "relay0", Relay{To: "relay1", Size: 43 << 20}))
+		}
+		time.Sleep(time.Second)
+		if frame := r.wait(cluster.Post(client, "relay0", Note{})); frame != last+1 || sending.monitor.Metrics().Losses > 0 {
+			r.Errorf("the world has gone on from frame %d to %d", last, frame)
+		}
+	})
+}
+
 func TestADrainDoesNotWaitForEver(t *testing.T) {
 	simulate(t, 3, func(r *rig) {
 		r.config.Shards = 1

@@ -3,6 +3,7 @@ package cluster_test
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"sync"
 	"testing"
 	"time"
@@ -192,6 +193,21 @@ func TestInputsWaitForEachSystemAcrossFailovers(t *testing.T) {
 				r.Errorf("the systems have read %s, want %s", got, want)
 			}
 		})
+	})
+}
+
+func TestTheDefaults(t *testing.T) {
+	if runtime.GOOS == "js" {
+		t.Skip("there is no executable")
+	}
+	simulate(t, 8, func(r *rig) {
+		r.config = cluster.Config{Logger: r.config.Logger}
+		r.start()
+		client := r.dial()
+		r.create(client, "bank", 1)
+		if s := r.status(client); s.Name != "weft" || s.Interval != time.Second/60 || len(s.Shards) != 16 || len(s.Hosts[0].Build) != 16 || s.Hosts[0].Worlds != 1 {
+			r.Errorf("the status is %+v", s)
+		}
 	})
 }
 

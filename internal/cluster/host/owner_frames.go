@@ -90,8 +90,9 @@ func (o *owner) tick() {
 		}
 	}
 	waited := o.stalled
-	o.stalled = due && !(committing && o.state.Ready() && o.state.OutboxSize() < maxOutbox)
-	if due && !o.stalled {
+	able := committing && o.state.Ready() && o.state.OutboxSize() < maxOutbox
+	o.stalled = due && !able
+	if due && able {
 		o.state.Step()
 		end := time.Now()
 		o.noteFrame(end.Sub(start), !waited && end.Sub(o.due) > interval)
