@@ -6,8 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"runtime/debug"
-	"slices"
 	"testing"
 	"time"
 
@@ -83,28 +81,26 @@ func since(begin time.Time) time.Duration { return time.Since(begin).Round(100 *
 
 func TestFaults(t *testing.T) {
 	t.Parallel()
-	endure := func(t *testing.T, seed uint64, faults ...fault) {
-		t.Parallel()
-		tr := newTrial(t, seed, "--keep-journals")
-		for _, f := range faults {
-			tr.inflict(f)
-			tr.audit(tr.auditRunning)
-		}
+	sets := [][]fault{
+		{{freezeHost, inHandover}, {killHost, inCheckpoint}, {cutHost, inTakeover}},
+		{{killLeader, inCheckpoint}, {restartAll, inHandover}},
 	}
-	t.Run("servers", func(t *testing.T) {
-		if testing.Short() || underRace() {
-			t.Skip("elections take long, and most of all under the race detector")
-		}
-		endure(t, 1, fault{killLeader, inCheckpoint}, fault{restartAll, inHandover})
-	})
-	t.Run("hosts", func(t *testing.T) {
-		endure(t, 2, fault{killHost, inCheckpoint}, fault{freezeHost, inHandover}, fault{cutHost, inTakeover})
-	})
-}
-
-func underRace() bool {
-	info, _ := debug.ReadBuildInfo()
-	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	if brief() {
+		sets = [][]fault{sets[0][:1]}
+	}
+	for i, faults := range sets {
+		t.Run(fmt.Sprint("seed=", i+1), func(t *testing.T) {
+			t.Parallel()
+			tr := newTrial(t, uint64(i+1), "--keep-journals")
+			for j, f := range faults {
+				if j > 0 {
+					tr.audit(tr.auditRunning)
+				}
+				tr.inflict(f)
+			}
+			tr.audit(tr.auditStopped)
+		})
+	}
 }
 
 // Rounds with an odd seed keep their journals, so that the audit replays them from frame 0.

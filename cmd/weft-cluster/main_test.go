@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"os"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -27,6 +29,12 @@ func withPatience(t testing.TB) context.Context {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
 	return ctx
+}
+
+// brief reports whether tests should start few servers. The race detector makes those many times slower.
+func brief() bool {
+	info, _ := debug.ReadBuildInfo()
+	return testing.Short() || slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 func must(t testing.TB, err error) {
@@ -105,6 +113,9 @@ func TestTheHelpShowsNoPassword(t *testing.T) {
 }
 
 func TestTheDemoLosesNothingAndLeavesNothing(t *testing.T) {
+	if brief() {
+		t.Skip("the demo starts six processes")
+	}
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	wantParts(t, succeed(t, "demo --rooms 20 --for 1s"), "Killing host-", "640 entities are each in one room", "Nothing was lost.")

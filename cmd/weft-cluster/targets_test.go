@@ -41,8 +41,11 @@ func (r *rig) settle() *cluster.Status {
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
-// cpuSeconds returns the time that processes have used, which only Linux tells.
-func cpuSeconds(b *testing.B, processes []*localcluster.Process) (seconds float64) {
+// A usage is the CPU time that processes have used, and the memory that they hold.
+type usage struct{ seconds, bytes float64 }
+
+// usageOf skips the benchmark unless it runs on Linux.
+func usageOf(b *testing.B, processes []*localcluster.Process) (u usage) {
 	for _, p := range processes {
 		proc, err := procfs.NewProc(p.ID())
 		if err != nil {
@@ -50,9 +53,10 @@ func cpuSeconds(b *testing.B, processes []*localcluster.Process) (seconds float6
 		}
 		stat, err := proc.Stat()
 		must(b, err)
-		seconds += stat.CPUTime()
+		u.seconds += stat.CPUTime()
+		u.bytes += float64(stat.ResidentMemory())
 	}
-	return seconds
+	return u
 }
 
 func BenchmarkRooms(b *testing.B) {
@@ -61,7 +65,7 @@ func BenchmarkRooms(b *testing.B) {
 			r := newRooms(b, load.rooms, load.hertz)
 			r.settle()
 			_, before := r.journals()
-			servers, hosts := cpuSeconds(b, r.Servers), cpuSeconds(b, r.Hosts)
+			servers, hosts := usageOf(b, r.Servers), usageOf(b, r.Hosts)
 			waits := r.play(load.rate, func() {
 				for b.Loop() {
 					pause(r.ctx, window)
@@ -70,8 +74,9 @@ func BenchmarkRooms(b *testing.B) {
 			seconds := b.Elapsed().Seconds()
 			_, after := r.journals()
 			b.ReportMetric(float64(after-before)/seconds, "records/s")
-			b.ReportMetric((cpuSeconds(b, r.Servers)-servers)/seconds, "server-cores")
-			b.ReportMetric((cpuSeconds(b, r.Hosts)-hosts)/seconds, "host-cores")
+			b.ReportMetric((usageOf(b, r.Servers).seconds-servers.seconds)/seconds, "server-cores")
+			b.ReportMetric((usageOf(b, r.Hosts).seconds-hosts.seconds)/seconds, "host-cores")
+			b.ReportMetric(usageOf(b, r.Hosts).bytes/(1<<20), "host-MiB")
 			b.ReportMetric(milliseconds(waits.Quantile(0.5)), "median-ms")
 			b.ReportMetric(milliseconds(waits.Quantile(0.99)), "p99-ms")
 			r.auditStopped()
