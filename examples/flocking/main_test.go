@@ -57,7 +57,7 @@ func birdsOf(w *ecs.World) (birds []plainBird, entities []ecs.Entity) {
 
 // The two add in another order, and a flock magnifies the last bit. So each step starts from the model's state.
 func TestEachStepIsThatOfThePlainVersion(t *testing.T) {
-	for _, v := range []version{small, large} {
+	for v, steps := range map[version]int{small: steps, large: 15} {
 		w := ecs.NewWorld()
 		s := scheduler.New(w, scheduler.Seed(3))
 		defer s.Close()

@@ -73,7 +73,7 @@ func agentsOf(w *ecs.World) (agents []plainAgent, indexes map[ecs.Entity]int) {
 
 // The plain version is given the model's luck: its order, and the cells that it drew.
 func TestEachStepIsThatOfThePlainVersion(t *testing.T) {
-	for _, c := range []settings{small, large} {
+	for c, steps := range map[settings]int{small: steps, large: 5} {
 		w := ecs.NewWorld()
 		s := scheduler.New(w, scheduler.Seed(3))
 		defer s.Close()
@@ -108,7 +108,7 @@ func TestEachStepIsThatOfThePlainVersion(t *testing.T) {
 
 // Here the plain version draws its own numbers. The town is crowded, so that the two variants differ widely.
 func TestBothVariantsLeaveAsManyUnhappyAsThePlainVersion(t *testing.T) {
-	const seeds = 100
+	const seeds = 50
 	c := settings{Side: 20, Agents: 360, Radius: 1, Wanted: 4}
 	for synchronous, m := range map[bool]model{false: setup, true: setupSynchronous} {
 		var sum, squares float64

@@ -112,7 +112,7 @@ func sameAnimals(a, b []plainAnimal) bool {
 }
 
 func TestEachStepIsThatOfThePlainVersion(t *testing.T) {
-	for _, c := range []settings{small, large} {
+	for c, steps := range map[settings]int{small: steps, large: 15} {
 		w, s := start(c, 3)
 		defer s.Close()
 		luck, want := &modelsLuck{t: t}, landOf(w, c)

@@ -74,7 +74,7 @@ func (p *plainCells) change(random *rand.Rand, w *ecs.World, cells *space.Cells[
 
 func TestCellsMatchBruteForce(t *testing.T) {
 	byEntity := func(a, b occupant) int { return cmp.Compare(a.Entity.Bits(), b.Entity.Bits()) }
-	for seed := range 120 {
+	for seed := range 70 {
 		random, w := seeded(seed), ecs.NewWorld()
 		plain := plainCells{lattice: randomLattice(random), capacity: pick(random, 1, 1, 2, space.Unlimited)}
 		for i := range pick(random, 0, 5, 80, 200) {

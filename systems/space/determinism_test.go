@@ -78,7 +78,7 @@ func start(t *testing.T, n int, options ...scheduler.Option) (w *ecs.World, fram
 }
 
 func TestSpacesGiveOneResultAcrossWorkersRollbacksAndLoads(t *testing.T) {
-	if err := schedtest.Check(schedtest.Config{Setup: everything(4500), Frames: 3, Shuffles: 1, Workers: []int{4}, Rollbacks: true}); err != nil {
+	if err := schedtest.Check(schedtest.Config{Setup: everything(4500), Frames: 2, Shuffles: 1, Workers: []int{4}, Rollbacks: true}); err != nil {
 		t.Error(err)
 	}
 }

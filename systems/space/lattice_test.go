@@ -25,13 +25,14 @@ func nearLattice(random *rand.Rand, l space.Lattice) space.Cell {
 	return space.Cell{X: random.IntN(30) - 10, Y: random.IntN(20) - 5, Z: pick(random, 0, 0, 0, -1, 2, 7)}
 }
 
-// gaps returns how far two cells are apart along each axis, by trying every way around.
+// gaps returns how far two cells are apart along each axis, by the shorter way around.
 func gaps(l space.Lattice, a, b space.Cell) []int {
 	differences, sizes := []int{b.X - a.X, b.Y - a.Y, b.Z - a.Z}, []int{l.Width, l.Height, max(l.Depth, 1)}
 	for axis, d := range differences {
 		differences[axis] = max(d, -d)
-		for turns := -30; turns <= 30 && l.Wrap>>axis&1 != 0; turns++ {
-			differences[axis] = min(differences[axis], max(d+turns*sizes[axis], -d-turns*sizes[axis]))
+		if l.Wrap>>axis&1 != 0 {
+			oneWay := differences[axis] % sizes[axis]
+			differences[axis] = min(oneWay, sizes[axis]-oneWay)
 		}
 	}
 	return differences

@@ -94,7 +94,9 @@ func squaredDistance[P Position](t *tiling, a, b *P) (square float64) {
 }
 
 // lap returns what shortest subtracts, if anything, from the difference to a center.
-func (r *ruler) lap(center float64) float64 { return math.Copysign(r.period, float64(r.period/2)-center) }
+func (r *ruler) lap(center float64) float64 {
+	return math.Copysign(r.period, float64(r.period/2)-center)
+}
 
 // squaredGap is the square of what shortest returns, found without a branch.
 func squaredGap(d, lap float64) float64 { return min(squared(d), squared(d-lap)) }

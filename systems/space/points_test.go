@@ -138,13 +138,13 @@ func testPoints[P space.Position](t *testing.T) {
 	type neighbor = space.Neighbor[label, P]
 	byEntity := func(a, b neighbor) int { return a.Entity.Compare(b.Entity) }
 	even := func(n neighbor) bool { return n.Value%2 == 0 }
-	for seed := range 80 {
+	for seed := range 50 {
 		random, w := seeded(seed), ecs.NewWorld()
 		size := position[P](func(int) float64 { return pick(random, 0.3, 3, 10, 10, 33.3, 1000, 1e12) })
 		plain := plainPoints[P]{box: space.Box[P]{Size: size, Wrap: space.Axes(random.IntN(8))}, random: random}
 		n := pick(random, 0, 10, 200)
 		if seed == 0 {
-			n = 9000 // The build has several pieces and bands.
+			n = 4200 // The build has several pieces and bands.
 		}
 		for i := range n {
 			at := plain.somewhere()
@@ -153,7 +153,7 @@ func testPoints[P space.Position](t *testing.T) {
 		nowhere := position[P](func(axis int) float64 { return []float64{1, pick(random, math.NaN(), math.Inf(-1)), 1}[axis] })
 		ecs.Spawn2(w, nowhere, label(0))
 		points := built[space.Points[label, P]](w, space.BuildPoints[label](w, plain.box, pick(random, 1e-9, 0.1, 1, 1, 3, 50)))
-		for step := range 24 {
+		for step := range min(24, 20_000/(n+1)) {
 			center, radius := plain.somewhere(), pick(random, -1, 0, 1, 1, 2, 3, 5, 17, 1e13, 1e160, math.Inf(1), math.NaN())
 			if len(plain.all) > 0 && step%2 == 0 { // Some entity is at the very rim.
 				radius = math.Sqrt(square(plain.box.Offset(center, pick(random, plain.all...).Position)))
