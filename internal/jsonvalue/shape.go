@@ -73,7 +73,7 @@ func (all *shapes) of(p *value.Plan) *shape {
 
 func formsOf(p *value.Plan) (written, read form) {
 	t := p.Type()
-	readsJSON, readsText := hasOwn[jsonUnmarshaler](t), hasOwn[encoding.TextUnmarshaler](t)
+	readsJSON, readsText := value.HasOwn[jsonUnmarshaler](t), value.HasOwn[encoding.TextUnmarshaler](t)
 	switch {
 	case p.IsTransient():
 		return asTransient, asTransient
@@ -87,9 +87,9 @@ func formsOf(p *value.Plan) (written, read form) {
 		return asShared, asShared
 	case p.HasEntities():
 		return byKind, byKind // Its methods would write ids that mean nothing in another world.
-	case readsJSON && hasOwn[jsonMarshaler](t):
+	case readsJSON && value.HasOwn[jsonMarshaler](t):
 		return asOwnJSON, asOwnJSON
-	case readsText && hasOwn[encoding.TextMarshaler](t):
+	case readsText && value.HasOwn[encoding.TextMarshaler](t):
 		return asOwnText, asOwnText
 	case p.MarshalsItself():
 		return asOwnBinary, asOwnBinary
@@ -101,24 +101,6 @@ func formsOf(p *value.Plan) (written, read form) {
 		return byKind, asOwnText
 	}
 	return byKind, byKind
-}
-
-// hasOwn reports whether t has a method that covers all of it. One that may come from an embedded field would drop the other fields.
-func hasOwn[Method any](t reflect.Type) bool {
-	has := func(t reflect.Type) bool {
-		return t.Implements(reflect.TypeFor[Method]()) || reflect.PointerTo(t).Implements(reflect.TypeFor[Method]())
-	}
-	switch t.Kind() {
-	case reflect.Pointer, reflect.Interface:
-		return false
-	case reflect.Struct:
-		for f := range t.Fields() {
-			if f.Anonymous && has(f.Type) {
-				return false
-			}
-		}
-	}
-	return has(t)
 }
 
 func (all *shapes) findFields(s *shape) {

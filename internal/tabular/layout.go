@@ -170,24 +170,7 @@ func isShared(t reflect.Type) bool {
 	return inner != nil && inner.PkgPath() == reflect.TypeFor[value.Plan]().PkgPath() && value.Of(t).Held() != nil
 }
 
-// marshalsText reports whether t has a MarshalText that covers all of it. One from an embedded field would drop the other fields.
-func marshalsText(t reflect.Type) bool {
-	has := func(t reflect.Type) bool {
-		marshaler := reflect.TypeFor[encoding.TextMarshaler]()
-		return t.Implements(marshaler) || reflect.PointerTo(t).Implements(marshaler)
-	}
-	switch t.Kind() {
-	case reflect.Pointer, reflect.Interface:
-		return false
-	case reflect.Struct:
-		for f := range t.Fields() {
-			if f.Anonymous && has(f.Type) {
-				return false
-			}
-		}
-	}
-	return has(t)
-}
+func marshalsText(t reflect.Type) bool { return value.HasOwn[encoding.TextMarshaler](t) }
 
 // A location is where a part lies: behind some Shared values, and then at an offset.
 type location struct {

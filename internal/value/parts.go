@@ -59,3 +59,17 @@ func (p *Plan) CopyHeld(at unsafe.Pointer) reflect.Value {
 func (p *Plan) Hold(at unsafe.Pointer, held reflect.Value) {
 	p.unwrapped().interner.intern(at, held.Addr().UnsafePointer())
 }
+
+// HasOwn reports whether t, or a pointer to it, has the methods of an interface, and they cover all of t.
+// Methods that may come from an embedded field would drop the other fields.
+func HasOwn[Methods any](t reflect.Type) bool {
+	methods := reflect.TypeFor[Methods]()
+	if t.Kind() == reflect.Struct {
+		for f := range t.Fields() {
+			if f.Anonymous && (f.Type.Implements(methods) || reflect.PointerTo(f.Type).Implements(methods)) {
+				return false
+			}
+		}
+	}
+	return reflect.PointerTo(t).Implements(methods)
+}

@@ -103,9 +103,8 @@ var (
 	plans     sync.Map
 	compiling sync.Mutex
 
-	entityType    = reflect.TypeFor[entity.ID]()
-	timeType      = reflect.TypeFor[time.Time]()
-	marshalerType = reflect.TypeFor[marshaler]()
+	entityType = reflect.TypeFor[entity.ID]()
+	timeType   = reflect.TypeFor[time.Time]()
 )
 
 // Of returns the plan of t. Goroutines may call it at once.
@@ -119,7 +118,7 @@ func Of(t reflect.Type) *Plan {
 	fresh := map[reflect.Type]*Plan{}
 	root := link(t, fresh)
 	for _, p := range fresh {
-		p.marshals = ownsMarshalling(p.typ) && p.opaquePart(map[*Plan]bool{}, false) != nil
+		p.marshals = HasOwn[marshaler](p.typ) && p.opaquePart(map[*Plan]bool{}, false) != nil
 	}
 	for _, p := range fresh {
 		p.classify()
@@ -206,22 +205,6 @@ func link(t reflect.Type, fresh map[reflect.Type]*Plan) *Plan {
 
 func isNumber(k reflect.Kind) bool { return k >= reflect.Int && k <= reflect.Complex128 }
 
-// ownsMarshalling reports whether t has binary marshalling that covers all of
-// it. Methods that may come from an embedded field would drop the other fields.
-func ownsMarshalling(t reflect.Type) bool {
-	if !reflect.PointerTo(t).Implements(marshalerType) {
-		return false
-	}
-	if t.Kind() == reflect.Struct {
-		for f := range t.Fields() {
-			if f.Anonymous && (f.Type.Implements(marshalerType) || reflect.PointerTo(f.Type).Implements(marshalerType)) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 // unwrapped returns the plan of the only field of a struct that wraps an entity
 // id or an Interned, and otherwise p. The wrapper's field has no public name,
 // so it must appear in no path and no save.
@@ -269,7 +252,7 @@ func (p *Plan) opaquePart(seen map[*Plan]bool, ruled bool) *field {
 	}
 	seen[p] = true
 	for _, part := range p.parts() {
-		if seen[part.plan] || ownsMarshalling(part.plan.typ) {
+		if seen[part.plan] || HasOwn[marshaler](part.plan.typ) {
 			continue
 		}
 		if found := part.plan.opaquePart(seen, ruled); found != nil {
