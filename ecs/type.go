@@ -15,10 +15,13 @@ import (
 // Type is one of a world's types, for code that learns of it at run time: a scripting layer, a level loader, an editor.
 // Get one from [World.Type], [World.Types] or [Define]. It works with == and as a map key.
 //
-// Its methods do what the functions of the same names do, and need the same declarations. A value that is passed in
-// or copied out is of the type's [Type.GoType]; any other is an error, and changes nothing. A scope must be on the type's world.
-// Its terms, filters and commands also serve any other world that has a type of the same name and Go type.
-type Type struct{ typeHandle }
+// Its methods do what the functions of the same names do, on the type's world, and need the same declarations.
+// A value that is passed in or copied out is of the type's [Type.GoType]; any other is an error, and changes nothing.
+// A scope must be on the type's world. Its terms, filters and commands also serve any other world that has a type of the same name and Go type.
+type Type struct {
+	typeHandle
+	world *World
+}
 
 type typeHandle = structure.Handle
 
@@ -44,7 +47,7 @@ func (w *World) typeFrom(t *structure.Type) Type {
 	if t == nil {
 		return Type{}
 	}
-	return Type{structure.NewHandle(&w.core.World, t)}
+	return Type{structure.NewHandle(&w.core.World, t), w}
 }
 
 // Type returns the type with a name, or false if the world knows none. The name is the full one, as in
@@ -164,49 +167,51 @@ func (t Type) ChangesSince(scope Scope, v Version, fn func(Entity, Change)) erro
 }
 
 // Migrate is [Migrate] to this type. Convert gets each value as one of the Go type old.
-func (t Type) Migrate(w *World, name string, old reflect.Type, convert func(any) (any, error)) {
-	w.persist.MigrateNamed(&w.core, t.entry(), name, old, convert)
+func (t Type) Migrate(name string, old reflect.Type, convert func(any) (any, error)) {
+	entry := t.entry()
+	t.world.persist.MigrateNamed(&t.world.core, entry, name, old, convert)
 }
 
 // NewRemovalReader is [NewRemovalReader].
-func (t Type) NewRemovalReader(w *World) *EventReader[Entity] {
-	reader := core.NewReader(&w.core, structure.RefTo(t.entry()), true)
+func (t Type) NewRemovalReader() *EventReader[Entity] {
+	entry := t.entry()
+	reader := core.NewReader(&t.world.core, structure.RefTo(entry), true)
 	return &EventReader[Entity]{reader.Declaration(), reader}
 }
 
 // OnAdd is [OnAdd]. Like the other hooks of a type, fn gets a pointer to the value.
-func (t Type) OnAdd(w *World, fn func(Entity, any)) (cancel func()) { return t.hook(w, true, fn) }
+func (t Type) OnAdd(fn func(Entity, any)) (cancel func()) { return t.hook(true, fn) }
 
 // OnRemove is [OnRemove].
-func (t Type) OnRemove(w *World, fn func(Entity, any)) (cancel func()) { return t.hook(w, false, fn) }
+func (t Type) OnRemove(fn func(Entity, any)) (cancel func()) { return t.hook(false, fn) }
 
 // OnRelate is [OnRelate].
-func (t Type) OnRelate(w *World, fn func(source, target Entity, v any)) (cancel func()) {
-	return t.linkHook(w, true, fn)
+func (t Type) OnRelate(fn func(source, target Entity, v any)) (cancel func()) {
+	return t.linkHook(true, fn)
 }
 
 // OnUnrelate is [OnUnrelate].
-func (t Type) OnUnrelate(w *World, fn func(source, target Entity, v any)) (cancel func()) {
-	return t.linkHook(w, false, fn)
+func (t Type) OnUnrelate(fn func(source, target Entity, v any)) (cancel func()) {
+	return t.linkHook(false, fn)
 }
 
-func (t Type) hook(w *World, onAdd bool, fn func(Entity, any)) func() {
+func (t Type) hook(onAdd bool, fn func(Entity, any)) func() {
 	if fn == nil {
 		panic(nilHookMistake())
 	}
 	entry := t.entry()
-	return w.core.AddHook(structure.RefTo(entry), false, onAdd, func(id, _ core.ID, value mem.Cell) {
+	return t.world.core.AddHook(structure.RefTo(entry), false, onAdd, func(id, _ core.ID, value mem.Cell) {
 		fn(Entity{id}, entry.Kind.Pointer(value))
 	})
 }
 
-func (t Type) linkHook(w *World, onAdd bool, fn func(source, target Entity, v any)) func() {
+func (t Type) linkHook(onAdd bool, fn func(source, target Entity, v any)) func() {
 	if fn == nil {
 		panic(nilHookMistake())
 	}
-	entry := w.core.Own(t.entry())
+	entry := t.entry()
 	entry.CheckRelation()
-	return w.core.AddHook(structure.RefTo(entry), true, onAdd, func(source, target core.ID, value mem.Cell) {
+	return t.world.core.AddHook(structure.RefTo(entry), true, onAdd, func(source, target core.ID, value mem.Cell) {
 		fn(Entity{source}, Entity{target}, entry.Kind.Pointer(value))
 	})
 }

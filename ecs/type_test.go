@@ -231,7 +231,7 @@ func TestADefinedTypeIsMigratedInSavesAndParcels(t *testing.T) {
 		w := ecs.NewWorld()
 		must(t, ecs.Register[stats](w))
 		mana := define(t, w, name, goType)
-		mana.Migrate(w, "mana", reflect.TypeFor[int32](), convert)
+		mana.Migrate("mana", reflect.TypeFor[int32](), convert)
 		return w, mana
 	}
 	for name, want := range map[string]any{"mana": 50.0, "renamed": int32(50)} {
@@ -253,7 +253,7 @@ func TestADefinedTypeIsMigratedInSavesAndParcels(t *testing.T) {
 	type wider struct{ Luck float64 }
 	w = ecs.NewWorld()
 	must(t, ecs.Register[wider](w, ecs.Name(old.Types()[0].Name())))
-	define(t, w, "mana", reflect.TypeFor[float64]()).Migrate(w, "", reflect.TypeFor[int32](), func(any) (any, error) { return 1.0, nil })
+	define(t, w, "mana", reflect.TypeFor[float64]()).Migrate("", reflect.TypeFor[int32](), func(any) (any, error) { return 1.0, nil })
 	if err := w.Load(&file); !errors.Is(err, ecs.ErrMismatch) || !strings.Contains(err.Error(), "Luck") {
 		t.Errorf("a field that has changed its type gives %v", err)
 	}
@@ -266,7 +266,7 @@ func TestALocalDefinedTypeLeavesNoTraceAndItsHooksChangeNothingShared(t *testing
 	e := w.Spawn()
 	must(t, mana.Add(e, 1))
 	before := checksumOf(t, w)
-	cancel := picked.OnAdd(w, func(e ecs.Entity, v any) { must(t, glow.Add(e, *v.(*int)+1)) })
+	cancel := picked.OnAdd(func(e ecs.Entity, v any) { must(t, glow.Add(e, *v.(*int)+1)) })
 	must(t, picked.Add(e, 1))
 	cancel()
 	expect(t, "what the hook added", got(w, glow, e), any(2))
@@ -274,7 +274,7 @@ func TestALocalDefinedTypeLeavesNoTraceAndItsHooksChangeNothingShared(t *testing
 		func() { _ = mana.Add(e, 2) }, func() { _ = mana.Remove(e) }, func() { mana.Mut(w, e) }, func() { _ = mana.SetResource(w, 2) },
 	} {
 		must(t, picked.Remove(e))
-		cancel = picked.OnAdd(w, func(ecs.Entity, any) { deed() })
+		cancel = picked.OnAdd(func(ecs.Entity, any) { deed() })
 		expectMessage(t, panicOf(func() { _ = picked.Add(e, 1) }), "mana", "only Local types")
 		cancel()
 	}

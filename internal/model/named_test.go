@@ -29,7 +29,7 @@ func defined(index int, t traits, like *kind, options ...ecs.ComponentOption) *k
 	}
 	foreign := k.in(elsewhere)
 	k.with, k.without, k.added, k.changed, k.disabled = foreign.With, foreign.Without, foreign.Added, foreign.Changed, foreign.WithDisabled
-	k.removals = foreign.NewRemovalReader
+	k.removals = func(w *ecs.World) *ecs.EventReader[ecs.Entity] { return k.in(w).NewRemovalReader() }
 	k.record = func(list *commands.List, c command) { k.recordNamed(list, foreign, c) }
 	k.recordBatch = func(list *commands.List, c command, es []ecs.Entity) {
 		for _, c.e = range es {
@@ -42,9 +42,9 @@ func defined(index int, t traits, like *kind, options ...ecs.ComponentOption) *k
 		}
 		call := func(e ecs.Entity, p any) { fn(e, none, k.load(p)) }
 		if onAdd {
-			return foreign.OnAdd(w, call)
+			return k.in(w).OnAdd(call)
 		}
-		return foreign.OnRemove(w, call)
+		return k.in(w).OnRemove(call)
 	}
 	k.do, k.batch = k.doNamed, k.batchNamed
 	k.readByName()
@@ -54,9 +54,9 @@ func defined(index int, t traits, like *kind, options ...ecs.ComponentOption) *k
 func (k *kind) hookLinks(w *ecs.World, onAdd bool, fn func(e, target ecs.Entity, v val)) func() {
 	call := func(source, target ecs.Entity, p any) { fn(source, target, k.load(p)) }
 	if onAdd {
-		return k.in(w).OnRelate(w, call)
+		return k.in(w).OnRelate(call)
 	}
-	return k.in(w).OnUnrelate(w, call)
+	return k.in(w).OnUnrelate(call)
 }
 
 func (k *kind) readByName() {
