@@ -75,7 +75,8 @@ func registerFor[T any](s *Scheduler) error {
 
 func checkStateAdded[S comparable](scope ecs.Scope, call string) {
 	if core.ScopeOf(scope).World().Types.ByKey(mem.TypeKey[nextState[S]]()) == nil {
-		panic(misuse.Mistake("%s was given a %s, but the world has no state of that type: call scheduler.AddState with one first", call, stateTypeName[S]()))
+		panic(misuse.Mistake("%s was given a value of type %s, but the world has no state of that type: "+
+			"call scheduler.AddState with one first, or give the constant your state's type", call, stateTypeName[S]()))
 	}
 }
 

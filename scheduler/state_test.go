@@ -257,7 +257,7 @@ func TestStatesAreCheckedForMistakes(t *testing.T) {
 	wantError(t, s.Add(system{Name: "a", Stage: scheduler.OnExit(level), Every: 2, Run: nothing}), scheduler.ErrInvalid, "drop Every")
 	wantError(t, s.AddStage(scheduler.OnEnter(weather(1)), scheduler.OutsideFrame()), scheduler.ErrDuplicate)
 	wantError(t, s.RunStage(scheduler.OnEnter(level), frame), scheduler.ErrInvalid, "SetState")
-	wantPanic(t, func() { scheduler.SetState(w, "level") }, "string", "AddState")
+	wantPanic(t, func() { scheduler.SetState(w, "level") }, "type string", "AddState", "give the constant")
 
 	inCondition := scheduler.Condition{Test: func(j *job) bool { scheduler.SetState(j, level); return true }}
 	must(t, s.Add(system{Name: "typo", If: scheduler.InState(1), Run: nothing}, system{Name: "eager", If: inCondition, Run: nothing}))

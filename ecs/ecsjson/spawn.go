@@ -12,6 +12,7 @@ import (
 	"github.com/weft-ecs/weft/internal/jsonvalue"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/stream"
 	"github.com/weft-ecs/weft/internal/structure"
 )
 
@@ -60,6 +61,9 @@ func prepare(w *structure.World, src io.Reader) (*level, error) {
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(src, unicode.BOMOverride(transform.Nop)), jsonvalue.MaxBytes+1))
 	if err != nil {
 		return nil, err
+	}
+	if kind := stream.Identify(text); kind != "" {
+		return nil, fmt.Errorf("the file is not JSON: %s", kind)
 	}
 	root, err := jsonvalue.Parse(text)
 	if err != nil {

@@ -1,6 +1,6 @@
 // Package stream is the container of a save: a header, then blocks that each
 // carry a hash of the file so far. A Reader hands out only verified bytes.
-// The simpler container of a parcel is in parcel.go.
+// The simpler container of a parcel is in parcel.go, and kinds.go tells the kinds of file apart.
 package stream
 
 import (

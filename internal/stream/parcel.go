@@ -1,7 +1,6 @@
 package stream
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 
@@ -30,10 +29,8 @@ func OpenParcel(parcel []byte) (content []byte, err error) {
 	switch start := parcel[:min(len(parcel), len(parcelMagic))]; {
 	case len(parcel) == 0:
 		return nil, fmt.Errorf("%w: the input is empty", ErrNotSave)
-	case bytes.HasPrefix(parcel, []byte(magic)):
-		return nil, fmt.Errorf("%w: it is a whole world, which Load reads", ErrNotSave)
 	case !strings.HasPrefix(parcelMagic, string(start)):
-		return nil, fmt.Errorf("%w: it starts with %q", ErrNotSave, start)
+		return nil, fmt.Errorf("%w: %s", ErrNotSave, Foreign(parcel))
 	case len(parcel) >= parcelHeaderSize && parcel[len(parcelMagic)] > ParcelVersion:
 		return nil, newerVersion(uint32(parcel[len(parcelMagic)]), ParcelVersion)
 	case end < parcelHeaderSize || parcel[len(parcelMagic)] == 0 || xxh3.Hash(parcel[:end]) != le.Uint64(parcel[end:]):

@@ -1,7 +1,6 @@
 package stream
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -29,10 +28,8 @@ func NewReader(src io.Reader) *Reader {
 	switch version := le.Uint32(header[len(magic):]); {
 	case n == 0 && errors.Is(err, io.EOF):
 		r.err = fmt.Errorf("%w: the input is empty", ErrNotSave)
-	case bytes.HasPrefix(header, []byte(parcelMagic)):
-		r.err = fmt.Errorf("%w: it is a parcel, which ecs.Unpack reads", ErrNotSave)
 	case !strings.HasPrefix(magic, string(header[:min(n, len(magic))])):
-		r.err = fmt.Errorf("%w: it starts with %q", ErrNotSave, header[:n])
+		r.err = fmt.Errorf("%w: %s", ErrNotSave, Foreign(header[:n]))
 	case err != nil:
 		r.err = readError(err)
 	case version > Version:

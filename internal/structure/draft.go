@@ -15,6 +15,7 @@ func (w *World) Describe(id ID, spare Draft) Draft { return w.copier.Describe(id
 
 // FreezeForDrafts checks that a call may spawn drafts, and freezes the world while it makes them.
 func (w *World) FreezeForDrafts(call string) Freeze {
+	w.CheckOutsideStage(call) // No command does this, so the usual cure would mislead.
 	w.checkMutable(call)
 	return w.Freeze(call)
 }

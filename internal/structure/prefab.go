@@ -19,7 +19,7 @@ type extras struct {
 
 func checkPrefab(p *Prefab) {
 	if p == nil || p.Owner() == nil {
-		panic(misuse.Mistake("the prefab is nil or a zero value: make it with ecs.NewPrefab"))
+		panic(misuse.Mistake("the prefab is nil or a zero value: make it with ecs.NewPrefab, or check the name by which you took it from a level"))
 	}
 }
 

@@ -1,0 +1,54 @@
+package ecsjson_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/ecs/ecsjson"
+	"github.com/weft-ecs/weft/scheduler"
+)
+
+type mode string
+
+func TestALevelFromAnEditorLeavesTheGamesStateAlone(t *testing.T) {
+	editor := newWorld(t)
+	tools := scheduler.New(editor, scheduler.Workers(1))
+	defer tools.Close()
+	must(t, scheduler.AddState(tools, mode("editing")))
+	must(t, tools.Run(scheduler.Frame{}))
+	scheduler.SetState(editor, mode("quitting"))
+	ecs.SetResource(editor, Bag{Items: []string{"rope"}})
+	level := written(t, editor)
+
+	w := newWorld(t)
+	s := scheduler.New(w, scheduler.Workers(1))
+	defer s.Close()
+	must(t, scheduler.AddState(s, mode("playing")))
+	must(t, s.Add(scheduler.System{Name: "level", Stage: scheduler.OnEnter(mode("playing")), Exclusive: true, Run: func(*scheduler.Job) error {
+		_, err := ecsjson.Spawn(w, strings.NewReader(level))
+		return err
+	}}))
+	must(t, s.Run(scheduler.Frame{}))
+	state, _ := ecs.GetResource[scheduler.State[mode]](w)
+	bag, _ := ecs.GetResource[Bag](w)
+	expect(t, "the state", state.Current, "playing")
+	expect(t, "the level's resource", bag.Items, []string{"rope"})
+}
+
+func TestASystemThatSpawnsALevelIsToldToBeExclusive(t *testing.T) {
+	w := newWorld(t)
+	err := scheduler.RunOnce(w, scheduler.System{Name: "level", Run: func(*scheduler.Job) error {
+		_, err := ecsjson.Spawn(w, strings.NewReader("{}"))
+		return err
+	}}, scheduler.Frame{})
+	expectWords(t, err, "call it before Run, or from an exclusive system")
+}
+
+func TestASaveIsNotTakenForALevel(t *testing.T) {
+	w := newWorld(t)
+	var file strings.Builder
+	must(t, w.Save(&file))
+	_, err := ecsjson.Spawn(w, strings.NewReader(file.String()))
+	expectWords(t, err, "which Load reads")
+}
