@@ -18,6 +18,7 @@ import (
 // a frame, from a system or from another goroutine, returns [ErrBusy] and does nothing.
 // [Scheduler.Close] is the exception.
 type Scheduler struct {
+	scheduleHandle
 	world     *core.World
 	public    *ecs.World // public is the same world, for its typed calls.
 	schedule  *core.Schedule
@@ -78,6 +79,7 @@ func New(w *ecs.World, options ...Option) *Scheduler {
 		stages:  builtInStages(),
 		systems: map[string]*system{}, groups: map[string][]*system{},
 	}
+	s.scheduleHandle = core.NewScheduleHandle(s.schedule)
 	s.spaces, s.applier.sched = make([]*workspace, s.exec.Workers()), s
 	s.frames = s.schedule.Counter(s.key("frames"), true)
 	s.steps = s.schedule.Counter(s.key("steps"), true)
@@ -91,6 +93,8 @@ func New(w *ecs.World, options ...Option) *Scheduler {
 	}
 	return s
 }
+
+type scheduleHandle = core.ScheduleHandle
 
 // key names a piece of the scheduler's state in the world. Saved files hold these names.
 func (s *Scheduler) key(what string) string {

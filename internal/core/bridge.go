@@ -35,3 +35,14 @@ var noScope Scoped = Handle{}
 func noScopeMistake() error {
 	return misuse.Mistake("the scope is nil or a zero value: pass a world from ecs.NewWorld, or the job that Run was given")
 }
+
+// ScheduleHandle lets [ScheduleOf] reach the schedule of the scheduler that embeds it.
+type ScheduleHandle struct{ s *Schedule }
+
+// NewScheduleHandle returns the handle of a schedule.
+func NewScheduleHandle(s *Schedule) ScheduleHandle { return ScheduleHandle{s} }
+
+func (h ScheduleHandle) held() *Schedule { return h.s }
+
+// ScheduleOf returns a scheduler's schedule, which is nil for a zero value.
+func ScheduleOf(scheduler interface{ held() *Schedule }) *Schedule { return scheduler.held() }

@@ -33,6 +33,9 @@ type schedules struct {
 	owners map[string]*Schedule
 }
 
+// Of reports whether s is a schedule of w. A nil one is of no world.
+func (s *Schedule) Of(w *World) bool { return s != nil && s.world == w }
+
 // NewSchedule opens a schedule under the name given or, for none, the first free number.
 // A local one leaves no trace in the world's state, and has numbers of its own.
 func (w *World) NewSchedule(name string, local bool) *Schedule {

@@ -23,22 +23,22 @@ type Effect[T any] struct {
 // A Status says what has become of an effect.
 type Status uint8
 
-// Each effect is told as Predicted, and later as either Confirmed or Cancelled.
+// Each effect is told as Predicted, and later as either Confirmed or Canceled.
 const (
 	// Predicted is for starting a sound or an animation. A rollback may yet undo its event.
 	Predicted Status = iota + 1
 	// Confirmed is for what cannot be taken back, such as an achievement. All peers confirm the same events in the same order.
 	Confirmed
-	// Cancelled means that the event came from a wrong guess.
-	Cancelled
+	// Canceled means that the event came from a wrong guess.
+	Canceled
 )
 
 // String returns the status in a word.
 func (s Status) String() string {
-	if s < Predicted || s > Cancelled {
+	if s < Predicted || s > Canceled {
 		return "Status(" + strconv.Itoa(int(s)) + ")"
 	}
-	return [...]string{"predicted", "confirmed", "cancelled"}[s-Predicted]
+	return [...]string{"predicted", "confirmed", "canceled"}[s-Predicted]
 }
 
 // OnEffect has fn told of the events of type T that systems send, once each, however often their frames run.
@@ -81,7 +81,7 @@ type effects[T any] struct {
 	fn     func(Effect[T])
 	lastID uint64
 
-	// open are those that are neither confirmed nor cancelled, in the order of their events. The first told have been predicted.
+	// open are those that are neither confirmed nor canceled, in the order of their events. The first told have been predicted.
 	open []Effect[T]
 	told int
 	// undone are those that this step's rollback took away. One that comes again gives up its ID.
@@ -123,7 +123,7 @@ func (e *effects[T]) tell(confirmed uint64) {
 	}
 	for _, effect := range e.undone {
 		if effect.ID != 0 {
-			e.report(Cancelled, effect)
+			e.report(Canceled, effect)
 		}
 	}
 	e.undone = slices.Delete(e.undone, 0, len(e.undone))

@@ -14,9 +14,9 @@ func TestEffectsAreToldOnce(t *testing.T) {
 	for _, c := range []struct{ name, own, other, want string }{
 		{"one that runs again", ".x...", "..x..", "predicted 1@1, predicted 2@2, confirmed 1@1, confirmed 2@2"},
 		{"wrong guesses", ".....", "xx...", "predicted 1@0, confirmed 1@0, predicted 2@1, predicted 3@2, predicted 4@3, predicted 5@4, " +
-			"cancelled 3@2, cancelled 4@3, cancelled 5@4, confirmed 2@1"},
+			"canceled 3@2, canceled 4@3, canceled 5@4, confirmed 2@1"},
 		{"those that move", ".....", "x..xx", "predicted 1@0, confirmed 1@0, predicted 2@1, predicted 3@2, predicted 4@3, predicted 5@4, " +
-			"cancelled 4@3, cancelled 5@4, confirmed 2@3, confirmed 3@4"},
+			"canceled 4@3, canceled 5@4, confirmed 2@3, confirmed 3@4"},
 	} {
 		m := newMatch(t, 1, lossy.Faults{}, rollback.Config{Players: 2})
 		own, other := m.nodes[0], m.nodes[1]

@@ -37,9 +37,9 @@ func (e *DesyncError) Error() string {
 	}
 	when := "before the first frame"
 	if e.Frames > 0 {
-		when = fmt.Sprintf("first in frame %d, that is after %d frames", e.Frames-1, e.Frames)
+		when = fmt.Sprintf("in frame %d, that is after %d frames", e.Frames-1, e.Frames)
 	}
-	return fmt.Sprintf("weft: desync: the world differs from %s %s (checksum %016x here, %016x there): %s", other, when, e.Here, e.There, cure)
+	return fmt.Sprintf("weft: desync: the world first differs from %s %s (checksum %016x here, %016x there): %s", other, when, e.Here, e.There, cure)
 }
 
 func refused(format string, args ...any) error {

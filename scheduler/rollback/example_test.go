@@ -99,6 +99,6 @@ func Example() {
 	// shot 1 in frame 1 predicted
 	// shot 1 in frame 1 confirmed
 	// shot 2 in frame 2 predicted
-	// shot 2 in frame 2 cancelled
+	// shot 2 in frame 2 canceled
 	// 4 true
 }

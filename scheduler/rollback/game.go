@@ -48,6 +48,12 @@ func prepare[Input any](w *ecs.World, s *scheduler.Scheduler) (_ *message.Codec[
 	defer misuse.Catch(&err)
 	world := core.ScopeOf(w).World()
 	world.CheckOutsideStage("making a session or a replay")
+	switch schedule := core.ScheduleOf(s); {
+	case !schedule.Of(world):
+		return nil, fmt.Errorf("%w scheduler: it is not of this world: pass the world that scheduler.New was given", scheduler.ErrInvalid)
+	case schedule.Local():
+		return nil, fmt.Errorf("%w scheduler: it is Local, so its frames cannot roll back: pass the one that all peers run", scheduler.ErrInvalid)
+	}
 	structure.TypeFor[Inputs[Input]](&world.World)
 	structure.TypeFor[Left](&world.World)
 	return codec, nil
@@ -65,7 +71,7 @@ func newGame[Input any](w *ecs.World, s *scheduler.Scheduler, players int, delta
 func (g *game[Input]) checkUndisturbed() error {
 	if now, want := g.scheduler.FrameNumber(), g.origin+g.frames; now != want {
 		return fmt.Errorf("%w world: its scheduler is at frame %d, and should be at %d: "+
-			"leave Run, Restore and Load to package rollback, and give that a scheduler of the same world that is not Local",
+			"leave Run, Restore and Load to package rollback",
 			scheduler.ErrInvalid, now, want)
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"time"
 
+	"github.com/weft-ecs/weft/internal/scan"
 	"github.com/zeebo/xxh3"
 )
 
@@ -117,24 +118,26 @@ func (p *packet) appendStatus(out []byte, h header) []byte {
 	return binary.AppendUvarint(out, p.acks[checksumTrack])
 }
 
-func (p *packet) readStatus(in *reader, h header) {
+func (p *packet) readStatus(in *scan.Reader, h header) {
 	switch {
 	case h.from == spectatorCode:
-		p.acks[rowTrack] = in.number(maxNumber)
+		p.acks[rowTrack] = in.Number(maxNumber)
 		return
 	case h.to == spectatorCode:
-		p.oldest = in.number(maxNumber)
+		p.oldest = in.Number(maxNumber)
 		return
 	}
-	p.serial, p.frames = in.number(maxNumber), in.number(maxNumber)
-	seen := in.number(2*maxLead + 1)
+	p.serial, p.frames = in.Number(maxNumber), in.Number(maxNumber)
+	seen := in.Number(2*maxLead + 1)
 	p.seen, p.hasSeen = int64(seen)-maxLead-1, seen > 0
-	p.dropped = playerSet(in.number(1<<h.players - 1))
+	p.dropped = playerSet(in.Number(1<<h.players - 1))
 	for player := range h.players {
-		p.acks[player] = in.number(maxNumber)
+		p.acks[player] = in.Number(maxNumber)
 	}
-	p.acks[checksumTrack] = in.number(maxNumber)
+	p.acks[checksumTrack] = in.Number(maxNumber)
 }
+
+var errMalformed = refused("it is malformed")
 
 func seal(out []byte) []byte { return le.AppendUint32(out, uint32(xxh3.Hash(out))) }
 
@@ -150,64 +153,36 @@ func (p *packet) parse(data []byte, want header) error {
 	if content[0] != packetVersion {
 		return refused("it has version %d, and this session %d: build all peers with the same Weft", content[0], packetVersion)
 	}
-	in := reader{rest: content[4:]}
-	h := header{players: content[1], from: content[2], to: content[3], delta: time.Duration(in.number(1<<63 - 1))}
-	if schema := in.bytes(4); !in.failed {
-		h.schema = le.Uint32(schema)
+	in := scan.New(content[4:], errMalformed)
+	h := header{players: content[1], from: content[2], to: content[3], delta: time.Duration(in.Number(1<<63 - 1))}
+	if h.schema = in.Word(); in.Err == nil {
 		if err := h.check(want); err != nil {
 			return err
 		}
 		p.readStatus(&in, h)
 	}
-	for len(in.rest) > 0 {
+	for in.More() {
 		p.readRun(&in)
 	}
-	if in.failed || h.from == spectatorCode && len(p.entries) > 0 {
-		return refused("it is malformed")
+	if h.from == spectatorCode && len(p.entries) > 0 {
+		in.Fail("a spectator has sent entries")
 	}
-	return nil
+	return in.Err
 }
 
-func (p *packet) readRun(in *reader) {
-	e := entry{track: int(in.number(rowTrack)), number: in.number(maxNumber)}
-	for tag := in.number(maxRow + 1); tag != endOfRun; tag = in.number(maxRow + 1) {
+func (p *packet) readRun(in *scan.Reader) {
+	e := entry{track: int(in.Number(rowTrack)), number: in.Number(maxNumber)}
+	for tag := in.Number(maxRow + 1); tag != endOfRun; tag = in.Number(maxRow + 1) {
 		if tag != sameAgain {
-			e.data = in.bytes(tag - 1)
+			e.data = in.Bytes(tag - 1)
 		}
 		if e.data == nil {
-			in.fail()
+			in.Fail("a run starts with a repeat")
 			return
 		}
 		p.entries = append(p.entries, e)
 		e.number++
 	}
-}
-
-// A reader takes bytes from outside apart. Once it has failed, it is empty and gives zeros.
-type reader struct {
-	rest   []byte
-	failed bool
-}
-
-func (r *reader) fail() { r.rest, r.failed = nil, true }
-
-func (r *reader) number(most uint64) uint64 {
-	v, n := binary.Uvarint(r.rest)
-	if n <= 0 || v > most {
-		r.fail()
-		return 0
-	}
-	r.rest = r.rest[n:]
-	return v
-}
-
-func (r *reader) bytes(n uint64) (data []byte) {
-	if n > uint64(len(r.rest)) {
-		r.fail()
-		return nil
-	}
-	data, r.rest = r.rest[:n], r.rest[n:]
-	return data
 }
 
 // A feed sends one track to one peer. Each packet repeats all that is not acknowledged if that fits.

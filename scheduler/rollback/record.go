@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/weft-ecs/weft/internal/stream"
 	"github.com/zeebo/xxh3"
 )
 
@@ -13,7 +14,7 @@ import (
 // and a record with the confirmed row of each frame. It has no end mark. The manual's page on multiplayer has the details.
 
 const (
-	replayMagic   = "\x89WEFR\r\n\x1a"
+	replayMagic   = stream.ReplayMagic
 	replayVersion = 1
 
 	// A record is its length, the length's complement, the content, and a hash of the content that the last one seeds.

@@ -12,6 +12,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/scan"
+	"github.com/weft-ecs/weft/internal/stream"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -44,12 +46,12 @@ func OpenReplay[Input any](w *ecs.World, s *scheduler.Scheduler, src io.Reader) 
 	} else if err != nil {
 		return nil, err
 	}
-	in := reader{rest: match}
-	players, delta, first := in.number(maxPlayers), in.number(1<<63-1), in.number(maxNumber)
-	if in.failed || players < 2 {
+	in := scan.New(match, ErrReplay)
+	players, delta, first := in.Number(maxPlayers), in.Number(1<<63-1), in.Number(maxNumber)
+	if in.Err != nil || players < 2 {
 		return nil, fmt.Errorf("%w: it describes no possible match", ErrReplay)
 	}
-	inputs, err := codec.Reader(slices.Clone(in.rest))
+	inputs, err := codec.Reader(slices.Clone(in.Rest))
 	if err != nil {
 		return nil, fmt.Errorf("%w: the type of its inputs: %w", ErrReplay, err)
 	}
@@ -123,7 +125,7 @@ type records struct {
 func (r *records) open() ([]byte, error) {
 	header, err := r.read(len(replayMagic) + 4)
 	if !strings.HasPrefix(replayMagic, string(header[:min(len(header), len(replayMagic))])) {
-		return nil, fmt.Errorf("%w: it is no replay, but starts with %q", ErrReplay, header)
+		return nil, fmt.Errorf("%w: %s", ErrReplay, stream.Foreign(header))
 	}
 	if err != nil {
 		return nil, err

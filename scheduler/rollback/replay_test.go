@@ -116,7 +116,7 @@ func TestWhatIsNoReplayIsNamed(t *testing.T) {
 	must(t, g.world.Save(&save))
 	newer := frozen(t)
 	newer[8] = 2
-	for words, file := range map[string][]byte{"cut short": nil, "no replay": save.Bytes(), "version 2": newer} {
+	for words, file := range map[string][]byte{"cut short": nil, "which Load reads": save.Bytes(), "version 2": newer} {
 		_, err := playReplay(t, g, bytes.NewReader(file))
 		expectError(t, err, rollback.ErrReplay, words)
 	}
@@ -201,4 +201,15 @@ func FuzzReplay(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAReplayIsNamedByTheReadersOfOtherFiles(t *testing.T) {
+	g := newGame(t, 2)
+	session, err := rollback.NewSession[input](g.world, g.scheduler, rollback.Config{Players: 2})
+	must(t, err)
+	var file bytes.Buffer
+	must(t, session.Record(&file))
+	_, err = ecs.Unpack(g.world, file.Bytes())
+	expectError(t, err, ecs.ErrNotSave, "which rollback.OpenReplay plays")
+	expectError(t, g.world.Load(&file), ecs.ErrNotSave, "which rollback.OpenReplay plays")
 }

@@ -3,6 +3,8 @@ package rollback
 import (
 	"encoding/binary"
 	"errors"
+
+	"github.com/weft-ecs/weft/internal/scan"
 )
 
 // A row is all that one frame gets from the players: for each a varint length and the encoded input.
@@ -25,11 +27,9 @@ func appendInput(row, input []byte) []byte {
 
 // cutInput returns the first input of a row, and what follows.
 func cutInput(row []byte) (input, rest []byte, err error) {
-	size, n := binary.Uvarint(row)
-	if n <= 0 || size > maxInput || size > uint64(len(row)-n) {
-		return nil, nil, errRow
-	}
-	return row[n:][:size], row[n:][size:], nil
+	in := scan.New(row, errRow)
+	input = in.Bytes(in.Number(maxInput))
+	return input, in.Rest, in.Err
 }
 
 // cutChecksum takes apart a confirmed row, which must be long enough.

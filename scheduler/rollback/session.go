@@ -61,6 +61,7 @@ const (
 
 // NewSession returns a session whose frame 0 is the next of s, which must be a scheduler of w.
 // All peers must start from equal worlds and have the same systems.
+// It registers [Inputs] and [Left]: a world that is loaded or sealed beforehand must do that itself.
 //
 // Input is encoded as in a save, so it holds no pointers, and takes at most 1,000 bytes.
 // A rollback uses the memory of the slices in resources again: copy one to keep it past the next call of the session.

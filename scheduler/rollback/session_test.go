@@ -238,6 +238,30 @@ func TestLargeInputsTakeTurnsInPackets(t *testing.T) {
 	}
 }
 
+func TestAMatchThatAPlayerHasLeftStartsAgainFromItsSave(t *testing.T) {
+	g, two := newGame(t, 2), rollback.Config{Players: 2}
+	session, err := rollback.NewSession[input](g.world, g.scheduler, two)
+	must(t, err)
+	must(t, session.Drop(1))
+	for range 5 {
+		_, err = session.Advance(input{Move: 1})
+		must(t, err)
+	}
+	var file bytes.Buffer
+	must(t, session.Save(&file))
+
+	g = newGame(t, 2)
+	g.world.Seal()
+	must(t, g.world.Load(&file))
+	session, err = rollback.NewSession[input](g.world, g.scheduler, two)
+	must(t, err)
+	_, err = session.Advance(input{})
+	must(t, err)
+	counts, _ := ecs.GetResource[tally](g.world)
+	expect(t, "the frames", g.scheduler.FrameNumber(), 6)
+	expect(t, "those without player 1", counts.Absent[1], 5)
+}
+
 func TestWrongArgumentsAreRefused(t *testing.T) {
 	g := newGame(t, 2)
 	for words, config := range map[string]rollback.Config{
@@ -251,6 +275,14 @@ func TestWrongArgumentsAreRefused(t *testing.T) {
 	two := rollback.Config{Players: 2}
 	_, err := rollback.NewSession[input](nil, g.scheduler, two)
 	expectError(t, err, scheduler.ErrInvalid, "nil")
+	_, err = rollback.NewSession[input](ecs.NewWorld(), g.scheduler, two)
+	expectError(t, err, scheduler.ErrInvalid, "not of this world")
+	_, err = rollback.OpenReplay[input](g.world, new(scheduler.Scheduler), strings.NewReader(""))
+	expectError(t, err, scheduler.ErrInvalid, "not of this world")
+	menu := scheduler.New(g.world, scheduler.Local())
+	defer menu.Close()
+	_, err = rollback.NewSession[input](g.world, menu, two)
+	expectError(t, err, scheduler.ErrInvalid, "it is Local")
 	_, err = rollback.NewSession[struct{ Target *int }](g.world, g.scheduler, two)
 	expectError(t, err, ecs.ErrOpaque, "Target")
 	g.world.Seal()
