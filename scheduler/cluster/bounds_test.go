@@ -11,6 +11,7 @@ import (
 )
 
 func TestPostRefusesBeyondItsLimit(t *testing.T) {
+	long(t)
 	simulate(t, 1, func(r *rig) {
 		r.config.Shards, r.config.Checkpoint = 1, time.Hour
 		r.start()
@@ -62,9 +63,7 @@ func TestFramesStopWhileNothingCanBeCommitted(t *testing.T) {
 }
 
 func TestFramesStopWhileTooManyMessagesWait(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes some hundred MiB")
-	}
+	long(t)
 	simulate(t, 5, func(r *rig) {
 		r.kinds, r.config.Shards, r.config.Checkpoint = []cluster.Kind{relayKind()}, 8, 1000*time.Hour
 		sending := r.start()
@@ -111,6 +110,7 @@ func TestADrainDoesNotWaitForEver(t *testing.T) {
 }
 
 func TestSessionsExpire(t *testing.T) {
+	long(t)
 	simulate(t, 4, func(r *rig) {
 		var cancel context.CancelFunc
 		r.ctx, cancel = context.WithTimeout(context.WithoutCancel(r.ctx), 20*time.Minute)

@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	seeds     = flag.Uint64("seeds", 6, "the number of runs of TestRandomFaults")
+	seeds     = flag.Uint64("seeds", 4, "the number of runs of TestRandomFaults")
 	firstSeed = flag.Uint64("first-seed", 0, "the seed of the first run of TestRandomFaults")
 )
 

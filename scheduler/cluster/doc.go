@@ -2,7 +2,7 @@
 //
 // An input that has been acknowledged is applied once, in its sender's order, and so are the messages between worlds.
 // A world's checksum is that of one process given the same inputs at the same frames. For that, its systems must depend
-// on nothing but the world and its inputs, as for a rollback. Game time stands still during a failover.
+// on nothing but the world and its inputs, and not on what a save leaves out. Game time stands still during a failover.
 //
 // Worlds are grouped into shards by their ids. A shard has one owner and one journal, and moves as a whole.
 //

@@ -40,6 +40,7 @@ func (r *rig) losses() (n uint64) {
 }
 
 func TestInputsOutliveTheirHost(t *testing.T) {
+	long(t)
 	for name, fault := range map[string]func(*host){
 		"killed": func(h *host) { h.conn.Close() },
 		"frozen": func(h *host) { time.AfterFunc(3*time.Second, h.conn.Freeze()) },
@@ -74,6 +75,7 @@ func TestInputsOutliveTheirHost(t *testing.T) {
 }
 
 func TestAHostDiesInTheMiddleOfACheckpointOrARelease(t *testing.T) {
+	long(t)
 	for appends := range 4 {
 		t.Run(fmt.Sprint("after ", appends), func(t *testing.T) {
 			simulate(t, uint64(appends), func(r *rig) {
@@ -109,6 +111,7 @@ func TestAHostDiesInTheMiddleOfACheckpointOrARelease(t *testing.T) {
 }
 
 func TestAnElectionCostsNoHostAShard(t *testing.T) {
+	long(t)
 	simulate(t, 2, func(r *rig) {
 		s, ids := r.startRooms()
 		r.broker.SetFaults(memory.Faults{NoLeader: true})

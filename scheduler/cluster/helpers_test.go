@@ -84,6 +84,13 @@ func simulate(t *testing.T, seed uint64, test func(r *rig)) {
 	})
 }
 
+// long skips a test under -short, as the race detector makes it ten times slower.
+func long(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is long")
+	}
+}
+
 func wrap(conn *memory.Conn) *cluster.Engine { return (*cluster.Engine)(engine.Wrap(conn)) }
 
 // start starts a host with the rig's present configuration and kinds.

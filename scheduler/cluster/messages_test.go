@@ -15,6 +15,7 @@ import (
 )
 
 func TestCoinsCrossShardsOnceThroughFailovers(t *testing.T) {
+	long(t)
 	simulate(t, 1, func(r *rig) {
 		s, ids := r.startRooms()
 		time.AfterFunc(time.Second, func() { r.hosts[0].conn.Close() })
@@ -83,6 +84,7 @@ func (r *rig) wantNotes(want map[string]Notes) {
 }
 
 func TestMessagesThatCannotBeDeliveredComeBack(t *testing.T) {
+	long(t)
 	for _, shards := range []int{1, 8} {
 		simulate(t, 2, func(r *rig) {
 			r.kinds, r.config.Shards = append(r.kinds, relayKind()), shards
@@ -107,6 +109,7 @@ func TestMessagesThatCannotBeDeliveredComeBack(t *testing.T) {
 }
 
 func TestLongMessagesGoInPieces(t *testing.T) {
+	long(t)
 	simulate(t, 3, func(r *rig) {
 		r.kinds, r.config.Shards = []cluster.Kind{relayKind()}, 8
 		first := r.start()

@@ -66,6 +66,7 @@ func (r *rig) startRing() (*sender, []string) {
 }
 
 func TestRegionsEndAsAnUndisturbedRunWould(t *testing.T) {
+	long(t)
 	simulate(t, 1, func(r *rig) {
 		s, ids := r.startRing()
 		time.Sleep(3 * time.Second)
@@ -89,6 +90,7 @@ func TestRegionsEndAsAnUndisturbedRunWould(t *testing.T) {
 }
 
 func TestRegionsDoNotWaitForCommits(t *testing.T) {
+	long(t)
 	simulate(t, 2, func(r *rig) {
 		r.config.Interval = 4 * time.Millisecond
 		s, _ := r.startRing()
@@ -114,6 +116,7 @@ func TestRegionsDoNotWaitForCommits(t *testing.T) {
 
 // A region that dies has told its neighbors of frames that it has not committed. An input must not get into them when they are run again.
 func TestAnInputChangesNoFrameThatNeighborsHaveSeen(t *testing.T) {
+	long(t)
 	for seed := range uint64(4) {
 		simulate(t, seed, func(r *rig) {
 			r.config.Interval = 20 * time.Millisecond
@@ -149,6 +152,7 @@ func TestRegionsThatHaveJustRecoveredCanGoToAnotherBuild(t *testing.T) {
 }
 
 func TestARegionWaitsForItsNeighborsAndCanBeMadeAgain(t *testing.T) {
+	long(t)
 	simulate(t, 3, func(r *rig) {
 		r.start()
 		client := r.dial()

@@ -226,6 +226,7 @@ func TestDialWaitsForTheFirstHost(t *testing.T) {
 }
 
 func TestJournalsAreTrimmedAndIdleShardsWriteFourRecordsASecond(t *testing.T) {
+	long(t)
 	simulate(t, 7, func(r *rig) {
 		r.config.Checkpoint = 5 * time.Second
 		h := r.start()

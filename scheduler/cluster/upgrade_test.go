@@ -57,6 +57,7 @@ func (r *rig) wantBuild(client *cluster.Client, build string, state cluster.Shar
 }
 
 func TestARollingUpgrade(t *testing.T) {
+	long(t)
 	simulate(t, 1, func(r *rig) {
 		r.kinds = firstBuild()
 		s, ids := r.startRooms()
