@@ -21,7 +21,7 @@ var (
 
 func corrupt(reason string) error { return fmt.Errorf("%w: %s", ErrCorrupt, reason) }
 
-// docs/replication.md has the layout, and these limits.
+// docs/multiplayer.md has the layout, and these limits.
 const (
 	formatVersion = 1
 
