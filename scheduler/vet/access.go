@@ -50,6 +50,9 @@ func (w *walker) checkAccess(call *ast.CallExpr, name string, f *frame) {
 	if need, ok := needs[name]; ok {
 		w.checkType(call, name, need, f)
 	}
+	if need, ok := contestNeeds[name]; ok {
+		w.checkContest(call, need, f)
+	}
 	for _, t := range tools {
 		w.checkTool(call, t)
 	}

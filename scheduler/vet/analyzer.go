@@ -54,6 +54,7 @@ func run(pass *analysis.Pass) (any, error) {
 	for _, sys := range c.systems {
 		c.walkSystem(sys)
 	}
+	c.walkRasterUpdates()
 	c.checkSharing()
 	c.checkComponentTypes()
 	if wantInlining {

@@ -24,6 +24,8 @@ const (
 	mayToggle
 	mayReadResource
 	mayWriteResource
+	mayClaim
+	mayRank
 
 	writeRights = mayWrite | mayToggle | mayWriteResource
 )
@@ -54,6 +56,16 @@ var needs = map[string]need{
 	"ecs.GetResource": readingResource,
 	"ecs.SetResource": writingResource, "ecs.MutResource": writingResource, "ecs.RemoveResource": writingResource,
 }
+
+// contestNeeds are the rights that the methods of a contest need to it. Their declarations are methods of the contest too.
+var (
+	claiming = need{mayClaim, "makes a claim in", "Writer"}
+	ranking  = need{mayRank, "asks for the result of", "Reader"}
+
+	contestNeeds = map[string]need{
+		"systems.Contest.Claim": claiming, "systems.Contest.Rank": ranking, "systems.Contest.Count": ranking, "systems.Contest.Claimant": ranking,
+	}
+)
 
 // A toolKind describes an Access that a system calls methods of, and so must declare.
 type toolKind struct {
@@ -93,7 +105,7 @@ var (
 		`scheduler.Scheduler.(Add|AddStage|Remove|SetEnabled|SetCondition|SetProfiling|SetSeed|Run|RunStage|Graph|Timeline)`)
 	// onlyInRun functions are refused in conditions and in the pieces of a parallel loop.
 	onlyInRun = names(`scheduler.(Job.Commands|Job.AfterFrame|SetState|Reducer.Add|Inbox.Drain|MailWriter.Send)`, `ecs.EventWriter.Send`,
-		`scheduler/cluster.(Input.Read|Output.Send)`)
+		`scheduler/cluster.(Input.Read|Output.Send)`, `systems.Contest.Claim`)
 	// anyJob methods work on a job that waits for its pieces.
 	anyJob = names(`scheduler.Job.(Index|Count|FrameNumber|StepNumber|Alpha)`)
 	// callsBack functions call their function arguments before they return, and on the same goroutine.
@@ -171,5 +183,5 @@ func (x *index) callName(n ast.Node) string {
 // inWeft reports whether a name from nameOf belongs to one of the packages that take scopes.
 func inWeft(name string) bool {
 	pkg, _, _ := strings.Cut(name, ".")
-	return pkg == "ecs" || pkg == "commands" || pkg == "scheduler" || pkg == "scheduler/cluster"
+	return pkg == "ecs" || pkg == "commands" || pkg == "scheduler" || pkg == "scheduler/cluster" || contestNeeds[name].right != 0
 }

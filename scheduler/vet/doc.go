@@ -23,5 +23,5 @@ package vet
 // and order.go says which may overlap.
 //
 // Checks: walk.go and branch.go go through a system's code, and call access.go, readonly.go, shared.go,
-// determinism.go and placeholder.go. methods.go stands in for the methods of other packages. anytype.go and
+// determinism.go, placeholder.go and spaces.go. methods.go stands in for the methods of other packages. anytype.go and
 // inline.go need no walk. fix.go writes the fixes, and report.go the findings.

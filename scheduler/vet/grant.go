@@ -96,6 +96,12 @@ func (c *checker) declare(g *grant, v value) {
 		g.claims = append(g.claims, claim{typ: c.typeArg(call, f), rights: mayReadResource, role: asResource})
 	case maker == "ecs.WriteResource":
 		g.claims = append(g.claims, claim{typ: c.typeArg(call, f), rights: mayReadResource | mayWriteResource, role: asResource, write: true, sure: true})
+	case maker == "systems.Contest.Writer" || maker == "systems.Contest.Reader":
+		cl := claim{typ: c.contestOf(call, f), rights: mayRank, role: asMessage}
+		if maker == "systems.Contest.Writer" {
+			cl.rights, cl.write = mayClaim, true
+		}
+		g.claims = append(g.claims, cl)
 	case name == "ecs.Term":
 		term := c.termOf(v, typeArgsOf(t)[0])
 		cl := claim{typ: term.typ, rights: mayAsk | mayRead, role: asComponent, write: term.read == nil, sure: term.write}
