@@ -6,6 +6,7 @@
 //
 //   - Entities: [Spawn1] to [Spawn8], [List.Spawn], [Instantiate], [Clone], [List.Despawn], [List.SetEntityEnabled].
 //   - Components: [Add], [Remove], [SetEnabled].
+//   - Batches: [SpawnBatch1] to [SpawnBatch8], [AddBatch], [RemoveBatch], [List.DespawnBatch].
 //   - Parcels: [Pack], [Unpack].
 //   - Bundles: [SpawnBundle], [SpawnBundleBatch], [AddBundle], [RemoveBundle], [InstantiateWith].
 //   - Links: [SetParent], [Relate], [Unrelate].
