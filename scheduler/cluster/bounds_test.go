@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/cluster/memory"
 	"github.com/weft-ecs/weft/internal/engine"
 	"github.com/weft-ecs/weft/scheduler/cluster"
@@ -104,6 +105,30 @@ func TestADrainDoesNotWaitForEver(t *testing.T) {
 		start := time.Now()
 		if err := second.drain(); err == nil || time.Since(start) > 11*time.Second {
 			r.Errorf("the drain ends with %v after %v", err, time.Since(start))
+		}
+		r.auditDeposits(nil, s)
+	})
+}
+
+func TestAWorldThatCannotBeSavedLosesNoInputOfAnother(t *testing.T) {
+	simulate(t, 6, func(r *rig) {
+		r.config.Shards = 1
+		r.kinds = append(r.kinds, cluster.Kind{Name: "fussy", Setup: func(w *cluster.World) error {
+			ecs.SetResource(w.ECS, Fussy{new("unwritable")})
+			return nil
+		}})
+		first := r.start()
+		client := r.dial()
+		s, ids := newSender(client), r.create(client, "bank", 1)
+		r.create(client, "fussy", 1)
+		r.keepPosting(s, ids, 3*time.Second)
+		r.logged(`cannot make a checkpoint`)
+		r.must(first.drain())
+		second := r.start()
+		r.must(client.Delete(r.ctx, "fussy0"))
+		r.keepPosting(s, ids, 3*time.Second)
+		if m := second.monitor.Metrics(); m.Checkpoints == 0 || first.monitor.Metrics().FailedCheckpoints == 0 {
+			r.Errorf("the metrics are %+v", m)
 		}
 		r.auditDeposits(nil, s)
 	})

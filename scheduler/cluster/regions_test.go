@@ -184,6 +184,23 @@ func TestARegionWaitsForItsNeighborsAndCanBeMadeAgain(t *testing.T) {
 	})
 }
 
+func TestALongBorderArrivesWholeThroughAFailover(t *testing.T) {
+	simulate(t, 6, func(r *rig) {
+		pair := relayKind()
+		pair.Neighbors = func(string) []string { return []string{"relay0", "relay1"} }
+		r.kinds, r.config.Shards = []cluster.Kind{pair}, 1
+		first := r.start()
+		client := r.dial()
+		r.create(client, "relay", 2)
+		r.wait(cluster.Post(client, "relay0", Relay{To: "relay1", Size: 2 << 20}), cluster.Post(client, "relay0", Relay{To: "relay1", Size: 1}))
+		time.Sleep(4 * time.Millisecond) // The pieces are on their way.
+		first.kill()
+		r.start()
+		time.Sleep(3 * time.Second)
+		r.wantNotes(map[string]Notes{"relay1": {"relay0: 2097152", "relay0: 1"}})
+	})
+}
+
 func TestNeighborsMustBeSymmetric(t *testing.T) {
 	simulate(t, 4, func(r *rig) {
 		r.kinds[0].Neighbors = func(id string) []string {

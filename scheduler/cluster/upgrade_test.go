@@ -79,7 +79,7 @@ func TestARollingUpgrade(t *testing.T) {
 			}
 		}
 		r.hosts[3].kill() // The new build replays from the old one's checkpoint, or from its own.
-		r.keepPosting(s, ids, time.Second)
+		r.keepPosting(s, ids, 2*lease)
 		r.wantBuild(s.client, "2", cluster.Running)
 		r.fails(r.refusal(cluster.Post(s.client, ids[0], Ship{})), cluster.ErrInvalid, "cluster_test.Ship")
 		r.auditDeposits(func(w *cluster.World) {
