@@ -60,7 +60,7 @@ func usageOf(b *testing.B, processes []*localcluster.Process) (u usage) {
 }
 
 func BenchmarkRooms(b *testing.B) {
-	for _, load := range []struct{ rooms, hertz, rate int }{{600, 30, 10}, {1008, 60, 10}, {1008, 60, 0}} {
+	for _, load := range []struct{ rooms, hertz, rate int }{{600, 30, 10}, {1008, 60, 10}, {1008, 60, 0}, {5000, 10, 1}} {
 		b.Run(fmt.Sprintf("rooms=%d,hertz=%d,inputs=%d", load.rooms, load.hertz, load.rate), func(b *testing.B) {
 			r := newRooms(b, load.rooms, load.hertz)
 			r.settle()
