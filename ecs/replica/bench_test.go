@@ -88,7 +88,7 @@ func (c *crowd) update() {
 
 func (c *crowd) deliver() {
 	for i, client := range c.clients {
-		for in := (reader{rest: c.outboxes[i]}); in.more(); {
+		for in := newReader(c.outboxes[i]); in.More(); {
 			check(client.Receive(in.sized(varying)))
 		}
 		c.acks[i] = client.Ack()

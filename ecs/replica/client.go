@@ -74,14 +74,14 @@ func (c *Client) Receive(packet []byte) error {
 	k, session, in := unseal(packet)
 	hash := c.hash
 	if k == kindHello || k == kindOpening {
-		hash = in.word()
+		hash = in.Word()
 	}
 	if k > kindData || session == 0 {
-		in.fail("it is not from a server")
+		in.Fail("it is not from a server")
 	}
 	switch {
-	case in.err != nil:
-		return in.err
+	case in.Err != nil:
+		return in.Err
 	case k == kindHello:
 		return c.receiveHello(in, session, hash)
 	case hash != c.hash:
@@ -93,8 +93,8 @@ func (c *Client) Receive(packet []byte) error {
 }
 
 func (c *Client) receiveHello(in reader, session, hash uint32) error {
-	invited, p := in.word(), in.piece(maxManifest)
-	if err := in.close(); err != nil {
+	invited, p := in.Word(), in.piece(maxManifest)
+	if err := in.Close(); err != nil {
 		return err
 	}
 	if hash == c.hash {

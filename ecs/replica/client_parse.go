@@ -34,32 +34,32 @@ type receivedPart struct {
 }
 
 func (c *Client) parse(in reader) error {
-	c.packet = moment{in.number(maxCount - 1), in.number(maxCount)}
+	c.packet = moment{in.Number(maxCount - 1), in.Number(maxCount)}
 	if c.packet.number == 0 || c.packet.version == 0 {
-		in.fail("it has no number")
+		in.Fail("it has no number")
 	}
 	clear(c.records)
 	clear(c.parts)
 	c.records, c.parts = c.records[:0], c.parts[:0]
 	pieces := 0
-	for r := (record{}); in.more(); {
+	for r := (record{}); in.More(); {
 		o, slot := in.op(r.slot)
 		if r = (record{op: o, slot: slot, moment: c.packet}); o != opPiece {
 			c.parseRecord(&in, &r)
 		} else if pieces++; pieces == 1 {
 			c.parsePiece(&in, &r)
 		} else {
-			in.fail("it has two pieces")
+			in.Fail("it has two pieces")
 		}
 		c.records = append(c.records, r)
 	}
-	return in.err
+	return in.Err
 }
 
 func (c *Client) parsePiece(in *reader, r *record) {
-	r.moment.number -= in.number(r.moment.number - 1)
-	r.moment.version -= in.number(r.moment.version - 1)
-	if r.piece = in.piece(maxRecord); in.err != nil {
+	r.moment.number -= in.Number(r.moment.number - 1)
+	r.moment.version -= in.Number(r.moment.version - 1)
+	if r.piece = in.piece(maxRecord); in.Err != nil {
 		return
 	}
 	var earlier *assembly
@@ -70,13 +70,13 @@ func (c *Client) parsePiece(in *reader, r *record) {
 	if !complete {
 		return
 	}
-	whole := reader{rest: text}
+	whole := newReader(text)
 	if r.op, _ = whole.op(0); r.op == opPiece {
-		whole.fail("a piece holds a piece")
+		whole.Fail("a piece holds a piece")
 	}
 	c.parseRecord(&whole, r)
-	if err := whole.close(); err != nil {
-		*in = reader{err: err}
+	if err := whole.Close(); err != nil {
+		in.FailWith(err)
 	}
 }
 
@@ -86,7 +86,7 @@ func (c *Client) parseRecord(in *reader, r *record) {
 	least, end := uint64(0), uint64(len(c.codecs)-len(c.resources))
 	if uint64(r.slot) < uint64(len(c.resources)) {
 		if least, end = end+uint64(r.slot), end+uint64(r.slot)+1; r.op != opChange {
-			in.fail("a resource enters or leaves")
+			in.Fail("a resource enters or leaves")
 		}
 	}
 	switch r.op {
@@ -94,15 +94,15 @@ func (c *Client) parseRecord(in *reader, r *record) {
 		return
 	case opEnter:
 		if r.id = in.id(); r.id.Generation() == 0 {
-			in.fail("an entity has no generation")
+			in.Fail("an entity has no generation")
 		}
 	}
 	r.parts.start = uint64(len(c.parts))
-	for last := false; !last && in.err == nil; {
-		tag := in.number(math.MaxUint32)
+	for last := false; !last && in.Err == nil; {
+		tag := in.Number(math.MaxUint32)
 		number, s := tag>>1/uint64(states), state(tag>>1%uint64(states))
 		if number < least || number >= end {
-			in.fail("a part is out of place")
+			in.Fail("a part is out of place")
 			break
 		}
 		c.parts = append(c.parts, parsePart(in, c.codecs[number], s))
@@ -114,14 +114,14 @@ func (c *Client) parseRecord(in *reader, r *record) {
 func parsePart(in *reader, c *codec, s state) receivedPart {
 	p := receivedPart{codec: c, state: s}
 	if s == stateRemoved && c.role == roleHead || s == stateDisabled && c.role > roleComponent {
-		in.fail("a part is in a state that it cannot have")
+		in.Fail("a part is in a state that it cannot have")
 	}
 	if s == stateRemoved {
 		return p
 	}
-	if p.data = in.sized(c.partSize()); in.err == nil {
+	if p.data = in.sized(c.partSize()); in.Err == nil {
 		if err := c.check(p.data); err != nil {
-			*in = reader{err: err}
+			in.FailWith(err)
 		}
 	}
 	return p
@@ -129,20 +129,20 @@ func parsePart(in *reader, c *codec, s state) receivedPart {
 
 // check returns an error unless data is that of a part.
 func (c *codec) check(data []byte) (err error) {
-	in := reader{rest: data}
+	in := newReader(data)
 	switch c.role {
 	case roleHead:
 		in.id()
-		return in.close()
+		return in.Close()
 	case roleRelation:
-		for in.more() && err == nil {
+		for in.More() && err == nil {
 			in.id()
-			if link := in.sized(c.size); in.err == nil {
+			if link := in.sized(c.size); in.Err == nil {
 				_, err = c.decode(link)
 			}
 		}
 		if err == nil {
-			err = in.err
+			err = in.Err
 		}
 	default:
 		_, err = c.decode(data)

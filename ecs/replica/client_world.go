@@ -121,7 +121,7 @@ func (c *Client) showValue(codec *codec, data []byte, e, target ecs.Entity) {
 }
 
 func (c *Client) showHead(p *heldPart) {
-	h, in := p.holding, reader{rest: p.data}
+	h, in := p.holding, newReader(p.data)
 	_ = c.public.SetEntityEnabled(h.local, p.state == stateEnabled)
 	if h.parent = in.id(); h.parent != entity.None {
 		c.named = append(c.named, h.parent)
@@ -146,7 +146,7 @@ func (c *Client) attach(h *holding) bool {
 func (c *Client) showLinks(p *heldPart) {
 	source, codec := p.holding.local, p.codec
 	c.targets = c.targets[:0]
-	for in := (reader{rest: p.data}); in.more(); in.sized(codec.size) {
+	for in := newReader(p.data); in.More(); in.sized(codec.size) {
 		c.targets = append(c.targets, c.toLocal(in.id()))
 	}
 	slices.Sort(c.targets)
@@ -155,7 +155,7 @@ func (c *Client) showLinks(p *heldPart) {
 			_ = codec.public.Unrelate(source, target)
 		}
 	}
-	for in := (reader{rest: p.data}); in.more(); {
+	for in := newReader(p.data); in.More(); {
 		target, present := c.Entity(entityOf(in.id()))
 		if data := in.sized(codec.size); present {
 			c.showValue(codec, data, source, target)

@@ -213,7 +213,7 @@ func addSeeds(f *testing.F, packets [][]byte) {
 
 // eachSealed is the inverse of addSeeds. It gives each packet a sound checksum, so that the parser is reached.
 func eachSealed(data []byte, fn func(packet []byte)) {
-	for in := (reader{rest: data}); in.more(); {
+	for in := newReader(data); in.More(); {
 		fn(seal(slices.Clone(in.sized(varying))))
 	}
 }

@@ -40,12 +40,12 @@ func (cs codecs) manifest() manifest {
 // difference returns the first way in which a server's manifest differs from a client's codecs.
 func (cs codecs) difference(theirs []byte) (string, error) {
 	const onlyOn = "only the %s lists the %v %s"
-	in, own := reader{rest: theirs}, cs[1:]
-	for ; in.more(); own = own[1:] {
-		d := description{role(in.number(uint64(roleResource))), string(in.sized(varying)), in.word()}
+	in, own := newReader(theirs), cs[1:]
+	for ; in.More(); own = own[1:] {
+		d := description{role(in.Number(uint64(roleResource))), string(in.sized(varying)), in.Word()}
 		switch {
-		case in.err != nil:
-			return "", in.err
+		case in.Err != nil:
+			return "", in.Err
 		case len(own) == 0 || d.compare(own[0].describe()) < 0:
 			return fmt.Sprintf(onlyOn, "server", d.role, d.name), nil
 		case d.compare(own[0].describe()) > 0:

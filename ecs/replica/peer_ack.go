@@ -52,14 +52,14 @@ func (p *Peer) Receive(ack []byte) error {
 		return nil
 	}
 	k, id, in := unseal(ack)
-	schema, token, difference := in.word(), in.word(), in.sized(varying)
+	schema, token, difference := in.Word(), in.Word(), in.sized(varying)
 	s.ranges = in.ranges(s.ranges[:0])
 	if k != kindAck || token == 0 || len(difference) > maxDifference {
-		in.fail("it is no acknowledgement")
+		in.Fail("it is no acknowledgement")
 	}
 	switch {
-	case in.err != nil:
-		return in.err
+	case in.Err != nil:
+		return in.Err
 	case schema != s.manifest.hash && len(difference) > 0:
 		return schemaError(string(difference))
 	case schema != s.manifest.hash:
@@ -81,10 +81,10 @@ func (p *Peer) Receive(ack []byte) error {
 
 // ranges appends the rest of an acknowledgement to an empty set.
 func (in *reader) ranges(all spans) spans {
-	for end := uint64(0); in.more(); {
-		start := end + 1 + in.number(maxCount)
-		if end = start + 1 + in.number(maxCount); end > maxCount || len(all) == maxRanges {
-			in.fail("its ranges are too many or too high")
+	for end := uint64(0); in.More(); {
+		start := end + 1 + in.Number(maxCount)
+		if end = start + 1 + in.Number(maxCount); end > maxCount || len(all) == maxRanges {
+			in.Fail("its ranges are too many or too high")
 		}
 		all = append(all, span{start, end})
 	}

@@ -40,10 +40,10 @@ type piece struct {
 func (p piece) span() span { return span{p.offset, p.offset + uint64(len(p.data))} }
 
 func (in *reader) piece(limit uint64) (p piece) {
-	p.total = in.number(limit)
-	p.offset = in.number(p.total)
+	p.total = in.Number(limit)
+	p.offset = in.Number(p.total)
 	if p.data = in.sized(varying); p.span().end > p.total {
-		in.fail("a piece lies outside its whole")
+		in.Fail("a piece lies outside its whole")
 	}
 	return p
 }

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/weft-ecs/weft/internal/entity"
+	"github.com/weft-ecs/weft/internal/scan"
 )
 
 // Errors that bytes from the other side can cause. Test for them with [errors.Is].
@@ -88,15 +89,16 @@ func seal(packet []byte) []byte {
 // unseal checks a packet, and reads what appendHeader wrote.
 func unseal(packet []byte) (k kind, session uint32, in reader) {
 	end := len(packet) - checksumSize
+	in = newReader(nil)
 	switch {
 	case end < 1 || crc32.Checksum(packet[:end], castagnoli) != binary.LittleEndian.Uint32(packet[end:]):
-		in.fail("its checksum is wrong")
+		in.Fail("its checksum is wrong")
 	case packet[0]>>4 != formatVersion:
-		in.err = fmt.Errorf("%w: the other side has wire format %d and this one has %d: build both with one version of Weft",
-			ErrSchema, packet[0]>>4, formatVersion)
+		in.FailWith(fmt.Errorf("%w: the other side has wire format %d and this one has %d: build both with one version of Weft",
+			ErrSchema, packet[0]>>4, formatVersion))
 	default:
-		in.rest = packet[1:end]
-		k, session = kind(packet[0]&15), in.word()
+		in.Rest = packet[1:end]
+		k, session = kind(packet[0]&15), in.Word()
 	}
 	return k, session, in
 }
@@ -126,70 +128,30 @@ func appendData(b, data []byte, size int) []byte {
 	return append(b, data...)
 }
 
-// A reader reads hostile bytes. After the first failure, which err keeps, every read gives zero.
-type reader struct {
-	rest []byte
-	err  error
-}
+// A reader reads hostile bytes in this package's format.
+type reader struct{ scan.Reader }
 
-func (in *reader) fail(reason string) {
-	if in.err == nil {
-		in.rest, in.err = nil, corrupt(reason)
-	}
-}
-
-func (in *reader) more() bool { return len(in.rest) > 0 }
-
-// close fails unless all has been read, and returns err.
-func (in *reader) close() error {
-	if in.more() {
-		in.fail("data follows its content")
-	}
-	return in.err
-}
-
-// number reads a varint up to a limit.
-func (in *reader) number(limit uint64) uint64 {
-	u, n := binary.Uvarint(in.rest)
-	if n <= 0 || u > limit {
-		in.fail("a number is cut off or out of range")
-		return 0
-	}
-	in.rest = in.rest[n:]
-	return u
-}
-
-func (in *reader) word() uint32 {
-	if data := in.sized(4); in.err == nil {
-		return binary.LittleEndian.Uint32(data)
-	}
-	return 0
-}
+func newReader(data []byte) reader { return reader{scan.New(data, ErrCorrupt)} }
 
 // sized is the inverse of appendData.
-func (in *reader) sized(size int) (data []byte) {
+func (in *reader) sized(size int) []byte {
 	if size == varying {
-		size = int(in.number(maxRecord))
+		return in.Bytes(in.Number(maxRecord))
 	}
-	if size > len(in.rest) {
-		in.fail("its content ends early")
-		return nil
-	}
-	data, in.rest = in.rest[:size], in.rest[size:]
-	return data
+	return in.Bytes(uint64(size))
 }
 
 func (in *reader) id() entity.ID {
-	return entity.New(uint32(in.number(math.MaxUint32)), uint32(in.number(entity.MaxGeneration)))
+	return entity.New(uint32(in.Number(math.MaxUint32)), uint32(in.Number(entity.MaxGeneration)))
 }
 
 // op is the inverse of appendOp. It takes the slot of the record before.
 func (in *reader) op(previous uint32) (o op, slot uint32) {
-	u := in.number(maxCount)
+	u := in.Number(maxCount)
 	o, u = op(u&(1<<opBits-1)), u>>opBits
 	next := int64(previous) + (int64(u>>1) ^ -int64(u&1))
 	if next < 0 || next > math.MaxUint32 {
-		in.fail("a slot is out of range")
+		in.Fail("a slot is out of range")
 	}
 	return o, uint32(next)
 }
