@@ -74,11 +74,22 @@ func (s *Scheduler) workspace(worker int) *workspace {
 
 // call runs the job's function, and notes how it failed, if it does.
 func (j *Job) call(worker int) {
-	next := 0
-	j.sys.sched.callJobs(worker, []*Job{j}, &next)
+	returned := false
+	defer func() {
+		if !returned {
+			j.fail(interruption(recover()))
+		}
+		j.close()
+	}()
+	s := j.sys.sched
+	j.open(s.now.Frame, s.workspace(worker))
+	if err := j.run(j); err != nil {
+		j.fail(err)
+	}
+	returned = true
 }
 
-// callJobs runs the jobs from *next on, and advances *next before each. It stops before one
+// callJobs is call for the jobs from *next on, under one deferred call, and advances *next before each. It stops before one
 // that is disabled, and after one that panics or calls runtime.Goexit.
 func (s *Scheduler) callJobs(worker int, jobs []*Job, next *int) {
 	returned := false

@@ -16,7 +16,7 @@ type Profiling struct {
 	_ struct{} // Fields may be added, so literals must name theirs.
 
 	// Times adds up the time of each system, stage and command apply, for [Scheduler.Graph].
-	// It costs two readings of the clock per job, and four more per system.
+	// It costs two readings of the clock per job, and up to four more per system.
 	Times bool
 	// Timeline keeps every job of so many recent frames, for [Scheduler.Timeline].
 	Timeline int
@@ -50,7 +50,7 @@ func (s *Scheduler) SetProfiling(p Profiling) error {
 	return nil
 }
 
-// A profiler measures frames. Its methods do nothing if it is nil, but for call, addOverhead and endFrame.
+// A profiler measures frames. Its methods do nothing if it is nil, but for those that time a system, and endFrame.
 type profiler struct {
 	Profiling
 	origin time.Duration
@@ -83,6 +83,7 @@ type stageTimes struct {
 // systemTimes adds up the runs of one system, apart from its jobs.
 type systemTimes struct {
 	runs, jobs int
+	timing     bool          // A call of Begin or End is being timed.
 	overhead   time.Duration // overhead is Begin and End: the condition, cutting jobs, reducing and publishing events.
 	ownLoops   graph.Loops   // These loops lie within overhead.
 }
@@ -124,8 +125,28 @@ func (p *profiler) call(job *Job, worker int) {
 	job.call(worker)
 }
 
+// timesOverhead reports whether to time a call of Begin or End that is not being timed already.
+// Around a lone job with no condition, events, mail or reducer, they take less time than reading the clock.
+func (p *profiler) timesOverhead(sys *system) bool {
+	brief := (sys.plain || sys.count == 1) && !sys.gated && !sys.Exclusive && sys.mail == nil && len(sys.reducers) == 0 && !sys.grant.HasCursors()
+	return !brief && !sys.times.timing
+}
+
+func (p *profiler) begin(sys *system, worker int) int {
+	sys.times.timing = true
+	defer p.addOverhead(sys, p.now())
+	return sys.Begin(worker)
+}
+
+func (p *profiler) end(sys *system, worker int) {
+	sys.times.timing = true
+	defer p.addOverhead(sys, p.now())
+	sys.End(worker)
+}
+
 // addOverhead counts the time since start as spent before or after the system's jobs.
 func (p *profiler) addOverhead(sys *system, start time.Duration) {
+	sys.times.timing = false
 	if !sys.disabled {
 		sys.times.overhead += p.now() - start
 	}

@@ -59,8 +59,8 @@ func (sys *system) pending() bool {
 
 // Begin cuts the system's jobs, unless it is skipped.
 func (sys *system) Begin(worker int) int {
-	if p := sys.sched.profiler; p != nil {
-		defer p.addOverhead(sys, p.now())
+	if p := sys.sched.profiler; p != nil && p.timesOverhead(sys) {
+		return p.begin(sys, worker)
 	}
 	if sys.gated && !sys.shouldRun(worker) {
 		return 0
@@ -151,9 +151,10 @@ func (sys *system) Run(worker, job int) {
 }
 
 // End keeps or drops what the run has produced, but for its commands.
-func (sys *system) End(int) {
-	if p := sys.sched.profiler; p != nil {
-		defer p.addOverhead(sys, p.now())
+func (sys *system) End(worker int) {
+	if p := sys.sched.profiler; p != nil && p.timesOverhead(sys) {
+		p.end(sys, worker)
+		return
 	}
 	if sys.checks != nil && sys.prepared {
 		sys.checkReads(sys.checks.run)

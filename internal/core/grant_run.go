@@ -59,6 +59,9 @@ func AutoGrain(rows int) int {
 	return grain
 }
 
+// HasCursors reports whether the system follows changes or reads events.
+func (g *Grant) HasCursors() bool { return len(g.cursors) > 0 }
+
 func (g *Grant) splitCursor() *uint64 { return g.cursors[g.use(g.split).cursor].at }
 
 // takeTicks gives the run ticks that depend on its rank, and not on when it starts.

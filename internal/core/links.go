@@ -16,11 +16,29 @@ func (s *Scope) Parent(id ID) ID {
 func Children[E any](scoped Scoped, id ID, yield func(E) bool) {
 	s := ScopeOf(scoped)
 	s.checkOpen()
-	if h := s.world.Hierarchy; h.FirstChild(id) != 0 {
-		loop := s.scratch.takeLoop()
-		loop.BeginChildren(h, id)
-		yieldLoop(s.scratch, loop, yield)
+	var few fewChildren
+	if n, all := few.copy(s.world.Hierarchy, id); all {
+		for i := range n {
+			if !yield(*mem.As[E](mem.CellOf(&few[i]))) {
+				break
+			}
+		}
+		return
 	}
+	loop := s.scratch.takeLoop()
+	loop.BeginChildren(s.world.Hierarchy, id)
+	yieldLoop(s.scratch, loop, yield)
+}
+
+// fewChildren is a copy of a short list, which costs less than a links.Loop.
+type fewChildren [4]ID
+
+func (few *fewChildren) copy(h *links.Hierarchy, parent ID) (n int, all bool) {
+	child := h.FirstChild(parent)
+	for ; child != 0 && n < len(few); n++ {
+		few[n], child = child, h.NextSibling(child)
+	}
+	return n, child == 0
 }
 
 // Descendants yields an entity's descendants, each parent just before its children.

@@ -136,6 +136,10 @@ func (sel *Selector) Cut(out []Range, grain int, since Tick, walks *Walks) []Ran
 	if sel.writesFlags {
 		walks.before = sel.countBefore(walks.before, rest)
 	}
+	if c := rest.chunk; exact && c != nil && c.next == nil && rest.later == len(sel.matches.live) && len(c.ids) <= grain {
+		rest.rows = len(c.ids) // A small world has one chunk, and no need of the loop.
+		return append(out, Range{rest, 0, &walks.before})
+	}
 	for start := 0; rest.chunk != nil; {
 		part := Range{rest, start, &walks.before}
 		part.rows = rest.skip(sel.matches.live, grain)
