@@ -34,8 +34,10 @@ var (
 type Store uint8
 
 const (
-	Journals    Store = iota // the cluster's settings, its list of regions, and a journal for each shard
-	Checkpoints              // for each shard, the chunks of its checkpoints
+	// Journals holds the cluster's settings, its list of regions, and a journal for each shard.
+	Journals Store = iota
+	// Checkpoints holds the chunks of each shard's checkpoints.
+	Checkpoints
 )
 
 // A Log names a list of entries. In JetStream it is a literal subject.
@@ -64,9 +66,12 @@ type Topic struct {
 type Group string
 
 const (
-	Shards  Group = "shard"  // hosts listen; hosts and clients publish
-	Hosts   Group = "host"   // hosts listen; hosts publish, and clients that ask for a status, a move or a drain
-	Clients Group = "client" // clients listen; hosts publish
+	// Shards is where hosts listen, and hosts and clients publish.
+	Shards Group = "shard"
+	// Hosts is where hosts listen and publish. Clients publish there to ask for a status, a move or a drain.
+	Hosts Group = "host"
+	// Clients is where clients listen, and hosts publish.
+	Clients Group = "client"
 )
 
 // A Driver is safe for concurrent use. A method with a context makes one

@@ -13,6 +13,9 @@ import (
 )
 
 func TestInABrowser(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a browser takes too long for -short")
+	}
 	window := newWindow(t)
 	for _, c := range []struct {
 		name string
