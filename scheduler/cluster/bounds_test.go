@@ -110,13 +110,18 @@ func TestADrainDoesNotWaitForEver(t *testing.T) {
 	})
 }
 
+// fussyKind is a world that cannot be saved.
+func fussyKind() cluster.Kind {
+	return cluster.Kind{Name: "fussy", Setup: func(w *cluster.World) error {
+		ecs.SetResource(w.ECS, Fussy{new("unwritable")})
+		return nil
+	}}
+}
+
 func TestAWorldThatCannotBeSavedLosesNoInputOfAnother(t *testing.T) {
 	simulate(t, 6, func(r *rig) {
 		r.config.Shards = 1
-		r.kinds = append(r.kinds, cluster.Kind{Name: "fussy", Setup: func(w *cluster.World) error {
-			ecs.SetResource(w.ECS, Fussy{new("unwritable")})
-			return nil
-		}})
+		r.kinds = append(r.kinds, fussyKind())
 		first := r.start()
 		client := r.dial()
 		s, ids := newSender(client), r.create(client, "bank", 1)

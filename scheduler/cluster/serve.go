@@ -42,6 +42,8 @@ type Config struct {
 	Logger *slog.Logger
 	// Monitor, if set, counts what the host does.
 	Monitor *Monitor
+
+	bounds host.Bounds // Only tests set these.
 }
 
 const minLease = 10 * time.Millisecond
@@ -91,6 +93,7 @@ func (c Config) complete() (complete host.Config, err error) {
 		Name: cmp.Or(c.Name, wire.DefaultCluster), Build: c.Build, Address: c.Address,
 		Asked: asked, Proposed: wire.Settings{Shards: cmp.Or(asked.Shards, 16), Interval: cmp.Or(asked.Interval, time.Second/60)},
 		Lease: cmp.Or(c.Lease, 1500*time.Millisecond), Checkpoint: cmp.Or(c.Checkpoint, 10*time.Second),
+		Bounds: cmp.Or(c.bounds, host.DefaultBounds),
 		Logger: cmp.Or(c.Logger, slog.Default()), Meter: &cmp.Or(c.Monitor, new(Monitor)).meter,
 	}
 	if c.Address != "" {

@@ -35,6 +35,7 @@ type Config struct {
 	// Asked is what the caller has set, and Proposed the same with defaults for its zeros.
 	Asked, Proposed   wire.Settings
 	Lease, Checkpoint time.Duration
+	Bounds            Bounds
 	Kinds             room.Kinds
 	Logger            *slog.Logger
 	Meter             *Meter

@@ -71,7 +71,7 @@ func (o *owner) finishCheckpoint(result upload) {
 	if result.err == nil {
 		o.writer.Point(result.pointer, result.position)
 		o.journaled -= result.journaled
-		o.earlyAt = int(min(max(earlyCheckpoint, result.pointer.Length), maxJournal/2))
+		o.earlyAt = int(min(max(earlyCheckpoint, result.pointer.Length), uint64(o.Bounds.Journal/2)))
 		o.Meter.update(func(m *Metrics) {
 			m.Checkpoints++
 			m.CheckpointBytes += result.pointer.Length

@@ -8,13 +8,25 @@ import (
 	"github.com/weft-ecs/weft/internal/cluster/wire"
 )
 
-// A shard takes no input beyond the first three of these bounds, and runs no frame beyond the last two.
 const (
-	maxBacklog     = 8 << 20 // This is for entries that are not committed,
-	maxJournal     = 1 << 30 // this for those after the checkpoint,
+	// maxBacklog is the size of uncommitted entries at which a shard takes no input.
+	maxBacklog = 8 << 20
+	// maxUncommitted is the time without a commit after which it takes no input and runs no frame.
 	maxUncommitted = 10 * time.Second
-	maxOutbox      = 128 << 20 // and this for messages that other shards have not acknowledged.
 )
+
+// Bounds are those of a shard that tests lower, since they take long to reach.
+type Bounds struct {
+	// Journal is the size of the messages after the checkpoint at which it takes only deletions.
+	Journal int
+	// Outbox is the size of unacknowledged messages at which it runs no frame, and of those for one region at which it passes on no more.
+	Outbox int
+	// Sessions is the number of known senders at which a new session waits until others have expired.
+	Sessions int
+}
+
+// DefaultBounds are those that the manual gives.
+var DefaultBounds = Bounds{Journal: 1 << 30, Outbox: 128 << 20, Sessions: 1 << 16}
 
 const (
 	// catchUp is the most overdue ticks that are run back to back. Beyond it, game time falls behind the clock.
@@ -34,7 +46,7 @@ type ticks struct {
 // run is the owner's loop. It returns when the writer has ended.
 func (o *owner) run() {
 	o.state.GoLive(o)
-	o.intake = link.NewIntake(o.key, o.claim.Epoch, o.state, o.state.Senders())
+	o.intake = link.NewIntake(o.key, o.claim.Epoch, o.state, o.state.Senders(), o.Bounds.Sessions)
 	o.due = time.Now()
 	o.scheduleFirstCheckpoint()
 	o.Meter.update(func(m *Metrics) { m.Shards++ })
@@ -86,11 +98,12 @@ func (o *owner) tick() {
 		o.backlog = o.writer.Backlog()
 		o.apply(&o.intake.Borders)
 		if due {
+			o.apply(&o.intake.Deletions)
 			o.apply(&o.intake.Inputs)
 		}
 	}
 	waited := o.stalled
-	able := committing && o.state.Ready() && o.state.OutboxSize() < maxOutbox
+	able := committing && o.state.Ready() && o.state.OutboxSize() < o.Bounds.Outbox
 	o.stalled = due && !able
 	if due && able {
 		o.state.Step()
@@ -127,10 +140,10 @@ func (o *owner) admits(m *wire.Message) bool {
 	switch {
 	case m.Op == wire.Delete:
 		return true
-	case o.journaled >= maxJournal:
+	case o.journaled >= o.Bounds.Journal:
 		return false
 	// A shard that runs no frames still passes messages on to regions.
-	case m.From != "" && o.state.Forwarding(m.To) >= maxOutbox:
+	case m.From != "" && o.state.Forwarding(m.To) >= o.Bounds.Outbox:
 		return false
 	}
 	return m.Op == wire.Exchange || !o.repeating()

@@ -5,9 +5,7 @@ import (
 )
 
 const (
-	queueSize = 16 << 20
-	// maxSessions is the most senders that a shard knows. A new session waits until others have expired.
-	maxSessions = 1 << 16
+	queueSize   = 16 << 20
 	resultsSize = 512 << 10
 )
 
@@ -43,21 +41,24 @@ func (q *Queue) Pop() wire.Entry {
 
 // An Intake is a shard's side of the links from all its senders. It lasts as long as one claim.
 type Intake struct {
-	// Borders are the messages of a region's neighbors, and Inputs all others.
-	Borders, Inputs Queue
+	// Borders are the messages of a region's neighbors. Deletions are those that follow nothing uncommitted of their sender's,
+	// and so need not wait behind inputs. They must be applied before Inputs, which are all others.
+	Borders, Deletions, Inputs Queue
 
 	shard  string
 	epoch  uint64
 	ledger Ledger
 	peers  map[string]*peer
+	// maxPeers is the number of them at which a new session waits.
+	maxPeers int
 }
 
 // A peer has the numbers of a sender's last message that was taken, that is committed, and that it knows to be.
 type peer struct{ received, durable, settled uint64 }
 
 // NewIntake returns the intake of a shard that has just been recovered, so that all which its senders have marked is committed.
-func NewIntake(shard string, epoch uint64, ledger Ledger, senders []*wire.Sender) *Intake {
-	in := &Intake{shard: shard, epoch: epoch, ledger: ledger, peers: map[string]*peer{}}
+func NewIntake(shard string, epoch uint64, ledger Ledger, senders []*wire.Sender, maxPeers int) *Intake {
+	in := &Intake{shard: shard, epoch: epoch, ledger: ledger, peers: map[string]*peer{}, maxPeers: maxPeers}
 	for _, s := range senders {
 		in.peers[s.Name] = &peer{received: s.Mark, durable: s.Mark}
 	}
@@ -74,7 +75,7 @@ func (in *Intake) Take(b *wire.Batch, sequence uint64) *wire.Ack {
 			return &wire.Ack{Shard: in.shard, Sender: b.Sender, Epoch: in.epoch, Era: sequence}
 		case p == nil && b.Era <= in.ledger.Floor():
 			return &wire.Ack{Shard: in.shard, Sender: b.Sender, Epoch: in.epoch, Expired: true}
-		case p == nil && (b.Era > sequence || len(in.peers) >= maxSessions):
+		case p == nil && (b.Era > sequence || len(in.peers) >= in.maxPeers):
 			return nil
 		}
 	}
@@ -95,13 +96,16 @@ func (in *Intake) Take(b *wire.Batch, sequence uint64) *wire.Ack {
 }
 
 func (in *Intake) enqueue(b *wire.Batch, p *peer) {
-	queue, borders := &in.Inputs, wire.IsRegion(in.shard) && wire.IsRegion(b.Sender)
-	if borders {
-		queue = &in.Borders
-	}
+	borders := wire.IsRegion(in.shard) && wire.IsRegion(b.Sender)
 	for i, m := range b.Messages {
 		if b.First+uint64(i) != p.received+1 {
 			continue
+		}
+		queue := &in.Inputs
+		if borders {
+			queue = &in.Borders
+		} else if m.Op == wire.Delete && p.received == p.durable {
+			queue = &in.Deletions
 		}
 		if queue.size >= queueSize || borders != (m.Op == wire.Exchange) {
 			return
