@@ -215,10 +215,22 @@ func TestASleepingCallerWakesForAPinnedTask(t *testing.T) {
 	e := New(Config{Workers: 2})
 	defer e.Close()
 	meet, pinned := meeting(t, 2), &probe{jobs: 3}
+	// Whichever task the helper takes ends only when the caller sleeps.
+	outlastCaller := func(worker, job int) {
+		meet(worker, job)
+		for worker != 0 && !e.caller.parked.Load() {
+			time.Sleep(time.Millisecond)
+		}
+		time.Sleep(time.Duration(worker) * 5 * time.Millisecond)
+	}
+	defer time.AfterFunc(10*time.Second, func() {
+		t.Error("nobody has woken the caller")
+		e.caller.unpark()
+	}).Stop()
 	e.Run(NewPlan([]Step{
-		{Task: &probe{jobs: 1, onRun: meet}},
-		{Task: &probe{jobs: 1, onRun: func(int, int) { meet(0, 0); time.Sleep(5 * time.Millisecond) }}},
-		{Task: pinned, After: []int{1}, Pinned: true},
+		{Task: &probe{jobs: 1, onRun: outlastCaller}},
+		{Task: &probe{jobs: 1, onRun: outlastCaller}},
+		{Task: pinned, After: []int{0, 1}, Pinned: true},
 	}, nil))
 	if pinned.ends != 1 {
 		t.Error("the pinned task did not run")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/weft-ecs/weft/internal/executor"
@@ -65,6 +66,28 @@ func TestGroupingMatchesAMap(t *testing.T) {
 			view.Close()
 			b.Empty()
 		}
+	}
+}
+
+// Systems that send do not conflict, and so may end at once.
+func TestOutboxesMayBePostedAtOnce(t *testing.T) {
+	const systems, jobs = 4, 20_000
+	b := NewBag[int]().(*Bag[int])
+	var posting sync.WaitGroup
+	for system := range systems {
+		posting.Go(func() {
+			for job := range jobs {
+				o := &Outbox[int]{bag: b}
+				o.Send(7, system*jobs+job)
+				o.Post(Order{System: system, Job: job}, true)
+			}
+		})
+	}
+	posting.Wait()
+	view := View[int]{bag: b}
+	view.Open(backwards{}, 0, false)
+	if got := view.For(7); len(got) != systems*jobs || !slices.IsSorted(got) {
+		t.Errorf("got %d letters, want %d in their order", len(got), systems*jobs)
 	}
 }
 

@@ -46,6 +46,16 @@ func TestADamagedPacketIsRefusedAndChangesNothing(t *testing.T) {
 	m.check(50)
 }
 
+func TestALatePacketTakesBackNoAcknowledgement(t *testing.T) {
+	m := newMatch(t, 1, lossy.Faults{Delay: 1}, rollback.Config{Players: 2})
+	m.run(5)
+	late := slices.Clone(m.nodes[1].Packet(0))
+	m.run(20)
+	before := withoutSerial(m.nodes[0].Packet(1))
+	must(t, m.nodes[0].Receive(1, late))
+	expect(t, "whether the answer is the same", bytes.Equal(before, withoutSerial(m.nodes[0].Packet(1))), true)
+}
+
 // withoutSerial is for an early packet between players, whose serial number is the byte after the header.
 func withoutSerial(packet []byte) []byte { return slices.Delete(unsealed(packet), 12, 13) }
 
