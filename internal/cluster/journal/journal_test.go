@@ -97,6 +97,17 @@ func TestARecordDefeatsAClaimAndAClaimTheOwner(t *testing.T) {
 	})
 }
 
+func TestOfTwoClaimsThatDifferOnlyInTheirTokensOneWins(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		j := newCluster(memory.Faults{}).Journal("s0")
+		for _, want := range []error{nil, ErrLost} {
+			if _, err := j.Claim(t.Context(), Stored{}, "host", "", time.Second); !errors.Is(err, want) {
+				t.Errorf("a claim gives %v, want %v", err, want)
+			}
+		}
+	})
+}
+
 func TestAPointerAndTheReleaseWaitForTheirEntries(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		j := newCluster(memory.Faults{Latency: time.Millisecond}).Journal("s0")
