@@ -24,7 +24,7 @@ func (weather) String() string { return "some weather" }
 
 // screens returns a scheduler that logs each entry as +name and each exit as -name.
 func screens(t *testing.T, w *ecs.World, log *journal, options ...scheduler.Option) *scheduler.Scheduler {
-	s := open(t, w, append(options, scheduler.Checked())...)
+	s := open(t, w, append([]scheduler.Option{scheduler.Workers(1), scheduler.Checked()}, options...)...)
 	must(t, scheduler.AddState(s, title))
 	for _, state := range []screen{title, level, credits} {
 		must(t, s.Add(log.system("+"+string(state), scheduler.OnEnter(state)), log.system("-"+string(state), scheduler.OnExit(state))))
