@@ -64,7 +64,7 @@ func ExampleScheduler_SetCondition() {
 	stale := scheduler.Or(scheduler.HasEvents(edits), scheduler.HasMatches(moved))
 	check(s.Add(
 		scheduler.System{Name: "mesh", Groups: []string{"paths"}, Run: say("meshing")},
-		scheduler.System{Name: "route", Groups: []string{"paths"}, Run: say("routing")},
+		scheduler.System{Name: "route", Groups: []string{"paths"}, After: []string{"mesh"}, Run: say("routing")},
 	))
 	check(s.SetCondition("paths", scheduler.And(scheduler.InState(Playing), stale)))
 
