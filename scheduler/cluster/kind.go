@@ -24,6 +24,8 @@ type Kind struct {
 	Options func(id string, args []byte) []scheduler.Option
 	// Setup registers types, makes inputs and outputs, and adds systems. It runs on every host that takes the world,
 	// before a checkpoint replaces the world's state, so leave it to Startup systems to populate the world.
+	// But spawn here what may fail, such as a level from Args: [Client.Create] returns the error of Setup,
+	// whereas that of a system is only logged.
 	// Afterwards the world is sealed, its schedule cannot change, and it refuses Restore and Load.
 	Setup func(*World) error
 	// After is called after each live frame, and never in a replay. Send deltas to players here.

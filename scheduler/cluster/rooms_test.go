@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -248,6 +249,18 @@ func TestJournalsAreTrimmedAndIdleShardsWriteFourRecordsASecond(t *testing.T) {
 			if other := trimmed.Worlds[id]; trimmed.Trimmed != 4 || other.Checksum != w.Checksum {
 				r.Errorf("from frame 0, %s is %+v, and from its checkpoint %+v", id, w, other)
 			}
+		}
+	})
+}
+
+func TestCreatingAWorldAgainIsNoCauseForAWarning(t *testing.T) {
+	simulate(t, 11, func(r *rig) {
+		r.start()
+		client := r.dial()
+		ids := r.create(client, "bank", 1)
+		r.fails(client.Create(r.ctx, ids[0], "bank", nil), cluster.ErrExists, ids[0])
+		if strings.Contains(r.log.String(), "level=WARN") {
+			r.Error("the host has warned")
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -143,5 +144,8 @@ func (o *owner) Failed(world string, err error) {
 // Refused reports a message that did not reach its world.
 func (o *owner) Refused(m *wire.Message, err error) {
 	o.Meter.update(func(m *Metrics) { m.Refused++ })
-	o.refusals.log(o.logger, slog.LevelWarn, "refused a message", "from", m.From, "error", err)
+	// Programs create their worlds at each start, and expect that error.
+	if !errors.Is(err, wire.ErrExists) {
+		o.refusals.log(o.logger, slog.LevelWarn, "refused a message", "from", m.From, "error", err)
+	}
 }
