@@ -31,6 +31,13 @@ type Entry[P, T any] interface {
 	}
 }
 
+// fields has the layout of any Entry. Setting them one by one is faster than copying a literal.
+type fields[P, T any] struct {
+	Value    T
+	Entity   ecs.Entity
+	Position P
+}
+
 // A Sorter does a stable counting sort in two parallel passes that each stay within the cache.
 // First each piece of the rows is sorted by band, a band being a range of buckets. Then each band
 // collects its entries from all pieces, and sorts them by bucket.
@@ -122,14 +129,10 @@ func (s *Sorter[E, P, T]) runsOf(lo, hi int, fn func(columns[P, T])) {
 
 // stage sorts one piece by band.
 func (s *Sorter[E, P, T]) stage(piece *scheduler.Job, lo, hi int) {
-	var next [1<<mostSharesBits + 1]uint32
+	var next bandCounts
 	unsorted, bandBits := scheduler.Scratch[uint32](piece, hi-lo), s.bandBits&31
 	s.runsOf(lo, hi, func(c columns[P, T]) { s.locate(c.positions, unsorted[c.firstRow:][:len(c.positions)]) })
-	for _, bucket := range unsorted {
-		if bucket != Nowhere {
-			next[bucket>>bandBits]++
-		}
-	}
+	countBands(&next, unsorted, bandBits)
 	countsToStarts(next[:s.bands+1], 0)
 	copy(s.offsetsOf(piece.Index()), next[:])
 
@@ -139,10 +142,26 @@ func (s *Sorter[E, P, T]) stage(piece *scheduler.Job, lo, hi int) {
 			if bucket != Nowhere {
 				at := next[bucket>>bandBits]
 				next[bucket>>bandBits]++
-				staged[at], buckets[at] = E{c.values[i], c.entities[i], c.positions[i]}, bucket
+				e := mem.As[fields[P, T]](mem.CellOf(&staged[at]))
+				e.Value, e.Entity, e.Position, buckets[at] = c.values[i], c.entities[i], c.positions[i], bucket
 			}
 		}
 	})
+}
+
+type bandCounts [1<<mostSharesBits + 1]uint32
+
+// countBands counts into four arrays by turns, so that a count seldom waits for the last one of its band.
+func countBands(counts *bandCounts, buckets []uint32, bandBits uint8) {
+	var parts [4][1 << mostSharesBits]uint32
+	for i, bucket := range buckets {
+		if bucket != Nowhere {
+			parts[i&3][bucket>>(bandBits&31)%(1<<mostSharesBits)]++
+		}
+	}
+	for band := range parts[0] {
+		counts[band] = parts[0][band] + parts[1][band] + parts[2][band] + parts[3][band]
+	}
 }
 
 // entriesBefore returns the number of entries in the bands before one.

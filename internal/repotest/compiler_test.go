@@ -67,7 +67,7 @@ var hotPaths = []struct {
 	{"has", "", "otherScope HasUnknown Mistake"},
 	{"setEnabled", "SetEnabled SetEnabled", "otherScope flipAnother"},
 	{"enabled", "Enabled Enabled", "otherScope"},
-	{"add", "Add Insert", "recall AddBatch notAlive"},
+	{"add", "Add Insert", "addAnother notAlive"},
 	{"remove", "Remove Remove", "removeAnother notAlive"},
 	{"spawn1", "Spawn1 Spawn cell", "recallBundle SpawnBatch announceParts"},
 	{"spawn2", "Spawn2 Spawn cell", "recallBundle SpawnBatch announceParts"},

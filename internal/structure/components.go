@@ -24,8 +24,8 @@ func (w *World) recall(g mem.GoType) bool {
 
 // Add gives an entity a T, or replaces the one it has.
 func Add[T any](w *World, id ID, v T) error {
-	if _, same := w.recent.witness.(*T); !w.Mutable() || !same && !w.recall(mem.GoTypeOf[T]()) {
-		return AddBatch(w, "Add", []ID{id}, v)
+	if _, same := w.recent.witness.(*T); !same || !w.unhindered() {
+		return addAnother(w, id, v)
 	}
 	if p, ok := storage.QuickInsert[T](&w.Store, w.recent.component, id); ok {
 		*p = v
@@ -39,9 +39,16 @@ func Add[T any](w *World, id ID, v T) error {
 	return nil
 }
 
+func addAnother[T any](w *World, id ID, v T) error {
+	if w.Mutable() && w.recall(mem.GoTypeOf[T]()) {
+		return Add(w, id, v)
+	}
+	return AddBatch(w, "Add", []ID{id}, v)
+}
+
 // Remove takes an entity's T, if it has one.
 func Remove[T any](w *World, id ID) error {
-	if _, same := w.recent.witness.(*T); !same || !w.Mutable() {
+	if _, same := w.recent.witness.(*T); !same || !w.unhindered() {
 		return w.removeAnother(mem.GoTypeOf[T](), id)
 	}
 	if storage.QuickRemove[T](&w.Store, w.recent.component, id) || w.Store.Remove(w.recent.component, id) {

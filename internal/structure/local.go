@@ -16,7 +16,12 @@ func (w *World) LocalOnly() string { return w.localActor }
 
 // SetLocalOnly limits all changes to local types, on behalf of an actor that messages name, or lifts that limit for "".
 // The world then counts as not mutable, so that the quick paths have nothing more to check.
-func (w *World) SetLocalOnly(actor string) { w.localActor, w.localOnly = actor, actor != "" }
+func (w *World) SetLocalOnly(actor string) {
+	w.localActor, w.localOnly = actor, actor != ""
+	if w.localOnly {
+		w.recent = recentType{}
+	}
+}
 
 // NotLocalMistake returns the mistake of an actor that may change only local types, and does a deed that changes more.
 func NotLocalMistake(actor, deed string) error {

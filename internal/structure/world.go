@@ -85,9 +85,10 @@ func (w *World) InStage() bool {
 }
 
 // Mutable reports whether the structure may change right now.
-func (w *World) Mutable() bool {
-	return w.Unfrozen && w.Walks.Depth == 0 && !w.hooks.running && !w.localOnly
-}
+func (w *World) Mutable() bool { return w.unhindered() && !w.localOnly }
+
+// unhindered is Mutable for a call with the recent type. There is none while only local types may change.
+func (w *World) unhindered() bool { return w.Unfrozen && w.Walks.Depth == 0 && !w.hooks.running }
 
 // checkStructural checks a structural call on some entities. It returns the queue if a hook made the call.
 func (w *World) checkStructural(call string, t reflect.Type, ids ...ID) (queue *Buffer, err error) {
