@@ -112,7 +112,7 @@ func TestWhatHostsSayStaysText(t *testing.T) {
 	var out strings.Builder
 	must(t, printStatus(&out, &cluster.Status{
 		Hosts:  []cluster.HostStatus{{ID: "a", Address: "x\ty\x1b[2J", Draining: true}},
-		Shards: []cluster.ShardStatus{{Name: "s0", State: cluster.Failed, Failure: "wrong\nchecksum"}},
+		Shards: []cluster.ShardStatus{{Name: "s0", State: cluster.ShardFailed, Failure: "wrong\nchecksum"}},
 	}))
 	wantParts(t, out.String(), `"x\ty\x1b[2J"`, "draining", `s0 has failed: "wrong\nchecksum"`)
 }

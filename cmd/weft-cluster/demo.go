@@ -153,7 +153,7 @@ func awaitHosts(ctx context.Context, client *cluster.Client, count int) (*cluste
 		status, err := client.Status(ctx)
 		if err == nil && len(status.Hosts) == count &&
 			!slices.ContainsFunc(status.Hosts, func(h cluster.HostStatus) bool { return h.Shards == 0 }) &&
-			!slices.ContainsFunc(status.Shards, func(s cluster.ShardStatus) bool { return s.State != cluster.Running }) {
+			!slices.ContainsFunc(status.Shards, func(s cluster.ShardStatus) bool { return s.State != cluster.ShardRunning }) {
 			return status, nil
 		}
 		if pause(ctx, 100*time.Millisecond); ctx.Err() != nil {

@@ -97,7 +97,7 @@ func TestADrainDoesNotWaitForEver(t *testing.T) {
 		// Without a checkpoint, the shard is released for its own build to replay.
 		r.broker.SetFaults(memory.Faults{Full: map[engine.Store]bool{engine.Checkpoints: true}})
 		r.must(first.drain())
-		r.wantBuild(client, "1", cluster.Released)
+		r.wantBuild(client, "1", cluster.ShardReleased)
 
 		second := r.start()
 		r.keepPosting(s, ids, time.Second)

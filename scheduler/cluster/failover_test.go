@@ -150,7 +150,7 @@ func TestAllHostsRestart(t *testing.T) {
 			h.kill()
 		}
 		for _, shard := range r.status(s.client).Shards {
-			if shard.State != cluster.Orphaned {
+			if shard.State != cluster.ShardOrphaned {
 				r.Errorf("shard %s is %s", shard.Name, shard.State)
 			}
 		}

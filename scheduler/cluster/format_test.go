@@ -153,7 +153,7 @@ func TestABrokenShardStopsLoudlyAndAlone(t *testing.T) {
 			r.start()
 			time.Sleep(3 * time.Second)
 			for _, s := range r.status(r.dial()).Shards {
-				if broken := s.State == cluster.Failed && strings.Contains(s.Failure, words); broken != (s.Name == "s0") {
+				if broken := s.State == cluster.ShardFailed && strings.Contains(s.Failure, words); broken != (s.Name == "s0") {
 					r.Errorf("shard %s is %s: %s", s.Name, s.State, s.Failure)
 				}
 			}

@@ -304,7 +304,7 @@ func (r *rig) shardsByHost(client *cluster.Client) map[string]int {
 	r.Helper()
 	counts := map[string]int{}
 	for _, s := range r.status(client).Shards {
-		if s.State != cluster.Running {
+		if s.State != cluster.ShardRunning {
 			r.Fatalf("shard %s is %s: %s", s.Name, s.State, cmp.Or(s.Failure, "no failure"))
 		}
 		counts[s.Address]++

@@ -144,7 +144,7 @@ func TestRegionsThatHaveJustRecoveredCanGoToAnotherBuild(t *testing.T) {
 		}
 		r.must(r.hosts[1].drain())
 		r.keepPosting(s, ids, time.Second)
-		r.wantBuild(s.client, "2", cluster.Running)
+		r.wantBuild(s.client, "2", cluster.ShardRunning)
 		all := tides{}
 		r.auditDeposits(all.add, s)
 		all.check(r, s, 60)

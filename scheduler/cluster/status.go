@@ -78,11 +78,11 @@ type ShardState string
 
 // These are the states of a shard.
 const (
-	Running  ShardState = "running"
-	Loading  ShardState = "loading"  // Its owner is loading and replaying it.
-	Released ShardState = "released" // It has no owner.
-	Orphaned ShardState = "orphaned" // Its owner does not answer.
-	Failed   ShardState = "failed"   // Its last owner could not run it.
+	ShardRunning  ShardState = "running"
+	ShardLoading  ShardState = "loading"  // Its owner is loading and replaying it.
+	ShardReleased ShardState = "released" // It has no owner.
+	ShardOrphaned ShardState = "orphaned" // Its owner does not answer.
+	ShardFailed   ShardState = "failed"   // Its last owner could not run it.
 )
 
 // Status reads the last record of each shard, and asks the hosts. That takes a tenth of a second, or a second if an owner does not answer.
@@ -109,19 +109,19 @@ func (c *Client) Status(ctx context.Context) (*Status, error) {
 func describeShard(s client.Shard, ownerAnswers bool) ShardStatus {
 	head := &s.Head
 	status := ShardStatus{
-		Name: s.Key, Region: s.Region, State: Running, Host: head.Host, Address: head.Address, Build: head.Build,
+		Name: s.Key, Region: s.Region, State: ShardRunning, Host: head.Host, Address: head.Address, Build: head.Build,
 		Epoch: head.Epoch, Frame: head.Frame, Worlds: int(head.Worlds), Failure: head.Failure,
 	}
 	switch {
 	case head.Phase == wire.Released:
-		status.State, status.Host, status.Address = Released, "", ""
+		status.State, status.Host, status.Address = ShardReleased, "", ""
 		if head.Failure != "" {
-			status.State = Failed
+			status.State = ShardFailed
 		}
 	case !ownerAnswers:
-		status.State = Orphaned
+		status.State = ShardOrphaned
 	case head.Phase == wire.Loading:
-		status.State = Loading
+		status.State = ShardLoading
 	}
 	return status
 }

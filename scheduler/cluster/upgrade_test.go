@@ -67,7 +67,7 @@ func TestARollingUpgrade(t *testing.T) {
 			r.start()
 			r.keepPosting(s, ids[:3], 2*lease)
 			if i == 0 {
-				r.wantBuild(s.client, "1", cluster.Running)
+				r.wantBuild(s.client, "1", cluster.ShardRunning)
 			}
 			claims := r.hosts[2].monitor.Metrics().Claims
 			time.AfterFunc(interval, old.cancel)
@@ -80,7 +80,7 @@ func TestARollingUpgrade(t *testing.T) {
 		}
 		r.hosts[3].kill() // The new build replays from the old one's checkpoint, or from its own.
 		r.keepPosting(s, ids, 2*lease)
-		r.wantBuild(s.client, "2", cluster.Running)
+		r.wantBuild(s.client, "2", cluster.ShardRunning)
 		r.fails(r.refusal(cluster.Post(s.client, ids[0], Ship{})), cluster.ErrInvalid, "cluster_test.Ship")
 		r.auditDeposits(func(w *cluster.World) {
 			rating, _ := ecs.GetResource[Rating](w.ECS)
@@ -106,7 +106,7 @@ func TestABuildThatCannotLoadGivesTheShardBack(t *testing.T) {
 		r.keepPosting(s, ids, time.Second)
 		r.must(old.drain())
 		time.Sleep(15 * time.Second)
-		r.wantBuild(client, "", cluster.Failed)
+		r.wantBuild(client, "", cluster.ShardFailed)
 		r.logged("cannot run the shard")
 
 		r.config.Build, r.kinds = "3", secondBuild(true)
@@ -130,7 +130,7 @@ func TestReplayAcrossBuildsTakesAnOrder(t *testing.T) {
 		old.kill()
 		s.post(ids...)
 		time.Sleep(10 * time.Second)
-		r.wantBuild(client, "1", cluster.Orphaned)
+		r.wantBuild(client, "1", cluster.ShardOrphaned)
 		r.logged("of another build")
 
 		r.must(client.Adopt(r.ctx, "s0", heir.address))
@@ -155,7 +155,7 @@ func TestAWrongChecksumStopsTheShard(t *testing.T) {
 		r.kinds = firstBuild()
 		changed := r.start()
 		time.Sleep(3 * time.Second)
-		if shard := r.status(client).Shards[0]; shard.State != cluster.Failed || changed.monitor.Metrics().Frames > 0 {
+		if shard := r.status(client).Shards[0]; shard.State != cluster.ShardFailed || changed.monitor.Metrics().Frames > 0 {
 			r.Errorf("the shard is %+v", shard)
 		}
 		r.logged(`world \"bank0\" has checksum`)

@@ -61,7 +61,8 @@ func runBank(ctx context.Context, dir string) error {
 		v, _ := ecs.GetResource[vault](w.ECS)
 		coins = v.Coins
 	}}
-	config := cluster.Config{Shards: 1, Logger: slog.New(slog.DiscardHandler)}
+	// With a Build of its own, the program takes its worlds up after a crash even if it has been compiled again.
+	config := cluster.Config{Build: "1", Shards: 1, Logger: slog.New(slog.DiscardHandler)}
 	ctx, drain := context.WithCancel(ctx)
 	served := make(chan error)
 	go func() {
