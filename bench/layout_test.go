@@ -77,6 +77,21 @@ func BenchmarkTenThousandEmptyArchetypes(b *testing.B) {
 	compare(b, n, side{"littered", nil, littered.move}, side{"clean", nil, newMovers(n).move})
 }
 
+// Entities join 32 archetypes by turns, so that the chunks of one do not follow each other in memory. That shows once they outgrow the cache.
+func BenchmarkArchetypesThatGrewTogether(b *testing.B) {
+	for _, n := range []int{16_000, 256_000} {
+		for _, shrink := range []bool{false, true} {
+			b.Run(fmt.Sprintf("n=%d/shrunk=%t", n, shrink), func(b *testing.B) {
+				many := newMovers(n)
+				if diversify(many.w, many.es, 32); shrink {
+					many.w.Shrink()
+				}
+				compare(b, n, side{"many", nil, many.move}, side{"one", nil, newMovers(n).move})
+			})
+		}
+	}
+}
+
 // Each archetype has ten entities. Shrink lays their columns out in the order of visits.
 func BenchmarkTenTimesTheArchetypes(b *testing.B) {
 	frame := func(b *testing.B, archetypes int, shrink bool) side {
