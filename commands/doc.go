@@ -19,4 +19,7 @@
 // as the subject, parent or target of a later command, or as an [ecs.Entity] in a later command's value,
 // also inside its slices and maps, which are rewritten in place. Anywhere else it is never alive,
 // and using it gives [ecs.ErrPlaceholder].
+//
+// A placeholder behind a pointer is not replaced, and that of a skipped spawn becomes the zero entity.
+// If keys of a map become equal so, the entry of the latest spawn stays.
 package commands

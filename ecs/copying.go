@@ -58,4 +58,6 @@ func Aliased() ComponentOption { return setting(func(o *registry.Options) { o.Al
 // Unread transient events are dropped, and count as missed.
 //
 // Inside another type, a transient type with pointers is left out likewise. In a slice or a map, Restore makes it zero.
+// So it does in an event, where the running hash of events still counts its fields other than pointers.
+// It cannot be part of a map's key.
 func Transient() ComponentOption { return setting(func(o *registry.Options) { o.Transient = true }) }

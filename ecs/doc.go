@@ -32,4 +32,11 @@
 //
 // What data can cause, such as a dead entity, is an error that [errors.Is] recognises, and changes nothing.
 // A mistake in the program panics, with a message that gives the cure.
+//
+// # Your code inside a copy
+//
+// Snapshot, Restore, Save, Load, Checksum and Diff call your clone functions, marshalers, migrations, readers and writers.
+// Such code may read the world and use its resources. The structure is frozen meanwhile: a spawn panics, and Run, Snapshot,
+// Restore, Save and Load return an error. If the code panics or ends its goroutine, the world is as it was,
+// and a snapshot that was being taken is empty.
 package ecs

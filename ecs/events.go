@@ -64,6 +64,7 @@ func (r *EventReader[T]) Take(scope Scope) iter.Seq[T] {
 // [World.Load] finds the cursors of a reader on the world, or in an exclusive system that does not declare it, by that name.
 // Without one it goes by the line that made the reader, which an edit of the program can move.
 // Where that leaves a doubt, a reader gets no cursor rather than another's, and starts with the oldest event kept.
+// If it is made after Load, it starts with the next. Readers whose lines have moved go by their order, if their number is the same.
 func (r *EventReader[T]) Named(name string) *EventReader[T] {
 	r.core.SetName(name)
 	return r

@@ -17,6 +17,7 @@ import (
 // If a hook panics, no more hooks fire for that change. What was added stays, and so does what was about to be removed,
 // but a despawn that has already taken an entity or a link is finished. The queued calls are dropped,
 // and the entities that waited for their components are despawned.
+// A batch or a command list ends there, and keeps what came before.
 //
 // Batches that fire hooks go one entity at a time, which can leave rows in another order.
 // Peers that must agree therefore need the same hooks.

@@ -5,6 +5,7 @@ import "github.com/weft-ecs/weft/internal/registry"
 // Local makes a component, resource or event belong to one process, as a selection, a sprite or a sound does.
 // Snapshots, saves, checksums and [Diff] leave it out, and no id and no order of a query that does not name it depends on it.
 // It may hold pointers. A local component is [Sparse], and its hooks may change only local types.
+// A command on it may be applied ahead of the like commands that surround it. A relation cannot be local.
 //
 // [World.Restore] leaves a local component on the entities that stay alive. [World.Load] and another world's snapshot
 // take it from all. Its removal readers are told of both, and its hooks of neither. Prefabs and [Clone] skip it.

@@ -52,6 +52,7 @@ func Sources[R any](scope Scope, target Entity) iter.Seq[Entity] {
 //
 // The first call of this or of [TargetAt] builds an index, in time that follows the number of R's links and of entities.
 // So does the first after a Restore, a Load or a Shrink. The index is no part of the world's state.
+// There is one for each direction, of 8 bytes for each link and 40 for each entity.
 func TargetCount[R any](scope Scope, source Entity) int {
 	return core.LinkCount[R](scope, source.id, links.Outgoing)
 }

@@ -26,6 +26,7 @@ var (
 // Unexported fields are saved too. A type with pointers, functions, channels or interfaces
 // must have MarshalBinary and UnmarshalBinary methods, or be [Transient]; otherwise Save
 // returns [ErrOpaque] before it writes anything.
+// It also finds a marshaler's error before it writes, and for that calls MarshalBinary more than once for a value.
 func (w *World) Save(dst io.Writer) error {
 	if dst == nil {
 		panic(misuse.Mistake("Save was given a nil writer: pass a file or a buffer"))

@@ -12,6 +12,7 @@ import (
 // It has the size of a pointer, and two are == if their values are; NaNs count by their bits, and times
 // by their instant and zone. The value cannot change: give an entity another one instead.
 // The zero Shared holds T's zero value.
+// A pointer in a value counts by its address, which a load does not keep.
 type Shared[T comparable] struct{ held value.Interned[T] }
 
 // Share returns the Shared that holds v. The value is freed when nothing refers to it any more.

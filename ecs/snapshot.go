@@ -24,6 +24,7 @@ var (
 //
 // The zero Snapshot is ready. Reusing one keeps its memory, so that a ring of them
 // allocates nothing for data without slices and maps. Do not copy one by assignment.
+// It also reuses the memory of a resource's slices, if their elements hold no pointers or strings.
 type Snapshot struct {
 	_ [0]sync.Mutex // This makes go vet report copies.
 

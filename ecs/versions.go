@@ -12,6 +12,7 @@ type Version uint64
 // Versions outlast a rollback: what [World.Restore] undoes counts as changed. They are forgotten by [World.Load], and by
 // restoring a snapshot that is another world's, older than the oldest version, or from frames that were themselves undone.
 // Their numbers are never used again.
+// A new world that loads a save counts from 1 again, so never give it another world's version.
 func (w *World) NextVersion() Version { return Version(w.core.NextVersion()) }
 
 // KeepVersions sets how many versions before the latest can be asked about. The default is 256.
@@ -48,6 +49,9 @@ func (c Change) String() string {
 // these are the sources whose links changed, and for [ChildOf] the entities whose parent did.
 // The result brings a client up to date from that version or from any later one.
 // Version 0 gives all that there is and no removals: the client replaces its state by that.
+//
+// A client ignores the removal of what it never had, since that may have come and gone. It lets an addition overwrite
+// what it has, since a spawn that is replayed after a rollback is reported again.
 //
 // It returns [ErrVersion], and calls nothing, if the version is too old. A system declares [Read] or [Write] of T for it.
 func ChangesSince[T any](scope Scope, v Version, fn func(Entity, Change)) error {

@@ -74,10 +74,15 @@ func (w *World) Recover() { w.core.Recover() }
 func (w *World) ReserveEntities(n int) { w.core.ReserveEntities(n) }
 
 // Reserve makes room for n more values of T. For a [Sparse] component, call [World.ReserveEntities] first.
+// It counts from what the world holds now, so reserving before each wave takes no more than reserving once.
 func Reserve[T any](w *World, n int) { w.core.Reserve(structure.TypeFor[T], n) }
 
 // Shrink gives back the memory that a peak or a reserve has left unused, and drops empty archetypes.
 // It changes no id, value or order. 12 bytes remain for each entity of the peak, so that its id stays dead.
+//
+// It also frees the working memory of the largest parcel, and that of applying commands on all workers, which is about
+// 100 bytes for each command and 8 KiB for each chunk. A query lets go of its list of archetypes at its next use,
+// and a command list keeps its own memory. What a removed value pointed to is free for the collector without Shrink.
 func (w *World) Shrink() {
 	w.core.Shrink()
 	w.persist.Shrink()

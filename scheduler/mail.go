@@ -15,7 +15,8 @@ import (
 //
 // Mail belongs to the fixed step, or else to the call of Run or RunStage, in which it was sent, and is gone
 // after that. So steps and the rest of the frame do not see each other's, and no snapshot holds any.
-// It has no limit. The mail of a system that fails is dropped.
+// In a transition it stays within one run of [OnEnter] or [OnExit] and the stages next to it.
+// It has no limit, and grouping it takes linear time whatever the keys. The mail of a system that fails is dropped.
 //
 // A writer is an [ecs.Access]: put it in Uses. All writers and readers of one type share their mail,
 // so give each purpose a type of its own. Senders conflict with readers, and not with each other.
@@ -26,6 +27,7 @@ type MailWriter[V any] struct {
 
 // A MailReader looks up what [MailWriter] has sent. It is an [ecs.Access], also for a [Condition].
 // Run returns [ErrOrder] if systems declare a writer of V, and the mail of none can reach the reader.
+// An exclusive system counts as a sender for that only if it lists the writer.
 type MailReader[V any] struct {
 	declaration
 	mailAccess

@@ -107,6 +107,9 @@ func MaxSteps(n int) Option {
 // power of two that is at least twice their square root, and 4,096 at most. So 1,000 rows are 16 jobs, and 100,000 are 98.
 // The formula never changes, and the number of workers has no part in it.
 //
+// The rows are those of the archetypes that match, or of the smallest sparse set that the query requires if that has fewer.
+// They include rows that are disabled or unchanged, but a job in which none matches is left out.
+//
 // Use it in new programs. It is an option because the grain decides some results, such as a floating-point sum.
 func AutoGrain() Option {
 	return Option{func(c *config) { c.autoGrain = true }}
@@ -116,6 +119,13 @@ func AutoGrain() Option {
 // a map, or if it stores a placeholder outside its commands. The error names the system and the type.
 // Systems are also spread over the workers however cheap they are, which lets the race detector see Go
 // variables that they share. Each run takes time in proportion to all that the system has declared.
+// A system that reads slices or maps waits for others that have some with the same type of element, so that it is clear who wrote.
+//
+// It does not see:
+//   - what lies behind a pointer or an interface, or a write that is undone before the run ends;
+//   - a write to a value that the system has meanwhile asked to write, by Mut of that type or a Write query that matches the entity;
+//   - a write to a slice or map that also belongs to something that the system may write;
+//   - writes by an exclusive system, which may write everything.
 func Checked() Option {
 	return Option{func(c *config) { c.checked, c.Eager = true, true }}
 }

@@ -22,6 +22,7 @@ type Profiling struct {
 	Timeline int
 	// Labels gives each job the pprof labels "stage" and "system", and a runtime/trace region
 	// named after its system. The goroutine that calls Run loses any pprof labels of its own.
+	// The other workers never carry those, with Labels or without.
 	Labels bool
 }
 

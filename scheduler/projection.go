@@ -31,6 +31,9 @@ func (g *Graph) ProjectedSpeedup(cores int) float64 {
 // shorten, from 0 to 1; 0 if there are no measured times. It is the time that the frames would take
 // if all that is cut into several jobs or pieces took none, over the time that they would take on one core.
 // Waiting counts in neither. As for [Graph.ProjectedSpeedup], measure with two workers or more.
+//
+// Conditions, cutting jobs, reducers, publishing events, hooks and the rest of Run are serial, and so is a system with one job
+// or a pinned one, outside its parallel loops. Of systems that may overlap, only the longest chain of serial parts counts.
 func (g *Graph) SerialShare() float64 {
 	all := g.makespan(1)
 	if all == 0 {

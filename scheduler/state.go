@@ -33,6 +33,7 @@ type nextState[S comparable] struct{ State S }
 
 // AddState has the scheduler keep a state of type S, such as the menu, playing or paused. Types are independent of each other.
 // The state is part of the world, so it rolls back and is saved, and neither Restore nor Load enters or leaves one.
+// Call AddState before Load.
 //
 // A transition runs the stage [OnExit] of the old state, despawns what has a [DespawnOnExit] for it, and runs
 // the stage [OnEnter] of the new one. The first frame enters the initial state, after [Startup]. If a system
@@ -84,6 +85,8 @@ func checkStateAdded[S comparable](scope ecs.Scope, call string) {
 //
 // The scheduler looks for a request before [PreUpdate], before the fixed steps and after each of them, and takes the last
 // that was made for each type. So the state never changes within a stage or a step. A request for the current state does nothing.
+// Requests for several types are carried out in the order of [AddState]. One from [OnEnter] or [OnExit] waits for the next look.
+// A [Local] scheduler can test the state of another, but not set it.
 func SetState[S comparable](scope ecs.Scope, next S) {
 	checkStateAdded[S](scope, "SetState")
 	if job, ok := scope.(*Job); ok {

@@ -28,7 +28,7 @@ type Global[T any] struct{ Value T }
 
 // Propagate returns the system "systems.Propagate[T]", which keeps the [Global] of each entity with a T
 // up to date, disabled or not. Ancestors without a T are passed over. It visits only the subtrees
-// whose root has a new T or a new parent, in parallel and in linear time.
+// whose root has a new T or a new parent, in parallel and in linear time. Only a bare chain is left to one worker.
 //
 // An entity that lacks its Global gets it when the stage ends; spawn it with a zero one to save that move.
 // One that loses its T keeps its last Global. If Mul panics, some Globals stay out of date until a run succeeds.
