@@ -12,7 +12,7 @@
 // The world must know each type first: from [ecs.Register] or [ecs.Define], or from a query or a system that names it.
 // A file is no save: it holds no ids, events or cursors. For those, see [ecs.World.Save].
 //
-// The manual's page docs/levels.md has all keys, the form of each kind of value, and the limits.
+// The manual's page docs/games.md has all keys and the form of each kind of value, and docs/limits.md the limits.
 //
 // # Files
 //
