@@ -63,24 +63,66 @@ func (c *checker) systemSources(v value) (sources []value, complete bool) {
 
 func isSystem(t types.Type) bool { return systemNouns[typeName(t)] != "" }
 
-// systemField returns the system and the name of the field that an expression selects, if it is such a one.
-func (c *checker) systemField(e ast.Expr) (whole ast.Expr, field string, ok bool) {
+// systemField returns the selector of a system's field that an expression is, or nil.
+func (c *checker) systemField(e ast.Expr) *ast.SelectorExpr {
 	selector, ok := ast.Unparen(e).(*ast.SelectorExpr)
-	if !ok || c.variable(selector) == nil || !isSystem(c.info.TypeOf(selector.X)) {
-		return nil, "", false
+	if !ok || c.variable(selector) == nil {
+		return nil
 	}
-	return selector.X, selector.Sel.Name, true
+	holder := c.info.TypeOf(selector.X)
+	if embedded := c.embeddedHolder(selector); embedded != nil {
+		holder = embedded.Type()
+	}
+	if !isSystem(holder) {
+		return nil
+	}
+	return selector
+}
+
+// embeddedHolder returns the embedded field from which a selector's field is promoted, or nil.
+func (c *checker) embeddedHolder(selector *ast.SelectorExpr) (holder *types.Var) {
+	selection := c.info.Selections[selector]
+	if selection == nil {
+		return nil
+	}
+	t, path := selection.Recv(), selection.Index()
+	for _, i := range path[:len(path)-1] {
+		if pointer, ok := t.Underlying().(*types.Pointer); ok {
+			t = pointer.Elem()
+		}
+		holder = t.Underlying().(*types.Struct).Field(i).Origin()
+		t = holder.Type()
+	}
+	return holder
+}
+
+// systemsOf is systemsIn for the value whose field a selector names. An embedded system may be any that its field is set to.
+func (c *checker) systemsOf(selector *ast.SelectorExpr, f *frame) (found []*system, followed bool) {
+	embedded := c.embeddedHolder(selector)
+	if embedded == nil {
+		return c.systemsIn(value{expr: selector.X, frame: f})
+	}
+	followed = true
+	for _, s := range c.settings[embedded] {
+		systems, ok := c.systemsIn(value{expr: s.expr, result: s.result})
+		found, followed = append(found, systems...), followed && ok
+	}
+	return found, followed
 }
 
 // amend notes the assignments to fields of systems, such as sys.Uses = append(sys.Uses, q).
 func (c *checker) amend(assign *ast.AssignStmt) {
 	for i, target := range assign.Lhs {
-		whole, field, ok := c.systemField(target)
-		if !ok {
+		if element, ok := ast.Unparen(target).(*ast.IndexExpr); ok {
+			c.noteExposed(element.X)
+		}
+		selector := c.systemField(target)
+		if selector == nil {
 			continue
 		}
+		field := selector.Sel.Name
 		for _, f := range c.contexts(assign) {
-			systems, followed := c.systemsIn(value{expr: whole, frame: f})
+			systems, followed := c.systemsOf(selector, f)
 			for _, sys := range systems {
 				if followed && len(systems) == 1 || field == "Uses" {
 					sys.fields[field] = append(sys.fields[field], nth(assign.Rhs, i, len(assign.Lhs), f))
@@ -88,6 +130,20 @@ func (c *checker) amend(assign *ast.AssignStmt) {
 					sys.unsure[field] = true
 				}
 			}
+		}
+	}
+}
+
+// noteExposed notes a field of a system whose address is taken, or one of whose elements is set.
+func (c *checker) noteExposed(e ast.Expr) {
+	selector := c.systemField(e)
+	if selector == nil {
+		return
+	}
+	for _, f := range c.contexts(selector) {
+		systems, _ := c.systemsOf(selector, f)
+		for _, sys := range systems {
+			sys.unsure[selector.Sel.Name] = true
 		}
 	}
 }
@@ -118,13 +174,12 @@ func (c *checker) noteWrapping(call *ast.CallExpr) {
 // noteBorrowedCode notes the systems whose function becomes part of another system, which has other Uses.
 func (c *checker) noteBorrowedCode() {
 	for selector := range inspector.All[*ast.SelectorExpr](c.root.Inspector()) {
-		whole, field, ok := c.systemField(selector)
-		if !ok || !slices.Contains(codeFields, field) {
+		if c.systemField(selector) == nil || !slices.Contains(codeFields, selector.Sel.Name) {
 			continue
 		}
 		decl := c.enclosingDecl(selector).Node()
 		for _, f := range c.contexts(selector) {
-			systems, _ := c.systemsIn(value{expr: whole, frame: f})
+			systems, _ := c.systemsOf(selector, f)
 			for _, borrower := range c.systems {
 				for _, sys := range systems {
 					if sys != borrower && within(borrower.lit.Pos(), decl) {

@@ -132,7 +132,7 @@ var (
 	// writesSlices methods write into the slices of their receiver, which a copy of it shares.
 	writesSlices = names(`systems/space.(Points|Cells|Raster).(Move|MoveToEmpty|Set|Add|Remove)`)
 	// synchronizing functions may make it safe to use a shared variable afterwards.
-	synchronizing = names(`\S+.(Try)?R?Lock`, `\S+.Acquire`, `sync/atomic.\S*CompareAndSwap\w*`)
+	synchronizing = names(`\S*.(Try)?R?Lock`, `\S*.Acquire`, `sync/atomic.\S*CompareAndSwap\w*`)
 	unlocking     = names(`sync.(RW)?Mutex.R?Unlock`)
 	clock         = names(`time.(Now|Since|Until)`)
 	anyRandom     = names(`math/rand(/v2)?.\w+`)
@@ -158,7 +158,11 @@ func nameOf(obj types.Object) string {
 	if obj.Pkg() == nil {
 		return name
 	}
-	return strings.TrimPrefix(obj.Pkg().Path(), module) + "." + name
+	path, ours := strings.CutPrefix(obj.Pkg().Path(), module)
+	if top, _, _ := strings.Cut(path, "/"); !ours && (inWeft(top) || top == "systems") {
+		path = "./" + path // The user's module has the name of one of Weft's packages.
+	}
+	return path + "." + name
 }
 
 // typeName is nameOf for a named type or a pointer to one, and "" for other types.

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/token"
+	"go/types"
 	"slices"
 )
 
@@ -35,40 +36,83 @@ func (w *walker) walkIf(n *ast.IfStmt, f *frame) (leaves bool) {
 	return false
 }
 
-func (w *walker) walkSwitch(n *ast.SwitchStmt, f *frame) {
-	defer func(outer bool) { w.optional = outer }(w.optional)
+func (w *walker) walkSwitch(n *ast.SwitchStmt, f *frame) (leaves bool) {
 	w.walk(n.Init, f)
-	tag := value{expr: n.Tag, frame: f}
 	if n.Tag != nil {
 		w.walk(n.Tag, f)
 	}
+	return w.walkCases(n.Body, f, func(e ast.Expr) (outcome, known bool) {
+		w.walk(e, f)
+		condition := value{expr: e, frame: f}
+		if n.Tag != nil {
+			condition.expr = &ast.BinaryExpr{X: n.Tag, Op: token.EQL, Y: e}
+		}
+		if outcome, known = w.truth(condition); !known {
+			w.decide(condition)
+		}
+		return outcome, known
+	})
+}
+
+func (w *walker) walkTypeSwitch(n *ast.TypeSwitchStmt, f *frame) (leaves bool) {
+	w.walk(n.Init, f)
+	w.walk(n.Assign, f)
+	subject := value{expr: subjectOf(n).X, frame: f}
+	held := w.typeOf(w.concrete(subject))
+	return w.walkCases(n.Body, f, func(e ast.Expr) (outcome, known bool) {
+		wanted := w.typeOf(subject.with(e))
+		switch {
+		case types.IsInterface(held):
+			w.optional = w.optional || w.testsOption(subject)
+			return false, false
+		case types.Identical(held, wanted):
+			return true, true
+		case hasTypeParam(held) || hasTypeParam(wanted):
+			w.optional = true
+			return false, false
+		}
+		return types.IsInterface(wanted) && !w.isNil(subject) && types.AssignableTo(held, wanted), true
+	})
+}
+
+// walkCases walks the clauses of a switch that may run. The function matches says whether a case is the one.
+func (w *walker) walkCases(body *ast.BlockStmt, f *frame, matches func(ast.Expr) (outcome, known bool)) (leaves bool) {
+	outer, all, some := w.optional, true, false
+	walkClause := func(statements []ast.Stmt) {
+		left := w.walkAll(statements, f) && !slices.ContainsFunc(statements, hasBreak)
+		all, some = all && left, some || left
+	}
 	var otherwise []ast.Stmt
-	for _, statement := range n.Body.List {
+	for _, statement := range body.List {
 		clause := statement.(*ast.CaseClause)
 		if clause.List == nil {
 			otherwise = clause.Body
 		}
 		possible, certain := false, false
 		for _, e := range clause.List {
-			w.walk(e, f)
-			condition := tag.with(e)
-			if n.Tag != nil {
-				condition.expr = &ast.BinaryExpr{X: n.Tag, Op: token.EQL, Y: e}
-			}
-			outcome, known := w.truth(condition)
-			possible, certain = possible || outcome || !known, certain || outcome && known
-			if !known {
-				w.decide(condition)
-			}
-		}
-		if possible {
-			w.walkAll(clause.Body, f)
+			outcome, known := matches(e)
+			possible, certain = possible || !known, certain || outcome && known
 		}
 		if certain {
-			return
+			otherwise = clause.Body
+			break
+		}
+		if possible {
+			walkClause(clause.Body)
 		}
 	}
-	w.walkAll(otherwise, f)
+	walkClause(otherwise)
+	if !some { // Otherwise the rest of the block is a branch too.
+		w.optional = outer
+	}
+	return all
+}
+
+func hasBreak(s ast.Stmt) bool {
+	return contains(s, func(n ast.Node) bool {
+		branch, ok := n.(*ast.BranchStmt)
+		return ok && branch.Tok == token.BREAK
+	})
 }
 
 func (w *walker) walkBinary(n *ast.BinaryExpr, f *frame) {

@@ -23,5 +23,5 @@ package vet
 // and order.go says which may overlap.
 //
 // Checks: walk.go and branch.go go through a system's code, and call access.go, readonly.go, shared.go,
-// determinism.go, placeholder.go and spaces.go. methods.go stands in for the methods of other packages. anytype.go and
-// inline.go need no walk. fix.go writes the fixes, and report.go the findings.
+// determinism.go, placeholder.go and contest.go. raster.go starts walks of its own, and methods.go stands in for the methods
+// of other packages. anytype.go and inline.go need no walk. fix.go writes the fixes, and report.go the findings.

@@ -15,14 +15,15 @@ func replace(n ast.Node, text, message string) *analysis.SuggestedFix {
 	return &analysis.SuggestedFix{Message: message, TextEdits: []analysis.TextEdit{{Pos: n.Pos(), End: n.End(), NewText: []byte(text)}}}
 }
 
-// readToWrite returns the fix that makes a Read term a Write term, unless Add would then refuse a system.
+// readToWrite returns the fix that makes a Read term a Write term, unless Add would then refuse a system,
+// or the same code makes other queries.
 func (w *walker) readToWrite(l *loan) *analysis.SuggestedFix {
 	isQuery := func(t *tool) bool { return t != nil && t.made == l.query.made }
 	mustOnlyRead := func(sys *system) bool {
 		uses := sys == w.sys || slices.ContainsFunc(sys.grant.tools, isQuery)
 		return uses && (sys.noun == "condition" || sys.split && !isQuery(sys.grant.split))
 	}
-	if w.level == inPiece || !within(l.term.read.Pos(), l.query.made) || slices.ContainsFunc(w.systems, mustOnlyRead) {
+	if w.level == inPiece || !within(l.term.read.Pos(), l.query.made) || len(w.contexts(l.query.made)) > 1 || slices.ContainsFunc(w.systems, mustOnlyRead) {
 		return nil
 	}
 	return replace(identOf(uninstantiated(l.term.read.Fun)), "Write", "Make it a Write term")
@@ -63,7 +64,8 @@ func (w *walker) useScope(wrong value) *analysis.SuggestedFix {
 // useCommands returns the fix that records a method of the world, if nothing uses its result.
 func (w *walker) useCommands(call *ast.CallExpr, world value) *analysis.SuggestedFix {
 	name := w.scopeName(world)
-	if _, alone := w.cursor(call).Parent().Node().(*ast.ExprStmt); !alone || name == "" {
+	_, alone := w.cursor(call).Parent().Node().(*ast.ExprStmt)
+	if _, isMethodCall := w.receiverOf(call, world.frame); !alone || !isMethodCall || name == "" {
 		return nil
 	}
 	return replace(world.expr, name+".Commands()", "Record it as a command")
@@ -126,6 +128,9 @@ func (w *walker) declarationText(m missing) string {
 // toolText returns an expression for a tool that is valid at a position, or "".
 func (w *walker) toolText(v value, pos token.Pos) (text string) {
 	w.follow(v, func(v value) bool {
+		if w.isSetAfterLiteral(w.variable(v.expr)) {
+			return false
+		}
 		root, fields := v.expr, ""
 		for selector, ok := root.(*ast.SelectorExpr); ok; selector, ok = root.(*ast.SelectorExpr) {
 			root, fields = selector.X, "."+selector.Sel.Name+fields
@@ -133,7 +138,7 @@ func (w *walker) toolText(v value, pos token.Pos) (text string) {
 		// The variable may be a method's receiver or a parameter, and have another name there.
 		w.follow(v.with(root), func(root value) bool {
 			name, ok := root.expr.(*ast.Ident)
-			if ok && w.variable(name) != nil && w.isVisible(w.variable(name), pos) {
+			if ok && w.variable(name) != nil && w.isVisible(w.variable(name), pos) && !w.isSetAfterLiteral(w.variable(name)) {
 				text = name.Name + fields
 			}
 			return ok && text == ""
@@ -141,6 +146,15 @@ func (w *walker) toolText(v value, pos token.Pos) (text string) {
 		return text == ""
 	})
 	return text
+}
+
+// isSetAfterLiteral reports whether a variable may still be nil when the system's literal is evaluated.
+func (w *walker) isSetAfterLiteral(v *types.Var) bool {
+	decl := w.enclosingDecl(w.sys.lit).Node()
+	_, inFunction := decl.(*ast.FuncDecl)
+	return slices.ContainsFunc(w.settings[v], func(s setting) bool {
+		return s.kind == assigned && (!inFunction || s.target.Pos() > w.sys.lit.Pos() && within(s.target.Pos(), decl))
+	})
 }
 
 // importPrefix returns what goes before the names of a package in the file of a position, if that imports it.

@@ -90,16 +90,35 @@ func (x *index) add(cursor inspector.Cursor) {
 		if n.Op == token.AND {
 			x.exposed[x.variable(n.X)] = true
 		}
+	case *ast.SelectorExpr:
+		if x.takesAddress(n) {
+			x.exposed[x.variable(n.X)] = true
+		}
 	case *ast.CompositeLit:
 		for field, expr := range x.fieldsOf(n) {
 			x.settings[field] = append(x.settings[field], setting{expr: expr})
 		}
 	case *ast.CaseClause:
 		if v, ok := x.info.Implicits[n].(*types.Var); ok {
-			guard := cursor.Parent().Parent().Node().(*ast.TypeSwitchStmt).Assign.(*ast.AssignStmt)
-			x.homes[v], x.settings[v] = enclosingFunc(cursor), append(x.settings[v], setting{expr: guard.Rhs[0]})
+			subject := subjectOf(cursor.Parent().Parent().Node().(*ast.TypeSwitchStmt))
+			x.homes[v], x.settings[v] = enclosingFunc(cursor), append(x.settings[v], setting{expr: subject})
 		}
 	}
+}
+
+// subjectOf returns the x.(type) of a type switch.
+func subjectOf(n *ast.TypeSwitchStmt) *ast.TypeAssertExpr {
+	if assign, ok := n.Assign.(*ast.AssignStmt); ok {
+		return ast.Unparen(assign.Rhs[0]).(*ast.TypeAssertExpr)
+	}
+	return ast.Unparen(n.Assign.(*ast.ExprStmt).X).(*ast.TypeAssertExpr)
+}
+
+// takesAddress reports whether a selector names a method with a pointer receiver on a value that is no pointer.
+func (x *index) takesAddress(selector *ast.SelectorExpr) bool {
+	method, ok := x.info.Uses[selector.Sel].(*types.Func)
+	return ok && method.Signature().Recv() != nil &&
+		is[*types.Pointer](method.Signature().Recv().Type()) && !is[*types.Pointer](x.info.TypeOf(selector.X))
 }
 
 // setFrom notes that the i-th of n targets is set from a list of expressions.

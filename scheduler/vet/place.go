@@ -19,12 +19,12 @@ type place struct {
 
 	loan *loan // loan is set for the world's memory.
 
-	// What is known of the value that the place holds.
+	// The rest is what is known of the value that the place holds.
 	pointee  *place // The value points to pointee, or is a slice of it.
 	original *place // The value is a copy of the one at original.
 }
 
-// The steps of a path, besides the names of fields and constant indexes.
+// A path has these steps, besides the names of fields and constant indexes.
 const (
 	indirection = "*"
 	anyIndex    = "[]"

@@ -73,11 +73,43 @@ func (r *reporter) report(at ast.Node, fix *analysis.SuggestedFix, format string
 
 // flush reports the findings in the order of the source.
 func (r *reporter) flush() {
+	r.keepNamesInUse()
 	for _, finding := range slices.SortedFunc(maps.Values(r.findings), func(a, b analysis.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.Message, b.Message))
 	}) {
 		r.pass.Report(finding)
 	}
+}
+
+// keepNamesInUse drops the fixes that together would leave a variable or an import unused, which does not compile.
+func (r *reporter) keepNamesInUse() {
+	replacedIn := map[*ast.Ident]ast.Node{} // This has the finding whose fix replaces each name.
+	for at, finding := range r.findings {
+		for _, fix := range finding.SuggestedFixes {
+			for name := range r.pass.TypesInfo.Uses {
+				if edit := fix.TextEdits[0]; edit.Pos <= name.Pos() && name.Pos() < edit.End {
+					replacedIn[name] = at
+				}
+			}
+		}
+	}
+	stillUsed := map[types.Object]bool{}
+	for name, obj := range r.pass.TypesInfo.Uses {
+		stillUsed[obj] = stillUsed[obj] || replacedIn[name] == nil
+	}
+	for name, at := range replacedIn {
+		if obj := r.pass.TypesInfo.Uses[name]; mustBeUsed(obj) && !stillUsed[obj] {
+			finding := r.findings[at]
+			finding.SuggestedFixes = nil
+			r.findings[at] = finding
+		}
+	}
+}
+
+func mustBeUsed(obj types.Object) bool {
+	v, isVariable := obj.(*types.Var)
+	_, isImport := obj.(*types.PkgName)
+	return isImport || isVariable && v.Kind() == types.LocalVar
 }
 
 // typeText names a type in a message.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -14,7 +15,7 @@ import (
 type system struct {
 	lit   *ast.CompositeLit
 	frame *frame
-	noun  string // "system", "condition" or "behavior"
+	noun  string // noun names its kind in messages.
 	// hasVariants says that other calls make other systems from the same literal.
 	hasVariants bool
 	// fields has what each field may be: what the literal says, and what is assigned to it later.
@@ -50,10 +51,14 @@ func (c *checker) findSystems() {
 			c.systems = append(c.systems, sys)
 		}
 	}
-	for n := range c.root.Inspector().PreorderSeq((*ast.AssignStmt)(nil), (*ast.CallExpr)(nil)) {
+	for n := range c.root.Inspector().PreorderSeq((*ast.AssignStmt)(nil), (*ast.UnaryExpr)(nil), (*ast.CallExpr)(nil)) {
 		switch n := n.(type) {
 		case *ast.AssignStmt:
 			c.amend(n)
+		case *ast.UnaryExpr:
+			if n.Op == token.AND {
+				c.noteExposed(n.X)
+			}
 		case *ast.CallExpr:
 			c.noteWrapping(n)
 			c.noteAddition(n)

@@ -13,7 +13,7 @@ type tool struct {
 	world value         // world is that call's first argument.
 	terms []term
 
-	// The types of a query's filters. Those that are watched are read; those that are only asked for may be nil, for any.
+	// These are the types of a query's filters. Those that are watched are read; those that are only asked for may be nil, for any.
 	with, without, watched, asked []types.Type
 }
 

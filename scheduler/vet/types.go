@@ -81,6 +81,25 @@ func substitute(t types.Type, f *frame) types.Type {
 	return t
 }
 
+// hasTypeParam reports whether a type is a type parameter, or is built from one.
+func hasTypeParam(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.TypeParam:
+		return true
+	case *types.Named:
+		return slices.ContainsFunc(typeArgsOf(t), hasTypeParam)
+	case *types.Map:
+		return hasTypeParam(t.Key()) || hasTypeParam(t.Elem())
+	case interface{ Elem() types.Type }:
+		return hasTypeParam(t.Elem())
+	case *types.Signature:
+		return hasTypeParam(t.Params()) || hasTypeParam(t.Results())
+	case *types.Tuple:
+		return slices.ContainsFunc(slices.Collect(t.Variables()), func(v *types.Var) bool { return hasTypeParam(v.Type()) })
+	}
+	return false
+}
+
 // mayEqual reports whether two types are the same for some choice of their type parameters. Nil stands for any type.
 func mayEqual(a, b types.Type) bool {
 	a, b = types.Unalias(a), types.Unalias(b)

@@ -81,16 +81,28 @@ func (r *resolver) step(v value) (value, bool) {
 	case *ast.UnaryExpr:
 		return v.with(e.X), e.Op == token.AND
 	case *ast.TypeAssertExpr:
-		return v.with(e.X), v.result == 0
+		return v.with(e.X), v.result == 0 && r.mayHold(v.with(e.X), r.typeOf(v))
 	case *ast.CallExpr:
 		if r.info.Types[e.Fun].IsType() {
-			return v.with(e.Args[0]), true
+			// An unsafe pointer may be read as any other type.
+			return v.with(e.Args[0]), !types.Identical(r.typeOf(v).Underlying(), types.Typ[types.UnsafePointer])
 		}
 	}
-	if all, complete := r.sources(v); complete && len(all) == 1 {
-		return all[0], true
+	all, complete := r.sources(v)
+	if !complete || len(all) != 1 {
+		return v, false
 	}
-	return v, false
+	if subject, ok := all[0].expr.(*ast.TypeAssertExpr); ok && subject.Type == nil { // v is the variable of a type switch.
+		held := all[0].with(subject.X)
+		return held, r.mayHold(held, r.typeOf(v))
+	}
+	return all[0], true
+}
+
+// mayHold reports whether an assertion that an interface holds a type can succeed.
+func (r *resolver) mayHold(v value, t types.Type) bool {
+	held := r.typeOf(r.concrete(v))
+	return types.IsInterface(held) || types.AssignableTo(held, t)
 }
 
 // sources returns the values that a variable, a field or a call may have, and whether those are all.

@@ -88,7 +88,9 @@ func (w *walker) walk(code ast.Node, f *frame) (leaves bool) {
 	case *ast.IfStmt:
 		return w.walkIf(n, f)
 	case *ast.SwitchStmt:
-		w.walkSwitch(n, f)
+		return w.walkSwitch(n, f)
+	case *ast.TypeSwitchStmt:
+		return w.walkTypeSwitch(n, f)
 	case *ast.RangeStmt:
 		w.walkRange(n, f)
 	case *ast.AssignStmt:
