@@ -21,8 +21,8 @@ import (
 // Claims are mail, and last as long as that does: see [scheduler.MailWriter]. Kind is any type of yours.
 // All contests of one Kind share their claims, so give each purpose its own. The lots depend on its name, so keep that stable.
 type Contest[Kind any] struct {
-	writer *scheduler.MailWriter[claim[Kind]]
-	reader *scheduler.MailReader[claim[Kind]]
+	writer scheduler.MailWriter[claim[Kind]]
+	reader scheduler.MailReader[claim[Kind]]
 	salt   uint64 // It keeps contests of different kinds independent.
 }
 
@@ -41,21 +41,21 @@ type claim[Kind any] struct {
 // NewContest returns a contest for systems of w.
 func NewContest[Kind any](w *ecs.World) *Contest[Kind] {
 	return &Contest[Kind]{
-		scheduler.NewMailWriter[claim[Kind]](w), scheduler.NewMailReader[claim[Kind]](w),
+		*scheduler.NewMailWriter[claim[Kind]](w), *scheduler.NewMailReader[claim[Kind]](w),
 		xxh3.HashString(reflect.TypeFor[Kind]().String()),
 	}
 }
 
 // Writer is what a system declares to call [Contest.Claim].
-func (c *Contest[Kind]) Writer() ecs.Access { return c.writer }
+func (c *Contest[Kind]) Writer() ecs.Access { return &c.writer }
 
 // Reader is what a system declares to call [Contest.Rank], [Contest.Count] and [Contest.Claimant].
-func (c *Contest[Kind]) Reader() ecs.Access { return c.reader }
+func (c *Contest[Kind]) Reader() ecs.Access { return &c.reader }
 
 // Claim enters e for a key, such as a cell's or another entity's Bits. Each call is one ticket in that key's lot.
 //
 // It draws one number from random, usually job.Rand(e), and hashes it with the key and Kind. So it does no harm
-// if the same number has chosen what to claim. The ranks depend on those numbers alone, and not on the order of claims.
+// if the same number has chosen what to claim, or has gone into another claim. The ranks do not depend on the order of claims.
 func (c *Contest[Kind]) Claim(job *scheduler.Job, key uint64, e ecs.Entity, random *rand.Rand) {
 	if random == nil {
 		panic(misuse.Mistake("Contest.Claim was given no random numbers: pass job.Rand(e)"))
@@ -89,12 +89,10 @@ func (c *Contest[Kind]) Claimant(job *scheduler.Job, key uint64, rank int) (ecs.
 
 // Arrange ranks the claims on one key, when mail is grouped.
 func (claim[Kind]) Arrange(claims mail.Group[claim[Kind]]) {
-	slices.SortFunc(claims, func(a, b claim[Kind]) int {
-		if a.ticket == b.ticket { // They were given the same numbers, and are still owed a fair order.
-			return cmp.Compare(scramble(a.ticket+a.claimant.Bits()), scramble(b.ticket+b.claimant.Bits()))
-		}
-		return cmp.Compare(a.ticket, b.ticket)
-	})
+	sortByTicket(claims)
+	if redrawTies(claims) {
+		sortByTicket(claims)
+	}
 	for i := range claims {
 		claims[i].rank = i
 	}
@@ -104,6 +102,29 @@ func (claim[Kind]) Arrange(claims mail.Group[claim[Kind]]) {
 	for i := range claims {
 		claims[claims[i].rank].ranked = claims[i].claimant
 	}
+}
+
+func sortByTicket[Kind any](claims []claim[Kind]) {
+	slices.SortFunc(claims, func(a, b claim[Kind]) int {
+		if a.ticket == b.ticket {
+			return cmp.Compare(a.claimant.Bits(), b.claimant.Bits())
+		}
+		return cmp.Compare(a.ticket, b.ticket)
+	})
+}
+
+// redrawTies gives a ticket of its own to each sorted claim that has the same as the one before, and reports whether any had.
+// Claims that were given one number are still owed a chance each.
+func redrawTies[Kind any](claims []claim[Kind]) (redrawn bool) {
+	tied := claims[0].ticket
+	for i := 1; i < len(claims); i++ {
+		if c := &claims[i]; c.ticket == tied {
+			c.ticket, redrawn = scramble(claims[i-1].ticket), true
+		} else {
+			tied = c.ticket
+		}
+	}
+	return redrawn
 }
 
 // scramble maps different numbers to different ones that look unrelated. It is a step of SplitMix64.

@@ -153,6 +153,35 @@ func TestRepeatedAndMissingClaims(t *testing.T) {
 	}
 }
 
+// Each call of job.Rand(e) starts the same numbers again, so repeated claims usually draw the same one.
+func TestEachClaimIsATicketWhateverItsNumber(t *testing.T) {
+	for name, numbers := range map[string]func(*scheduler.Job, ecs.Entity) *rand.Rand{
+		"each entity's numbers": (*scheduler.Job).Rand,
+		"the same for all":      func(job *scheduler.Job, _ ecs.Entity) *rand.Rand { return job.Rand(ecs.Entity{}) },
+	} {
+		w := ecs.NewWorld()
+		eager, second, third := w.Spawn(), w.Spawn(), w.Spawn()
+		seats, wins := systems.NewContest[seat](w), 0
+		run := schedule(t, w, scheduler.System{Name: "claim", Uses: []ecs.Access{seats.Writer()}, Run: func(job *scheduler.Job) error {
+			for _, e := range []ecs.Entity{eager, second, eager, third, eager} {
+				seats.Claim(job, 7, e, numbers(job, e))
+			}
+			return nil
+		}}, scheduler.System{Name: "ask", Uses: []ecs.Access{seats.Reader()}, Run: func(job *scheduler.Job) error {
+			if seats.Rank(job, 7, eager) == 0 {
+				wins++
+			}
+			return nil
+		}})
+		for range 1000 {
+			run(0)
+		}
+		if wins < 550 || wins > 650 {
+			t.Errorf("%s: three tickets of five won %d times in 1,000", name, wins)
+		}
+	}
+}
+
 func TestMistakesWithAContestGiveTheCure(t *testing.T) {
 	w := ecs.NewWorld()
 	seats, e := systems.NewContest[seat](w), w.Spawn()
@@ -160,6 +189,7 @@ func TestMistakesWithAContestGiveTheCure(t *testing.T) {
 		"add the writer to its Uses": func(job *scheduler.Job) { seats.Claim(job, 0, e, job.Rand(e)) },
 		"add the reader to its Uses": func(job *scheduler.Job) { seats.Count(job, 0) },
 		"pass job.Rand(e)":           func(job *scheduler.Job) { seats.Claim(job, 0, e, nil) },
+		"is a zero value":            func(job *scheduler.Job) { new(systems.Contest[seat]).Count(job, 0) },
 	} {
 		err := scheduler.RunOnce(w, scheduler.System{Name: "wrong", Run: func(job *scheduler.Job) error { run(job); return nil }}, scheduler.Frame{})
 		if err == nil || !strings.Contains(err.Error(), cure) {
