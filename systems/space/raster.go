@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
+	"sync/atomic"
 
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/core"
@@ -13,8 +14,8 @@ import (
 )
 
 // A Raster has a value for each cell of a lattice: grass, heat, the states of an automaton.
-// Make it a resource, and take it anew in each run. A copy shares the values, so only
-// a system that declares ecs.WriteResource may change them. The zero value has no cells.
+// Make it a resource, and take it anew in each run. A copy shares the values, so only a system that declares
+// ecs.WriteResource may change them, and each world needs a raster of its own. The zero value has no cells.
 type Raster[T any] struct {
 	lattice Lattice
 	values  []T
@@ -83,22 +84,53 @@ func UpdateRaster[T any](update func(piece *scheduler.Job, part Part[T]), uses .
 	if update == nil {
 		panic(misuse.Mistake("space.UpdateRaster was given a nil function: pass one that updates a part"))
 	}
-	var raster *Raster[T]
-	var next []T
-	updatePart := func(piece *scheduler.Job, lo, hi int) {
-		copy(next[lo:hi], raster.values[lo:hi])
-		update(piece, Part[T]{Before: raster, first: lo, values: next[lo:hi]})
-	}
+	// The system is tied to no world, so several may run it at once. Each run takes the updater, or makes one.
+	var idle atomic.Pointer[updater[T]]
 	return scheduler.System{
 		Name: nameFor[T]("UpdateRaster"), Uses: append([]ecs.Access{ecs.WriteResource[Raster[T]]()}, uses...),
 		Run: func(job *scheduler.Job) error {
-			if raster = ecs.MutResource[Raster[T]](job); raster == nil || len(raster.values) == 0 {
-				return fmt.Errorf("weft: %s", noRaster[T]())
+			u := idle.Swap(nil)
+			if u == nil {
+				u = newUpdater(update)
 			}
-			mem.SetLen(&next, len(raster.values))
-			job.Parallel(len(next), core.AutoGrain(len(next)), updatePart)
-			raster.values, next = next, raster.values
-			return nil
+			defer idle.Store(u)
+			return u.run(job)
 		},
 	}
+}
+
+// An updater is the state of one run of UpdateRaster. All that it carries to the next is spare memory.
+type updater[T any] struct {
+	raster     *Raster[T]
+	next       []T
+	updatePart func(piece *scheduler.Job, lo, hi int)
+}
+
+func newUpdater[T any](update func(*scheduler.Job, Part[T])) *updater[T] {
+	u := new(updater[T])
+	u.updatePart = func(piece *scheduler.Job, lo, hi int) {
+		copy(u.next[lo:hi], u.raster.values[lo:hi])
+		update(piece, Part[T]{Before: u.raster, first: lo, values: u.next[lo:hi]})
+	}
+	return u
+}
+
+func (u *updater[T]) run(job *scheduler.Job) error {
+	r := ecs.MutResource[Raster[T]](job)
+	if r == nil || len(r.values) == 0 {
+		return fmt.Errorf("weft: %s", noRaster[T]())
+	}
+	cells := r.lattice.Len()
+	if len(r.values) != cells {
+		return fmt.Errorf("weft: the raster of %v has %d values for %d cells: give it one for each cell in the file that it came from",
+			reflect.TypeFor[T](), len(r.values), cells)
+	}
+	if len(u.next) > 0 && &u.next[0] == &r.values[0] {
+		u.next = nil // The program has put back a copy of the raster from before the last run.
+	}
+	u.raster = r
+	mem.SetLen(&u.next, cells)
+	job.Parallel(cells, core.AutoGrain(cells), u.updatePart)
+	r.values, u.next = u.next, r.values
+	return nil
 }

@@ -3,9 +3,11 @@ package space_test
 import (
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/ecs/ecsjson"
 	"github.com/weft-ecs/weft/scheduler"
 	"github.com/weft-ecs/weft/systems/space"
 )
@@ -82,5 +84,52 @@ func TestAFailedUpdateChangesNoCell(t *testing.T) {
 	err := scheduler.RunOnce(w, overstep, scheduler.Frame{})
 	if err == nil || !strings.Contains(err.Error(), "beyond the edge") || slices.Max(ecs.MutResource[space.Raster[int]](w).Values()) != 0 {
 		t.Errorf("cells have changed, or the error is wrong: %v", err)
+	}
+}
+
+func TestWorldsShareAnUpdate(t *testing.T) {
+	// The two updates wait for each other, so that they are sure to overlap.
+	var arrived, running sync.WaitGroup
+	arrived.Add(2)
+	double := space.UpdateRaster(func(_ *scheduler.Job, part space.Part[int]) {
+		arrived.Done()
+		arrived.Wait()
+		for _, v := range part.All() {
+			*v *= 2
+		}
+	})
+	for _, start := range []int{1, 10} {
+		w, raster := ecs.NewWorld(), space.NewRaster[int](space.Lattice{Width: 1, Height: 1})
+		raster.Set(space.Cell{}, start)
+		ecs.SetResource(w, raster)
+		running.Go(func() {
+			if got := built[space.Raster[int]](w, double).At(space.Cell{}); got != 2*start {
+				t.Errorf("twice %d is %d", start, got)
+			}
+		})
+	}
+	running.Wait()
+}
+
+func TestARasterThatIsPutBackChangesAtOnce(t *testing.T) {
+	w, update, start := ecs.NewWorld(), blend(), space.NewRaster[uint32](space.Lattice{Width: 4, Height: 1})
+	start.Set(space.Cell{}, 1)
+	for attempt := range 2 {
+		ecs.SetResource(w, start)
+		if got := built[space.Raster[uint32]](w, update).Values(); !slices.Equal(got, []uint32{1, 1, 0, 0}) {
+			t.Errorf("attempt %d gives %v", attempt, got)
+		}
+	}
+}
+
+func TestARasterFromALevelMustFitItsLattice(t *testing.T) {
+	for _, values := range []string{"[1]", "[1, 2, 3]"} {
+		w := ecs.NewWorld()
+		ecs.SetResource(w, space.Raster[uint32]{})
+		_, err := ecsjson.Spawn(w, strings.NewReader(`{"resources": {"Raster[uint32]": {"lattice": {"Width": 2, "Height": 1}, "values": `+values+`}}}`))
+		check(err)
+		if err := scheduler.RunOnce(w, blend(), scheduler.Frame{}); err == nil || !strings.Contains(err.Error(), "one for each cell") {
+			t.Errorf("the values %s give the error %v", values, err)
+		}
 	}
 }
