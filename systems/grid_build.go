@@ -1,12 +1,11 @@
 package systems
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/buckets"
-	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/readymade"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -16,19 +15,17 @@ import (
 //
 // Searches are fastest if cellSize is about their usual radius. It panics unless cellSize is above 0 and finite.
 func BuildGrid[T any](w *ecs.World, cellSize float64, filters ...ecs.Filter) scheduler.System {
-	cellsPerUnit := 1 / cellSize
-	if !(cellsPerUnit > 0) || math.IsInf(cellsPerUnit, 1) {
-		panic(misuse.Mistake("systems.BuildGrid was given the cell size %v: pass about the radius that you search with", cellSize))
-	}
-	members := ecs.NewQuery2(w, ecs.Read[Position2](), ecs.Read[T](), filters...)
+	const function = "systems.BuildGrid"
+	readymade.CheckCellSize(function, cellSize)
+	members := readymade.Members[Position2, T](function, w, filters)
 	var cells layout
 	sorter := buckets.NewSorter[Neighbor[T]](members, func(positions []Position2, out []uint32) { cells.locate(positions, out) })
 	return scheduler.System{
-		Name: nameFor[T]("BuildGrid"), Uses: []ecs.Access{members, ecs.WriteResource[Grid[T]]()},
+		Name: readymade.Name[T](function), Uses: []ecs.Access{members, ecs.WriteResource[Grid[T]]()},
 		Run: func(job *scheduler.Job) error {
 			const leastBucketBits = 4
-			g := resource[Grid[T]](job)
-			cells = layout{cellsPerUnit, uint8(max(bits.Len(uint(sorter.Gather(job))), leastBucketBits))}
+			g := readymade.Resource[Grid[T]](job)
+			cells = layout{1 / cellSize, uint8(max(bits.Len(uint(sorter.Gather(job))), leastBucketBits))}
 			g.layout = cells
 			sorter.Sort(job, 1<<cells.bits, &g.starts, &g.entries)
 			return nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/readymade"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -49,7 +50,7 @@ func DetectOverlaps(w *ecs.World) scheduler.System {
 			}
 			d.found.prepare(d.grid.Len(), grain)
 			job.Parallel(d.grid.Len(), grain, find)
-			d.report(job, resource[contacts](job))
+			d.report(job, readymade.Resource[contacts](job))
 			return nil
 		},
 	}
@@ -58,7 +59,7 @@ func DetectOverlaps(w *ecs.World) scheduler.System {
 type detector struct {
 	overlaps    *ecs.EventWriter[Overlap]
 	grid        Grid[Collider]
-	found       findings[pair]
+	found       findings
 	before, now pairSet
 }
 

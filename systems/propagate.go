@@ -10,6 +10,7 @@ import (
 	"github.com/weft-ecs/weft/internal/entity"
 	"github.com/weft-ecs/weft/internal/links"
 	"github.com/weft-ecs/weft/internal/mem"
+	"github.com/weft-ecs/weft/internal/readymade"
 	"github.com/weft-ecs/weft/internal/storage"
 	"github.com/weft-ecs/weft/scheduler"
 )
@@ -36,7 +37,7 @@ type Global[T any] struct{ Value T }
 // Propagate registers T and its Global as Tracked, and returns an error if they are in use without that.
 // So call it before anything else names them.
 func Propagate[T Composable[T]](w *ecs.World) (scheduler.System, error) {
-	name := nameFor[T]("Propagate")
+	name := readymade.Name[T]("systems.Propagate")
 	if err := cmp.Or(ecs.Register[T](w, ecs.Tracked()), ecs.Register[Global[T]](w, ecs.Tracked())); err != nil {
 		return scheduler.System{}, fmt.Errorf("weft: call %s before its types are first used: %w", name, err)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/core"
+	"github.com/weft-ecs/weft/internal/readymade"
 	"github.com/weft-ecs/weft/internal/structure"
 	"github.com/weft-ecs/weft/scheduler"
 )
@@ -58,7 +59,7 @@ func RunScripts[T any](w *ecs.World, behavior Behavior[T]) scheduler.System {
 			}
 		})
 	}
-	return scheduler.System{Name: nameFor[T]("RunScripts"), Uses: append([]ecs.Access{r.scripts}, behavior.Uses...), Run: r.run}
+	return scheduler.System{Name: readymade.Name[T]("systems.RunScripts"), Uses: append([]ecs.Access{r.scripts}, behavior.Uses...), Run: r.run}
 }
 
 type scriptRunner[T any] struct {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/readymade"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -53,7 +54,7 @@ func Countdown[Kind any](w *ecs.World, filters ...ecs.Filter) scheduler.System {
 	timers := ecs.NewQuery1(w, ecs.Write[Timer[Kind]](), filters...)
 	alarms := ecs.NewEventWriter[Alarm[Kind]](w)
 	return scheduler.System{
-		Name: nameFor[Kind]("Countdown"), Split: timers, Uses: []ecs.Access{alarms},
+		Name: readymade.Name[Kind]("systems.Countdown"), Split: timers, Uses: []ecs.Access{alarms},
 		Run: func(job *scheduler.Job) error {
 			delta := job.Frame.Delta
 			timers.Each(job, func(e ecs.Entity, t *Timer[Kind]) {

@@ -45,7 +45,7 @@ type Sorter[E Entry[P, T], P, T any] struct {
 	query  *ecs.Query2[P, T]
 	locate func(positions []P, buckets []uint32)
 	// These are methods, bound once so that a run allocates nothing.
-	stagePiece, settleBand func(piece *scheduler.Job, lo, hi int)
+	stagePiece, collectBand func(piece *scheduler.Job, lo, hi int)
 
 	runs []columns[P, T]
 	rows int
@@ -72,7 +72,7 @@ type columns[P, T any] struct {
 // NewSorter returns a sorter of a query's rows. locate gives the bucket of each position, on several goroutines at once.
 func NewSorter[E Entry[P, T], P, T any](query *ecs.Query2[P, T], locate func(positions []P, buckets []uint32)) *Sorter[E, P, T] {
 	s := &Sorter[E, P, T]{query: query, locate: locate}
-	s.stagePiece, s.settleBand = s.stage, s.settle
+	s.stagePiece, s.collectBand = s.stage, s.collect
 	return s
 }
 
@@ -94,7 +94,7 @@ func (s *Sorter[E, P, T]) Sort(job *scheduler.Job, buckets int, starts *[]uint32
 	mem.SetLen(starts, buckets+1)
 	s.starts, s.entries = *starts, *entries
 	s.starts[0] = 0
-	job.Parallel(s.bands, 1, s.settleBand)
+	job.Parallel(s.bands, 1, s.collectBand)
 	s.starts, s.entries = nil, nil
 	clear(s.runs)
 }
@@ -179,8 +179,8 @@ func (s *Sorter[E, P, T]) share(piece, band int) ([]E, []uint32) {
 	return s.staged[lo:hi], s.buckets[lo:hi]
 }
 
-// settle sorts one band by bucket, into the result.
-func (s *Sorter[E, P, T]) settle(_ *scheduler.Job, band, _ int) {
+// collect sorts one band by bucket, into the result.
+func (s *Sorter[E, P, T]) collect(_ *scheduler.Job, band, _ int) {
 	// Filling a bucket moves its cursor to where the next one starts, so the cursors are the starts, off by one.
 	next := s.starts[band<<s.bandBits+1:]
 	next = next[:min(len(next), 1<<s.bandBits)]

@@ -7,6 +7,7 @@ import (
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/readymade"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -28,6 +29,7 @@ type Box[P Position] struct {
 }
 
 // Confine returns p brought into the box: around it along an axis that wraps, and onto the edge along the others.
+// A coordinate that is NaN stays so, and an infinite one becomes NaN if its axis wraps.
 func (b Box[P]) Confine(p P) P {
 	for axis := range dimensions[P]() {
 		x, size := coordinate(&p, axis), b.size(axis)
@@ -65,7 +67,7 @@ func (b Box[P]) Random(random *rand.Rand) (p P) {
 func Confine[P Position](w *ecs.World, box Box[P], filters ...ecs.Filter) scheduler.System {
 	box.check()
 	placed := ecs.NewQuery1(w, ecs.Write[P](), filters...)
-	return scheduler.System{Name: nameFor[P]("Confine"), Split: placed, Run: func(job *scheduler.Job) error {
+	return scheduler.System{Name: readymade.Name[P]("space.Confine"), Split: placed, Run: func(job *scheduler.Job) error {
 		placed.Each(job, func(_ ecs.Entity, p *P) { *p = box.Confine(*p) })
 		return nil
 	}}

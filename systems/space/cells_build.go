@@ -11,6 +11,7 @@ import (
 	"github.com/weft-ecs/weft/internal/buckets"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/readymade"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -27,11 +28,12 @@ var ErrMisplaced = errors.New("misplaced entity")
 // A cell takes capacity entities: 1 or more, or [Unlimited]. If one has more, or an entity is beyond an edge,
 // the system fails with [ErrMisplaced]. The resource then still has all entities that are on the lattice.
 func BuildCells[T any](w *ecs.World, lattice Lattice, capacity int, filters ...ecs.Filter) scheduler.System {
+	const function = "space.BuildCells"
 	cells := lattice.Len()
 	if capacity < 1 {
-		panic(misuse.Mistake("space.BuildCells was given the capacity %d: pass 1 or more, or space.Unlimited", capacity))
+		panic(misuse.Mistake("%s was given the capacity %d: pass 1 or more, or space.Unlimited", function, capacity))
 	}
-	members := ecs.NewQuery2(w, ecs.Read[Cell](), ecs.Read[T](), filters...)
+	members := readymade.Members[Cell, T](function, w, filters)
 	var wrapped atomic.Bool
 	sorter := buckets.NewSorter[Neighbor[T, Cell]](members, func(positions []Cell, out []uint32) {
 		if lattice.locate(positions, out) {
@@ -39,9 +41,9 @@ func BuildCells[T any](w *ecs.World, lattice Lattice, capacity int, filters ...e
 		}
 	})
 	return scheduler.System{
-		Name: nameFor[T]("BuildCells"), Uses: []ecs.Access{members, ecs.WriteResource[Cells[T]]()},
+		Name: readymade.Name[T](function), Uses: []ecs.Access{members, ecs.WriteResource[Cells[T]]()},
 		Run: func(job *scheduler.Job) error {
-			c, rows := resource[Cells[T]](job), sorter.Gather(job)
+			c, rows := readymade.Resource[Cells[T]](job), sorter.Gather(job)
 			sorter.Sort(job, cells, &c.starts, &c.entries)
 			c.forgetArrivals()
 			c.lattice, c.capacity, c.count, c.layout = lattice, min(capacity, Unlimited), len(c.entries), sorted

@@ -147,6 +147,7 @@ func TestMistakesWithCells(t *testing.T) {
 	}
 	wantPanic(t, "add the system of space.BuildCells before", func() { zero.Add(e, at, 0) })
 	wantPanic(t, "or space.Unlimited", func() { space.BuildCells[label](w, l, 0) })
+	wantPanic(t, "or a tag", func() { space.BuildCells[space.Cell](w, l, 1) })
 
 	cells := built[space.Cells[label]](w, space.BuildCells[label](w, l, 1))
 	wantPanic(t, "Cells.Move does not find entity 0v1 at {X:1", func() { cells.Move(e, &at, space.Cell{}) })

@@ -7,6 +7,7 @@ import (
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/buckets"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/readymade"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -29,11 +30,10 @@ type Points[T any, P Position] struct {
 //
 // Searches are fastest if cellSize is about their usual radius. It panics unless cellSize is above 0 and finite.
 func BuildPoints[T any, P Position](w *ecs.World, box Box[P], cellSize float64, filters ...ecs.Filter) scheduler.System {
+	const function = "space.BuildPoints"
 	box.check()
-	if cellsPerUnit := 1 / cellSize; !(cellsPerUnit > 0) || math.IsInf(cellsPerUnit, 1) {
-		panic(misuse.Mistake("space.BuildPoints was given the cell size %v: pass about the radius that you search with", cellSize))
-	}
-	members := ecs.NewQuery2(w, ecs.Read[P](), ecs.Read[T](), filters...)
+	readymade.CheckCellSize(function, cellSize)
+	members := readymade.Members[P, T](function, w, filters)
 	var points *Points[T, P]
 	var wrapped atomic.Bool
 	sorter := buckets.NewSorter[Neighbor[T, P]](members, func(positions []P, out []uint32) {
@@ -47,9 +47,9 @@ func BuildPoints[T any, P Position](w *ecs.World, box Box[P], cellSize float64, 
 		}
 	}
 	return scheduler.System{
-		Name: nameFor[T]("BuildPoints"), Uses: []ecs.Access{members, ecs.WriteResource[Points[T, P]]()},
+		Name: readymade.Name[T](function), Uses: []ecs.Access{members, ecs.WriteResource[Points[T, P]]()},
 		Run: func(job *scheduler.Job) error {
-			points = resource[Points[T, P]](job)
+			points = readymade.Resource[Points[T, P]](job)
 			points.tiling = newTiling(box, cellSize, sorter.Gather(job))
 			sorter.Sort(job, points.tiling.cells(), &points.starts, &points.entries)
 			points.forgetArrivals()

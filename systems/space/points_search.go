@@ -95,6 +95,9 @@ func squaredDistance[P Position](t *tiling, a, b *P) (square float64) {
 
 // lap returns what shortest subtracts, if anything, from the difference to a center.
 func (r *ruler) lap(center float64) float64 {
+	if r.period > math.MaxFloat64 {
+		return 0 // Taking infinity from a difference that has overflowed would give NaN.
+	}
 	return math.Copysign(r.period, float64(r.period/2)-center)
 }
 

@@ -188,6 +188,17 @@ func testPoints[P space.Position](t *testing.T) {
 	}
 }
 
+func TestAnInfiniteRadiusReachesPastTheLargestFloat(t *testing.T) {
+	for _, x := range []float64{math.MaxFloat64, -math.MaxFloat64} {
+		w, tube := ecs.NewWorld(), space.Box[systems.Position2]{Size: systems.Position2{X: 9, Y: 9}, Wrap: space.WrapY}
+		ecs.Spawn2(w, systems.Position2{X: x}, label(0))
+		points := built[space.Points[label, systems.Position2]](w, space.BuildPoints[label](w, tube, 1))
+		if found := maps.Collect(points.Within(systems.Position2{X: -x}, math.Inf(1))); len(found) != 1 {
+			t.Errorf("from %v, the search finds %v", -x, found)
+		}
+	}
+}
+
 func TestMistakesWithPoints(t *testing.T) {
 	type points = space.Points[label, systems.Position2]
 	w, box := ecs.NewWorld(), space.Box[systems.Position2]{Size: systems.Position2{X: 9, Y: 9}}
@@ -198,6 +209,7 @@ func TestMistakesWithPoints(t *testing.T) {
 		t.Error("the zero value is not empty")
 	}
 	wantPanic(t, "add the system of space.BuildPoints before", func() { zero.Add(e, at, 0) })
+	wantPanic(t, "or a tag", func() { space.BuildPoints[systems.Position2](w, box, 1) })
 	for _, bad := range []float64{0, -1, math.NaN(), math.Inf(1)} {
 		wantPanic(t, "pass about the radius", func() { space.BuildPoints[label](w, box, bad) })
 		flat := space.Box[systems.Position3]{Size: systems.Position3{X: 9, Y: 9, Z: bad}}

@@ -10,6 +10,7 @@ import (
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
+	"github.com/weft-ecs/weft/internal/readymade"
 	"github.com/weft-ecs/weft/scheduler"
 )
 
@@ -87,7 +88,7 @@ func UpdateRaster[T any](update func(piece *scheduler.Job, part Part[T]), uses .
 	// The system is tied to no world, so several may run it at once. Each run takes the updater, or makes one.
 	var idle atomic.Pointer[updater[T]]
 	return scheduler.System{
-		Name: nameFor[T]("UpdateRaster"), Uses: append([]ecs.Access{ecs.WriteResource[Raster[T]]()}, uses...),
+		Name: readymade.Name[T]("space.UpdateRaster"), Uses: append([]ecs.Access{ecs.WriteResource[Raster[T]]()}, uses...),
 		Run: func(job *scheduler.Job) error {
 			u := idle.Swap(nil)
 			if u == nil {

@@ -1,9 +1,6 @@
 package space
 
 import (
-	"fmt"
-	"reflect"
-
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
@@ -109,17 +106,4 @@ func (d *directory) checkAdd(e ecs.Entity, builder string) {
 func missing(method string, e ecs.Entity, at any) error {
 	return misuse.Mistake("%s does not find entity %v at %+v: pass the position that it had when the space was built or that Move gave it, "+
 		"and check that the building system runs earlier and that its query matches the entity", method, e, at)
-}
-
-// resource returns the resource T, which it first sets to zero if the world has none.
-func resource[T any](scope ecs.Scope) *T {
-	if ecs.MutResource[T](scope) == nil {
-		ecs.SetResource(scope, *new(T))
-	}
-	return ecs.MutResource[T](scope)
-}
-
-// nameFor returns the name of a system that a generic function makes for T.
-func nameFor[T any](function string) string {
-	return fmt.Sprintf("space.%s[%v]", function, reflect.TypeFor[T]())
 }

@@ -7,31 +7,7 @@ import (
 	"github.com/weft-ecs/weft/internal/mem"
 )
 
-// resource returns the resource T, which it first sets to zero if the world has none.
-func resource[T any](scope ecs.Scope) *T {
-	if ecs.MutResource[T](scope) == nil {
-		ecs.SetResource(scope, *new(T))
-	}
-	return ecs.MutResource[T](scope)
-}
-
-// findings holds what each piece of a parallel loop has found, and keeps the memory for the next loop.
-type findings[T any] [][]T
-
-// prepare empties the findings for a loop over n things.
-func (f *findings[T]) prepare(n, grain int) {
-	for i := range *f {
-		(*f)[i] = (*f)[i][:0]
-	}
-	for len(*f)*grain < n {
-		*f = append(*f, nil)
-	}
-}
-
-// golden is 2⁶⁴ divided by the golden ratio. Multiplying by it spreads consecutive numbers evenly over the top bits.
-const golden = 0x9e3779b97f4a7c15
-
-// A pair is two entities, or one and the zero Entity.
+// A pair is two colliders that touch.
 type pair struct{ A, B ecs.Entity }
 
 // A pairSet is a hash set. Unlike a map, refilling it never allocates, and emptying it costs no more than the next use.
@@ -65,4 +41,17 @@ func (s *pairSet) add(p pair) bool {
 	fresh := *slot != p
 	*slot = p
 	return fresh
+}
+
+// findings holds the pairs that each piece of a parallel loop has found, and keeps the memory for the next loop.
+type findings [][]pair
+
+// prepare empties the findings for a loop over n things.
+func (f *findings) prepare(n, grain int) {
+	for i := range *f {
+		(*f)[i] = (*f)[i][:0]
+	}
+	for len(*f)*grain < n {
+		*f = append(*f, nil)
+	}
 }
