@@ -67,8 +67,8 @@ func columnName(typeName string) string {
 
 // A part is a value within a component or a resource.
 type part struct {
-	name string // This is for its column,
-	path string // and this for messages.
+	name string // This is for its column.
+	path string // This is for messages.
 	location
 }
 
@@ -98,8 +98,7 @@ func (b builder) add(p part, t reflect.Type) error {
 	case isEntity(t):
 		return b.column(p, Int, readEntity)
 	case isShared(t):
-		p.location = location{hops: append(slices.Clip(p.hops), hop{p.offset, plan})}
-		return b.add(p, plan.Held().Type())
+		return b.addHeld(p, plan)
 	case plan.IsTime():
 		return b.column(p, Text, readTime)
 	case marshalsText(t):
@@ -119,6 +118,14 @@ func (b builder) add(p part, t reflect.Type) error {
 	}
 	return fmt.Errorf(`%s is a %v, and a table holds no pointer, function, channel or interface: `+
 		`leave the field out with the tag record:"-", or give the type that holds it a MarshalText method`, p.path, t)
+}
+
+func (b builder) addHeld(p part, shared *value.Plan) error {
+	if slices.ContainsFunc(p.hops, func(h hop) bool { return h.shared == shared }) {
+		return fmt.Errorf(`%s is a Shared within itself, whose columns would never end: leave the field out with the tag record:"-"`, p.path)
+	}
+	p.location = location{hops: append(slices.Clip(p.hops), hop{p.offset, shared})}
+	return b.add(p, shared.Held().Type())
 }
 
 func (b builder) addComplex(p part, half reflect.Type) error {

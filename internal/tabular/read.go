@@ -3,7 +3,6 @@ package tabular
 import (
 	"bytes"
 	"encoding"
-	"fmt"
 	"math"
 	"reflect"
 	"strconv"
@@ -45,11 +44,21 @@ func (s *Source) Read(whole mem.Cell, row []Value) error {
 			continue
 		}
 		if err := f.read(f.in(whole), v); err != nil {
-			return fmt.Errorf("%s: %w", f.path, err)
+			return valueError{f.path, err}
 		}
 	}
 	return nil
 }
+
+// A valueError is the failure to read a value. It leaves a format between two rows, and so able to end its file.
+type valueError struct {
+	path  string
+	cause error
+}
+
+func (e valueError) Error() string { return e.path + ": " + e.cause.Error() }
+
+func (e valueError) Unwrap() error { return e.cause }
 
 type scalar struct {
 	kind Kind

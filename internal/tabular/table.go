@@ -78,10 +78,13 @@ func (t *Table) Frame(fill func(Format) error) error {
 func (t *Table) Close() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	needsEnd := !t.closed && t.err == nil && t.columns != nil
+	open := !t.closed && t.columns != nil
 	t.closed = true
-	if needsEnd {
+	if open && t.err == nil {
 		return t.attempt(t.format.End)
+	}
+	if _, ofValue := errors.AsType[valueError](t.err); open && ofValue {
+		_ = t.format.End() // This saves the earlier rows. The first failure is the one to report.
 	}
 	return t.failure()
 }

@@ -160,6 +160,8 @@ func TestAnyTextAndFloatReadBack(t *testing.T) {
 	})
 }
 
+type chain struct{ Rest ecs.Shared[chain] }
+
 func TestWhatCannotBeAColumnIsRefused(t *testing.T) {
 	type (
 		brain struct{ Plans [1]struct{ Next func() } }
@@ -175,6 +177,7 @@ func TestWhatCannotBeAColumnIsRefused(t *testing.T) {
 	wantError(t, refusal(ecs.ReadResource[brain]()), "brain.Plans.0.Next", `record:"-"`)
 	wantError(t, refusal(ecs.ReadResource[bag]()), "bag.Items", "[]*int")
 	wantError(t, refusal(ecs.ReadResource[io.Reader]()), "interface")
+	wantError(t, refusal(ecs.ReadResource[chain]()), "chain.Rest.Rest", "within itself")
 	wantError(t, refusal(ecs.ReadResource[wide]()), "1024 columns")
 	if must(t, table.Close()); out.Len() > 0 {
 		t.Errorf("the refused recorders wrote %q", out.String())

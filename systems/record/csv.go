@@ -19,6 +19,7 @@ import (
 //
 // Null is an empty field, and text is always quoted. Text that a spreadsheet would take for a formula gets an apostrophe
 // in front, and so does text that begins with one: removing one leading apostrophe gives back the original.
+// That guards a spreadsheet that splits the lines at commas, and not one that is set to split them at semicolons.
 // A float has the fewest digits that read back exactly, and a point or an exponent; or it is NaN, Inf or -Inf.
 func CSV(w io.Writer) Table {
 	if w == nil {

@@ -17,6 +17,7 @@
 //   - A string, and a type with a MarshalText method, is text, with U+FFFD for what is not UTF-8. A time.Time is text in RFC 3339.
 //   - An array of up to 64 elements has columns for each, with _0, _1 and so on. A longer one, a slice and a map
 //     are JSON text, in which an entity is its integer in quotes. A nil slice or map is null.
+//     That text has all fields, whatever their tags, and a string in it that is not UTF-8 is an error.
 //   - A pointer, function, channel or interface is refused: [New] returns an error that names the field.
 //
 // record.go has the recorder, and csv.go the CSV format.

@@ -17,6 +17,7 @@ import (
 // The rows of one call of Record stay together.
 //
 // After a failure, such as a full disk, the file is incomplete, and each later call returns that error.
+// If a value could not be written, Close still ends the file with the rows before it.
 type Table interface {
 	// Close writes what is left, and returns the table's first failure. It does not close the writer.
 	Close() error
@@ -27,7 +28,7 @@ type tableHandle = tabular.Handle
 
 // Config says what to record. It needs a query, resources or both.
 type Config struct {
-	_ struct{} // fields may be added, so literals must name theirs
+	_ struct{} // Fields may be added, so literals must name theirs.
 
 	// Query gives a row for each match, with the components of its terms. Without one, each frame is one row.
 	// With Added or Changed it gives what is new since its last visit on the world, so give the recorder one of its own.
@@ -145,6 +146,9 @@ func (r *Recorder) System() scheduler.System {
 	var frames uint64
 	record := func() error { return r.Record(frames) }
 	return scheduler.System{Name: "record", Stage: scheduler.PostUpdate, Run: func(job *scheduler.Job) error {
+		if core.ScopeOf(job).World() != r.scope.World() {
+			panic(misuse.Mistake("the system comes from a recorder of another world: make one for each world with record.New"))
+		}
 		frames = job.FrameNumber() + 1
 		job.AfterFrame(record)
 		return nil

@@ -202,6 +202,17 @@ func TestAValueThatCannotBeWrittenIsNamed(t *testing.T) {
 	wantError(t, table.Close(), "out of range")
 }
 
+func TestTheRowsBeforeSuchAValueAreWhole(t *testing.T) {
+	type chat []string
+	var out strings.Builder
+	w, table := ecs.NewWorld(), record.CSV(&out)
+	ecs.Spawn1(w, chat{"a"})
+	ecs.Spawn1(w, chat{"\xff"})
+	wantError(t, newRecorder(t, w, table, record.Config{Query: ecs.NewQuery1(w, ecs.Read[chat]())}).Record(0), "entity 1v1: chat", "UTF-8")
+	wantError(t, table.Close(), "UTF-8")
+	wantLines(t, out.String(), "frame,entity,run,chat", `0,4294967296,0,"[""a""]"`)
+}
+
 type panicker struct{}
 
 func (panicker) Write([]byte) (int, error) { panic(io.ErrNoProgress) }
@@ -227,6 +238,8 @@ func TestMistakes(t *testing.T) {
 	wantError(t, panicOf(func() { _ = refusal(table, record.Config{Query: ecs.NewQuery0(ecs.NewWorld())}) }), "another world")
 	wantError(t, panicOf(func() { record.CSV(nil) }), "no writer")
 	wantError(t, panicOf(func() { _ = new(record.Recorder).Record(0) }), "record.New")
+
+	wantError(t, scheduler.RunOnce(ecs.NewWorld(), r.System(), scheduler.Frame{}), "recorder of another world")
 
 	direct := scheduler.System{Name: "direct", Run: func(*scheduler.Job) error { return r.Record(0) }}
 	wantError(t, scheduler.RunOnce(w, direct, scheduler.Frame{}), "Record cannot be called while systems run")

@@ -159,6 +159,22 @@ func TestAFullDiskIsReported(t *testing.T) {
 	}
 }
 
+func TestAValueThatCannotBeWrittenCostsNoEarlierRow(t *testing.T) {
+	type chat []string
+	var file bytes.Buffer
+	w, table := ecs.NewWorld(), parquet.New(&file)
+	recorder, err := record.New(w, table, record.Config{Resources: []ecs.Access{ecs.ReadResource[chat]()}})
+	must(t, err)
+	must(t, errors.Join(recorder.Record(0), recorder.Record(1)))
+	ecs.SetResource(w, chat{"\xff"})
+	if recorder.Record(2) == nil || table.Close() == nil || table.Close() == nil {
+		t.Error("the failure is not reported")
+	}
+	if rows := open(t, &file).NumRows(); rows != 2 {
+		t.Errorf("the file has %d rows", rows)
+	}
+}
+
 func BenchmarkParquet(b *testing.B) {
 	const wolves = 100_000
 	_, recorder := pack(b, io.Discard, wolves, "wolf")
