@@ -9,8 +9,8 @@ import (
 const (
 	townSize   = 1000
 	firstCases = 20
-	travel     = 0.1 // the share of contacts that are outside the agent's town
-	recovery   = 0.2 // the chance to recover on a day
+	travel     = 0.1 // This share of contacts is outside the agent's town.
+	recovery   = 0.2 // This is the chance to recover on a day.
 )
 
 type (
@@ -20,7 +20,7 @@ type (
 
 	// scenario is a resource, so that the recorder can put the parameters beside the results.
 	scenario struct {
-		Contacts float64 // infections a day by one sick agent, while all others are susceptible
+		Contacts float64 // One sick agent infects so many a day, while all others are susceptible.
 		Towns    int
 	}
 	// census is a resource: how many agents are in each state.

@@ -23,9 +23,9 @@ type (
 		ID    uint64
 		Heard bool
 	}
-	knows    struct{}                  // a relation between agents
-	scenario struct{ Sequential bool } // a resource with the parameters
-	reach    int                       // a resource with the result: how many have heard
+	knows    struct{}                  // This is a relation between agents.
+	scenario struct{ Sequential bool } // This resource has the parameters.
+	reach    int                       // This resource has the result: how many have heard.
 )
 
 func populate(w *ecs.World, s *scheduler.Scheduler) error {

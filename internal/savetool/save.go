@@ -3,6 +3,7 @@
 //   - save.go: a save, indexed by entity.
 //   - show.go, json.go: a save and its values as JSON.
 //   - diff.go, diff_values.go, diff_text.go: where two saves and two values differ, and how that is put.
+//   - diff_digest.go: how the entries of two maps are matched.
 //   - leaf.go: the text of a value without parts.
 package savetool
 
