@@ -25,7 +25,7 @@ const (
 
 // Config describes a session. All peers must have the same Players and Delta; the rest may differ.
 type Config struct {
-	_ struct{} // fields may be added, so literals must name theirs
+	_ struct{} // Fields may be added, so literals must name theirs.
 
 	// Players is their number, from 2 to 8. They are addressed from 0, and spectators from Players up.
 	Players int

@@ -222,7 +222,7 @@ func (n *node) leftAt() []int {
 
 // A model is the outcome of a plain loop.
 type model struct {
-	checksums []uint64 // by the number of frames
+	checksums []uint64 // The index is the number of frames.
 	bursts    []rollback.Effect[burst]
 }
 

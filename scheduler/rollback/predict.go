@@ -11,7 +11,7 @@ import (
 type frame struct {
 	before   ecs.Snapshot
 	row      []byte
-	checksum uint64 // This is the world's afterwards.
+	checksum uint64 // This is the world's checksum after the frame.
 }
 
 // becomePlayer makes what only a player needs. s.encoded holds the zero input.

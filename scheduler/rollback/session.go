@@ -17,24 +17,24 @@ type Session[Input any] struct {
 	game[Input]
 	config Config
 	codec  *message.Codec[Input]
-	schema uint32 // This is a hash of the codec's.
+	schema uint32 // This is a hash of the codec's schema.
 
 	// confirmed counts the frames that have run with real inputs, and checksum is the world's after them.
 	confirmed, checksum uint64
 	// rows are those of confirmed frames. A spectator's go on with the frames that it has yet to run.
 	rows track
 
-	// These are a player's.
-	inputs     []track // by player
-	checksums  track   // by the number of confirmed frames
+	// Only a player has these.
+	inputs     []track // The index is the player.
+	checksums  track   // Entry n is the checksum after n confirmed frames.
 	zeroInput  []byte
-	recent     []frame // a ring, by number
-	peers      []peer  // by player; the local one's is unused
-	others     []*peer // those that have not been dropped
+	recent     []frame // This is a ring, which frameAt indexes.
+	peers      []peer  // The index is the player. The local player's is unused.
+	others     []*peer // These are the peers that have not been dropped.
 	dropped    playerSet
 	spectators map[int]*spectator
 
-	// watching is a spectator's.
+	// Only a spectator has this.
 	watching watching
 
 	pace     pace

@@ -15,7 +15,7 @@ type watching struct {
 	host   int
 	oldest uint64
 	desync *DesyncError
-	out    map[int][]byte // by address
+	out    map[int][]byte // This has the last packet for each address.
 }
 
 func (s *Session[Input]) spectatorAt(address int) *spectator {
