@@ -41,10 +41,18 @@ func FindResource[T any](scoped Scoped, write bool) *T {
 	if write {
 		need = mayWriteResource
 	}
-	if t := known[T](ScopeOf(scoped), need); t != nil && t.Resource.Len() > 0 {
+	s := ScopeOf(scoped)
+	if t := known[T](s, need); t != nil && t.Resource.Len() > 0 {
 		return mem.As[T](t.Resource.At(0))
 	}
+	s.world.noteMissingResource(mem.GoTypeOf[T]())
 	return nil
+}
+
+func (w *World) noteMissingResource(g mem.GoType) {
+	if w.OnMissingResource != nil {
+		w.OnMissingResource(g.Reflect())
+	}
 }
 
 // Result is the resource that a reducer writes when its system's jobs have ended.

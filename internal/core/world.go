@@ -1,6 +1,7 @@
 package core
 
 import (
+	"reflect"
 	"sync/atomic"
 
 	"github.com/weft-ecs/weft/internal/counters"
@@ -22,6 +23,9 @@ type World struct {
 	// Hosted is set once a cluster has set the world up. A replay elsewhere must give the same world,
 	// so its state cannot be replaced, and its schedule cannot change.
 	Hosted bool
+	// OnMissingResource, if set, is told the type of each resource that is asked for in vain, on the goroutine that asks.
+	// It may panic with a mistake.
+	OnMissingResource func(reflect.Type)
 
 	outlets   []*outlet
 	schedules schedules

@@ -43,6 +43,7 @@ type Config struct {
 
 // Inputs is the resource that holds each player's input for the running frame, by player.
 // The session uses the slice again after the next frame, so a system that keeps inputs for longer must copy them.
+// A system that asks for those of another type than the session's fails, with a message that names both.
 type Inputs[Input any] []Input
 
 // Left is the resource that says, by player, who has left. It is absent until someone has. It is lent as [Inputs] is.

@@ -2,6 +2,8 @@ package rollback
 
 import (
 	"fmt"
+	"reflect"
+	"strings"
 	"time"
 
 	"github.com/weft-ecs/weft/ecs"
@@ -20,6 +22,8 @@ type game[Input any] struct {
 	players   int
 	delta     time.Duration
 	decode    func([]byte) (Input, error)
+	// checkMissing is made once, so that a frame allocates nothing for it.
+	checkMissing func(reflect.Type)
 
 	// frames counts those that have run. origin is the scheduler's frame number before the first.
 	frames, origin uint64
@@ -61,10 +65,21 @@ func prepare[Input any](w *ecs.World, s *scheduler.Scheduler) (_ *message.Codec[
 
 func newGame[Input any](w *ecs.World, s *scheduler.Scheduler, players int, delta time.Duration, decode func([]byte) (Input, error)) game[Input] {
 	g := game[Input]{world: w, scheduler: s, players: players, delta: delta, decode: decode, origin: s.FrameNumber()}
+	g.checkMissing = refuseOtherInputs(reflect.TypeFor[Inputs[Input]]())
 	for i := range g.lent {
 		g.lent[i] = resources[Input]{make(Inputs[Input], players), make(Left, players)}
 	}
 	return g
+}
+
+// refuseOtherInputs returns a check of missing resources, which panics for [Inputs] of another type than the game's.
+func refuseOtherInputs(own reflect.Type) func(reflect.Type) {
+	return func(missing reflect.Type) {
+		if missing != own && missing.PkgPath() == own.PkgPath() && strings.HasPrefix(missing.Name(), "Inputs[") {
+			panic(misuse.Mistake("there is no rollback.Inputs[%v], because the inputs have the type %v: "+
+				"read rollback.Inputs[%[2]v], or give NewSession or OpenReplay the type %[1]v", missing.Elem(), own.Elem()))
+		}
+	}
 }
 
 // checkUndisturbed fails if someone else has run a frame or put the world back.
@@ -125,7 +140,7 @@ func (g *game[Input]) run(row []byte) (checksum uint64, err error) {
 		ecs.RemoveResource[Left](g.world)
 	}
 
-	err = g.scheduler.Run(scheduler.Frame{Delta: g.delta})
+	err = g.runSystems()
 	if err != nil && g.scheduler.FrameNumber() == g.origin+g.frames {
 		return 0, err
 	}
@@ -137,6 +152,13 @@ func (g *game[Input]) run(row []byte) (checksum uint64, err error) {
 		return 0, err
 	}
 	return g.world.Checksum()
+}
+
+func (g *game[Input]) runSystems() error {
+	world := core.ScopeOf(g.world).World()
+	world.OnMissingResource = g.checkMissing
+	defer func() { world.OnMissingResource = nil }()
+	return g.scheduler.Run(scheduler.Frame{Delta: g.delta})
 }
 
 func (g *game[Input]) takeSystemErr() (err error) {

@@ -299,6 +299,27 @@ func TestWrongArgumentsAreRefused(t *testing.T) {
 	}
 }
 
+func TestASystemThatReadsInputsOfAnotherTypeIsToldTheRightOne(t *testing.T) {
+	for _, reader := range []scheduler.System{{Uses: []ecs.Access{ecs.ReadResource[rollback.Inputs[ship]]()}}, {Exclusive: true}} {
+		g := newGame(t, 2)
+		session, err := rollback.NewSession[input](g.world, g.scheduler, rollback.Config{Players: 2})
+		must(t, err)
+		reader.Name, reader.Run = "aim", func(job *scheduler.Job) error {
+			ecs.GetResource[rollback.Inputs[ship]](job)
+			return nil
+		}
+		must(t, g.scheduler.Add(reader))
+		_, err = session.Advance(input{})
+		for _, words := range []string{`system "aim"`, "no rollback.Inputs[rollback_test.ship]", "read rollback.Inputs[rollback_test.input]", "session_test.go:"} {
+			if !strings.Contains(fmt.Sprint(err), words) {
+				t.Errorf("got %v, want an error with %q", err, words)
+			}
+		}
+		_, found := ecs.GetResource[rollback.Inputs[ship]](g.world)
+		expect(t, "whether they are found between frames", found, false)
+	}
+}
+
 func TestCallsAtTheWrongTimeAreRefused(t *testing.T) {
 	m := newMatch(t, 1, lossy.Faults{}, rollback.Config{Players: 2})
 	n := m.nodes[0]
