@@ -21,11 +21,23 @@ func (s *Session[Input]) compareChecksums(p *peer) {
 		here, there := le.Uint64(s.checksums.at(p.matched)), le.Uint64(p.checksums.at(p.matched))
 		if here != there {
 			p.desync = &DesyncError{Player: p.player, Frames: p.matched, Here: here, There: there}
+			p.desync.changedBetweenFrames = p.matched > 0 && s.changedBefore(p.matched-1)
 			return
 		}
 		p.matched++
 		p.checksums.forget(p.matched)
 	}
+}
+
+// changedBefore reports whether a confirmed frame started from another world than the one before it had left.
+// That takes a copy and a checksum, so it is asked only to explain a desync.
+func (s *Session[Input]) changedBefore(number uint64) bool {
+	past, err := s.worldBefore(number)
+	if err != nil {
+		return false
+	}
+	checksum, err := past.Checksum()
+	return err == nil && checksum != le.Uint64(s.checksums.at(number))
 }
 
 // desync returns the earliest with a player that has not been dropped, or nil.
@@ -51,15 +63,6 @@ func (s *Session[Input]) verified() uint64 {
 	return frames
 }
 
-// oldestNeeded returns the first frame whose snapshot a rollback or Save may ask for.
-func (s *Session[Input]) oldestNeeded() uint64 {
-	oldest := s.confirmed
-	for _, p := range s.others {
-		oldest = min(oldest, p.matched)
-	}
-	return oldest
-}
-
 // Save writes the world as it was after the confirmed frames, as [ecs.World.Save] does.
 // While there is a [*DesyncError], it writes the world after that error's frames, so that the files
 // of the two peers show the cause to weft diff. The world itself is not touched.
@@ -80,10 +83,16 @@ func (s *Session[Input]) saveAfter(frames uint64, dst io.Writer) error {
 		}
 		return s.world.Save(dst)
 	}
-	// Going back in the world itself would call its OnRestore hooks, and take Local components from newer entities.
-	past := ecs.NewWorld()
-	if err := past.Restore(&s.frameAt(frames).before); err != nil {
+	past, err := s.worldBefore(frames)
+	if err != nil {
 		return err
 	}
 	return past.Save(dst)
+}
+
+// worldBefore returns a copy of the world from which a frame started. The frame must have run, and not be verified.
+// Going back in the world itself would call its OnRestore hooks, and take Local components from newer entities.
+func (s *Session[Input]) worldBefore(number uint64) (*ecs.World, error) {
+	past := ecs.NewWorld()
+	return past, past.Restore(&s.frameAt(number).before)
 }

@@ -26,14 +26,20 @@ type DesyncError struct {
 	Frames uint64
 	// Here and There are the checksums after those frames.
 	Here, There uint64
+
+	changedBetweenFrames bool // The program changed this world just before the frame that differs.
 }
 
 const recorded = -1
 
 func (e *DesyncError) Error() string {
 	other, cure := fmt.Sprintf("player %d's", e.Player), "call Session.Save on both peers, and compare the files with weft diff"
-	if e.Player == recorded {
+	switch {
+	case e.Player == recorded:
 		other, cure = "the recorded one", "play the replay with the program that recorded it"
+	case e.changedBetweenFrames:
+		cure = "this program changed the world outside the session, just before that frame: " +
+			"make the change in a system, from an input; what only this peer has belongs in an ecs.Local type, or in a second world"
 	}
 	when := "before the first frame"
 	if e.Frames > 0 {

@@ -17,9 +17,9 @@ type frame struct {
 // becomePlayer makes what only a player needs. s.encoded holds the zero input.
 func (s *Session[Input]) becomePlayer(inputSize, rowSize int) {
 	c := s.config
-	// A frame is kept until every player has sent its checksum, so that it can be saved if one differs.
+	// A frame is kept until it is verified, so that a desync can be explained and saved.
 	// This player is up to a Window past the others' inputs, and they are up to a Delay and a Window past their checksums.
-	s.recent = make([]frame, 2*c.Window+c.Delay+1)
+	s.recent = make([]frame, 2*c.Window+c.Delay+2)
 	for i := range s.recent {
 		persist.SnapshotOf(&s.recent[i].before).Lends = true
 	}
@@ -75,7 +75,7 @@ func (s *Session[Input]) play(advance bool) (ran bool, err error) {
 // mustWait decides whether this tick goes without a new frame.
 func (s *Session[Input]) mustWait() bool {
 	switch {
-	case s.frames-s.confirmed >= uint64(s.config.Window), s.frames-s.oldestNeeded() >= uint64(len(s.recent)):
+	case s.frames-s.confirmed >= uint64(s.config.Window), s.frames-s.verified() >= uint64(len(s.recent)):
 		s.stats.Stalls++
 	case s.pace.skips(s.others):
 		s.stats.Skips++

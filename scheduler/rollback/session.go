@@ -11,8 +11,11 @@ import (
 	"github.com/weft-ecs/weft/scheduler"
 )
 
-// A Session is one peer's part in a match. It alone runs its scheduler and restores its world,
-// and between its calls the program changes only [ecs.Local] state. It is for one goroutine at a time.
+// A Session is one peer's part in a match. It alone runs its scheduler and restores its world. It is for one goroutine at a time.
+//
+// Once it has advanced, the program may change only [ecs.Local] state between its calls. Any other change is not refused,
+// since finding it would take a second checksum in each tick. Either a rollback undoes it, or it leads to a [*DesyncError].
+// For the player who made the change, that error's message gives it as the cause.
 type Session[Input any] struct {
 	game[Input]
 	config Config

@@ -106,6 +106,7 @@ func TestADesyncNamesItsFirstFrameWhichBothPeersCanSave(t *testing.T) {
 			if !ok || desync.Frames != wrong+1 || i == 0 && desync.Player != 1 || !strings.Contains(n.err.Error(), fmt.Sprint("in frame ", wrong, ",")) {
 				t.Fatalf("seed %d: peer %d has %v, want a desync in frame %d", seed, i, n.err, wrong)
 			}
+			expect(t, "whether a change between frames is blamed", strings.Contains(n.err.Error(), outside), false)
 			var file bytes.Buffer
 			before := checksumOf(t, n.world)
 			cancel := ecs.OnRestore(n.world, func() { t.Error("saving has restored the world") })
@@ -124,6 +125,31 @@ func TestADesyncNamesItsFirstFrameWhichBothPeersCanSave(t *testing.T) {
 		must(t, m.nodes[0].Drop(1))
 		m.run(150)
 		m.check(wrong + 10)
+	}
+}
+
+const outside = "changed the world outside the session"
+
+func TestADesyncBlamesAChangeBetweenFramesOnThePeerThatMadeIt(t *testing.T) {
+	changes := []func(*ecs.World){
+		func(w *ecs.World) { ecs.Spawn1(w, spark{Life: 1000}) },
+		func(w *ecs.World) { ecs.MutResource[tally](w).Absent[0]++ },
+		func(w *ecs.World) { ecs.NewQuery1(w, ecs.Write[ship]()).Each(w, func(_ ecs.Entity, s *ship) { s.X++ }) },
+	}
+	for seed := range seeds(24) {
+		m := randomMatch(t, seed, 2)
+		m.tolerate(isDesync)
+		m.run(5 + int(seed))
+		// A rollback may undo any one change.
+		for range 250 {
+			changes[seed%3](m.nodes[1].world)
+			m.run(1)
+		}
+		for i, n := range m.nodes[:2] {
+			if !isDesync(n.err) || strings.Contains(n.err.Error(), outside) != (i == 1) {
+				t.Fatalf("seed %d: peer %d has %v", seed, i, n.err)
+			}
+		}
 	}
 }
 
