@@ -18,5 +18,6 @@
 //
 //   - spawn.go: the steps of reading. file.go and types.go check keys and names, and limits.go measures the result.
 //   - family.go places entities and their ids, and build.go reads their values, each prefab's under its instance's.
-//   - write.go: the other direction. outline.go orders the entities and gives ids, and printer.go lays the text out.
+//   - write.go: the other direction. outline.go orders the entities and gives ids, resources.go chooses the resources,
+//     and printer.go lays the text out.
 package ecsjson

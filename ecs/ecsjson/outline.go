@@ -3,7 +3,6 @@ package ecsjson
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/weft-ecs/weft/internal/jsonvalue"
 	"github.com/weft-ecs/weft/internal/links"
@@ -117,20 +116,4 @@ func (o *outline) idOf(id structure.ID) (string, bool) {
 		return "", false
 	}
 	return "e" + strconv.Itoa(int(o.numbers[id.Index()])), true
-}
-
-// resourcesOf returns the resources that are written, by name.
-func resourcesOf(w *structure.World) (all []structure.DraftValue) {
-	for _, t := range w.Types.Sorted() {
-		if t.Resource.Len() > 0 && !t.Transient() && !ofScheduler(t) {
-			all = append(all, structure.DraftValue{Type: t, Value: t.Resource.At(0)})
-		}
-	}
-	return all
-}
-
-// ofScheduler reports whether a type is of package scheduler or of one below it. Such a resource says how far a run has come.
-// A level that held a state would put that back without a transition, even while the one that spawns the level is under way.
-func ofScheduler(t *registry.Type) bool {
-	return strings.HasPrefix(t.Kind.Type.PkgPath()+"/", "github.com/weft-ecs/weft/scheduler/")
 }

@@ -18,8 +18,10 @@ import (
 // within it, and only those that something refers to have an id.
 //
 // [ecs.Transient] and [ecs.Local] types are left out, and so are the resources of schedulers and sessions, such as a state.
-// A dead entity in a value is written as null, and an entry of a map
-// with one in its key is left out. A pointer, function, channel or interface that is not nil gives [ecs.ErrOpaque],
+// So is what the ready-made systems build from the entities: grids, points, cells, and which colliders touch. A raster is written.
+//
+// A dead entity in a value is written as null, and an entry of a map with one in its key is left out.
+// A pointer, function, channel or interface that is not nil gives [ecs.ErrOpaque],
 // unless the type that holds it marshals itself. Nothing is written if a value cannot be, or if the file would be too large.
 func Write(dst io.Writer, w *ecs.World) error {
 	if dst == nil {
