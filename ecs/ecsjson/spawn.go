@@ -20,7 +20,7 @@ import (
 type Spawned struct {
 	// Entities has those of the file's entities that have an id, by that. Ids within prefabs belong to each instance, and are not here.
 	Entities map[string]ecs.Entity
-	// Prefabs has the file's prefabs by name, for [ecs.Instantiate].
+	// Prefabs has the file's prefabs by name, for [ecs.Instantiate]. No save holds them, but they stay good after a Load.
 	Prefabs map[string]*ecs.Prefab
 }
 

@@ -202,7 +202,7 @@ var wrongFiles = map[string]string{
 	`{"components": {"Health": {"Mots": 1}}}]`:                            `line 2: entities[1].components.Health.Mots: unknown field "Mots": the nearest is "Most"`,
 	`{"components": {"Target": {"Entity": "bos"}}}]`:                      `line 2: entities[1].components.Target.Entity: unknown id "bos": the nearest is "boss"`,
 	`{"prefab": "tnak"}], "prefabs": {"tank": {}, "b": {}}`:               `line 2: entities[1].prefab: unknown prefab "tnak": the nearest is "tank"`,
-	`{"prefab": "tank"}]`:                                                 `unknown prefab "tank": there is none`,
+	`{"prefab": "tank"}]`:                                                 `unknown prefab "tank": none is known`,
 	`{"component": {}}]`:                                                  `unknown key "component": the nearest is "components"`,
 	`{"parent": "bass"}]`:                                                 `unknown id "bass": the nearest is "boss"`,
 	`{"id": "boss"}]`:                                                     `line 2|"boss" is repeated|line 1`,

@@ -66,6 +66,7 @@ func NewClient(w *ecs.World, schema *Schema) (*Client, error) {
 //
 // If the packets come from another peer than before, such as that of a restarted server, the client first makes sure
 // by a round trip that they are not late ones. It then despawns all that it had been sent, and starts afresh.
+// So to move to another server or world, keep the client, and send its acknowledgements to the new peer alone.
 func (c *Client) Receive(packet []byte) error {
 	if !c.world.Mutable() {
 		panic(misuse.Mistake("Client.Receive changes the world's structure, which is frozen in a system, a query or a hook: " +

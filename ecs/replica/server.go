@@ -61,7 +61,8 @@ type scratch struct {
 	ranges spans
 }
 
-// NewServer returns a server of w. It registers the schema's types that w does not know as [ecs.Tracked].
+// NewServer returns a server of w. Call it first in the set-up, before a level, a query or a Seal.
+// It registers the schema's types that w does not know as [ecs.Tracked].
 // A component or relation that w knows keeps its options, and must be tracked.
 // A type that a save would refuse gives [ecs.ErrOpaque].
 func NewServer(w *ecs.World, schema *Schema) (*Server, error) {

@@ -94,7 +94,7 @@ func (n Node) Nearest(names iter.Seq[string]) string {
 		}
 	}
 	if least < 0 {
-		return "there is none"
+		return "none is known"
 	}
 	return "the nearest is " + strconv.Quote(shortened(nearest))
 }
