@@ -12,6 +12,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/ecs/replica"
 	"github.com/weft-ecs/weft/scheduler/cluster"
 	"github.com/weft-ecs/weft/scheduler/cluster/jetstream"
@@ -19,19 +20,19 @@ import (
 
 const (
 	packetSize = 1200
-	maxSilence = 300 // the frames after which a silent player is forgotten
+	maxSilence = 300 // A player who is silent for so many frames is forgotten.
 )
 
 // A host runs rooms, and shows them on a UDP socket.
 type host struct {
-	nc        *nats.Conn
-	socket    *net.UDPConn
-	logger    *slog.Logger
-	audiences sync.Map // an *audience for the id of each room that is live here
-	drain     func()
+	nc     *nats.Conn
+	socket *net.UDPConn
+	logger *slog.Logger
+	acks   sync.Map // This has the channel of each room's audience, by the room's id.
+	drain  func()
 }
 
-// An audience is those who watch a room. It is not saved: after a failover the players come by themselves.
+// An audience is those who watch a room. It is a Local resource, and so not saved: after a failover the players come by themselves.
 type audience struct {
 	acks     chan ack
 	server   *replica.Server
@@ -72,7 +73,7 @@ func startHost(ctx context.Context, url string) (*host, error) {
 		defer h.crash()
 		defer engine.Close()
 		config := cluster.Config{Address: h.address(), Shards: 2, Logger: h.logger}
-		room := cluster.Kind{Name: "room", Setup: setUpRoom, After: h.show, Close: h.forget}
+		room := cluster.Kind{Name: "room", Setup: h.setUp, After: h.show, Close: h.forget}
 		if err := cluster.Serve(ctx, engine, config, room); err != nil && !nc.IsClosed() {
 			h.logger.Error("the host has failed", "error", err)
 		}
@@ -101,22 +102,35 @@ func (h *host) receive() {
 			return
 		}
 		id, data, _ := bytes.Cut(packet[:max(n, 0)], []byte{0})
-		if a, live := h.audiences.Load(string(id)); live {
+		if acks, here := h.acks.Load(string(id)); here {
 			select {
-			case a.(*audience).acks <- ack{from, bytes.Clone(data)}:
+			case acks.(chan ack) <- ack{from, bytes.Clone(data)}:
 			default:
 			}
 		}
 	}
 }
 
+// setUp runs on each host that takes a room, before the room is loaded.
+// The server comes first, since it registers the replicated types.
+func (h *host) setUp(w *cluster.World) error {
+	server, err := replica.NewServer(w.ECS, newSchema())
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(ecs.Register[audience](w.ECS, ecs.Local()), addRules(w)); err != nil {
+		return err
+	}
+	acks := make(chan ack, 256)
+	ecs.SetResource(w.ECS, audience{acks: acks, server: server, watchers: map[netip.AddrPort]*watcher{}})
+	h.acks.Store(w.ID, acks)
+	return nil
+}
+
 // show runs after each live frame, and never in a replay.
 func (h *host) show(w *cluster.World) {
-	a, err := h.audienceOf(w)
-	if err == nil {
-		err = a.server.Update()
-	}
-	if err != nil {
+	a := ecs.MutResource[audience](w.ECS)
+	if err := a.server.Update(); err != nil {
 		h.logger.Error("a room cannot be shown", "room", w.ID, "error", err)
 		return
 	}
@@ -134,20 +148,9 @@ func (h *host) show(w *cluster.World) {
 	}
 }
 
-func (h *host) audienceOf(w *cluster.World) (*audience, error) {
-	if a, known := h.audiences.Load(w.ID); known {
-		return a.(*audience), nil
-	}
-	server, err := replica.NewServer(w.ECS, newSchema())
-	if err != nil {
-		return nil, err
-	}
-	a := &audience{acks: make(chan ack, 256), server: server, watchers: map[netip.AddrPort]*watcher{}}
-	h.audiences.Store(w.ID, a)
-	return a, nil
+func (h *host) forget(w *cluster.World) {
+	h.acks.CompareAndDelete(w.ID, ecs.MutResource[audience](w.ECS).acks)
 }
-
-func (h *host) forget(w *cluster.World) { h.audiences.Delete(w.ID) }
 
 func (a *audience) take(received ack) {
 	if a.watchers[received.from] == nil {

@@ -23,7 +23,7 @@ import (
 
 const (
 	roomID = "lobby"
-	steps  = 10 // before the crash, and again after it
+	steps  = 10 // Each player takes so many before the crash, and again after it.
 )
 
 func main() {

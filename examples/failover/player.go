@@ -13,7 +13,7 @@ import (
 
 const (
 	frameTime = time.Second / 30
-	patience  = 300 * time.Millisecond // the silence after which a player asks where the room is
+	patience  = 300 * time.Millisecond // After so long a silence, a player asks where the room is.
 )
 
 // A player keeps one client and one replica through any failover.

@@ -22,11 +22,8 @@ func newSchema() *replica.Schema {
 	return schema
 }
 
-// setUpRoom runs on each host that takes a room, before the room is loaded.
-func setUpRoom(w *cluster.World) error {
-	if err := ecs.Register[avatar](w.ECS, ecs.Tracked()); err != nil {
-		return err
-	}
+// addRules adds the game's input and its system to a room.
+func addRules(w *cluster.World) error {
 	input := cluster.NewInput[step](w)
 	avatars := ecs.NewQuery1(w.ECS, ecs.Write[avatar]())
 	walk := func(job *scheduler.Job) error {
