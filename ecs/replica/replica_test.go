@@ -365,6 +365,23 @@ func TestAClientFollowsANewServerAndNoLatePacketOfAnOldOne(t *testing.T) {
 	expect(t, "the client's own entity", p.copy.Alive(own), true)
 }
 
+func TestAClientMovesToTheWorldThatItAnswersWhileTheOldOneStillSends(t *testing.T) {
+	old, p := newPair(testSchema(), nil), newPair(testSchema(), nil)
+	left := spawnMany(old.world, 3)
+	old.sync(3)
+	arrived := ecs.Spawn1(p.world, position{Y: 7})
+	p.client, p.copy = old.client, old.copy
+	for frame := range 20 {
+		moveAll(old.world, left)
+		p.sync(1)
+		p.deliver(old.packets())
+		if frame >= 3 {
+			expect(t, "entities", p.copy.Len(), 1)
+			expect(t, "the position", onClient[position](p, arrived), position{Y: 7})
+		}
+	}
+}
+
 func TestALoadSendsOnlyWhatDiffers(t *testing.T) {
 	p := newPair(testSchema(), nil)
 	all := spawnMany(p.world, 500)
