@@ -12,8 +12,8 @@ import (
 
 const (
 	lockFile = "weft.lock"
-	nameFile = "weft.server"        // holds the name of the server whose data this is
-	alone    = "weft-without-peers" // the name of a server that has none
+	nameFile = "weft.server"        // This holds the name of the server whose data is in the directory.
+	alone    = "weft-without-peers" // This is the name of a server that has no peers.
 )
 
 // claimDirectory makes and locks a server's directory. The server itself would

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 
 	"github.com/weft-ecs/weft/internal/engine"
@@ -63,23 +62,6 @@ func openPeers(t testing.TB) (peers []*driver) {
 		peers = append(peers, open(t, t.TempDir(), Peers(self, addresses...)))
 	}
 	return peers
-}
-
-// startServer starts a lone server on a free port, with settings that Open does not offer.
-func startServer(t testing.TB, options *server.Options) *server.Server {
-	options.Host, options.Port, options.NoSigs, options.NoLog = "127.0.0.1", server.RANDOM_PORT, true, true
-	options.JetStream, options.StoreDir = true, t.TempDir()
-	s, err := server.NewServer(options)
-	must(t, err)
-	s.Start()
-	t.Cleanup(func() {
-		s.Shutdown()
-		s.WaitForShutdown()
-	})
-	if !s.ReadyForConnections(patience) {
-		t.Fatal("the server did not start")
-	}
-	return s
 }
 
 func connect(t testing.TB, url string, options ...nats.Option) *nats.Conn {

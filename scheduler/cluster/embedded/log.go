@@ -11,7 +11,7 @@ import (
 // A serverLog passes the server's log on to slog. Unlike the server's own, it does not end the process after a fatal error.
 type serverLog struct {
 	logger *slog.Logger
-	fatal  atomic.Pointer[string] // the first fatal error
+	fatal  atomic.Pointer[string] // This is the first fatal error.
 }
 
 func (l *serverLog) Tracef(string, ...any)              {}

@@ -15,12 +15,13 @@ import (
 
 	"github.com/weft-ecs/weft/internal/engine"
 	"github.com/weft-ecs/weft/internal/testproxy"
+	"github.com/weft-ecs/weft/internal/testserver"
 	"github.com/weft-ecs/weft/scheduler/cluster/jetstream"
 )
 
 func TestAWriteThatTimesOutMayBeStored(t *testing.T) {
 	t.Parallel()
-	s := startServer(t, &server.Options{})
+	s := testserver.Start(t, &server.Options{})
 	link := testproxy.New(t, s.Addr().String())
 	d := driverOn(t, connect(t, link.Address(), nats.PingInterval(patience)), 1)
 	witness := driverOn(t, connect(t, s.ClientURL()), 1)
@@ -45,7 +46,7 @@ func TestAWriteThatTimesOutMayBeStored(t *testing.T) {
 
 func TestASilentServerBlocksNoCallAndFillsNoMemory(t *testing.T) {
 	t.Parallel()
-	link := testproxy.New(t, startServer(t, &server.Options{}).Addr().String())
+	link := testproxy.New(t, testserver.Start(t, &server.Options{}).Addr().String())
 	// With these settings the client itself would block for an hour.
 	d := driverOn(t, connect(t, link.Address(), nats.PingInterval(time.Hour), nats.FlusherTimeout(time.Hour)), 1)
 	link.Set(testproxy.Silent)
@@ -70,7 +71,7 @@ func TestASilentServerBlocksNoCallAndFillsNoMemory(t *testing.T) {
 
 func TestAConnectionLeavesASilentServerAndNeverGivesUp(t *testing.T) {
 	t.Parallel()
-	link := testproxy.New(t, startServer(t, &server.Options{}).Addr().String())
+	link := testproxy.New(t, testserver.Start(t, &server.Options{}).Addr().String())
 	lost, failed := make(chan bool, 100), make(chan bool, 1)
 	nc := connect(t, link.Address(), nats.CustomReconnectDelay(func(attempts int) time.Duration {
 		if attempts == 2*nats.DefaultMaxReconnect {
@@ -104,7 +105,7 @@ func TestAConnectionLeavesASilentServerAndNeverGivesUp(t *testing.T) {
 
 func TestAFullStoreRefusesWritesAndLosesNone(t *testing.T) {
 	t.Parallel()
-	d := driverOn(t, connect(t, startServer(t, &server.Options{JetStreamMaxStore: 1 << 20}).ClientURL()), 1)
+	d := driverOn(t, connect(t, testserver.Start(t, &server.Options{JetStreamMaxStore: 1 << 20}).ClientURL()), 1)
 	must(t, prepare(d, "test"))
 	log, text := journal("0"), strings.Repeat("x", 100<<10)
 	var after uint64
@@ -130,7 +131,7 @@ func TestAFullStoreRefusesWritesAndLosesNone(t *testing.T) {
 
 func TestStreamsThatCouldLoseRecordsAreRefused(t *testing.T) {
 	t.Parallel()
-	nc := connect(t, startServer(t, &server.Options{}).ClientURL())
+	nc := connect(t, testserver.Start(t, &server.Options{}).ClientURL())
 	js, err := natsjs.New(nc)
 	must(t, err)
 	d := driverOn(t, nc, 1)
@@ -168,15 +169,15 @@ func TestStreamsThatCouldLoseRecordsAreRefused(t *testing.T) {
 func TestAMissingPermissionIsNamed(t *testing.T) {
 	t.Parallel()
 	rights := &server.Permissions{Publish: &server.SubjectPermission{Deny: []string{"$JS.>"}}}
-	s := startServer(t, &server.Options{Users: []*server.User{{Username: "guest", Password: "guest", Permissions: rights}}})
+	s := testserver.Start(t, &server.Options{Users: []*server.User{{Username: "guest", Password: "guest", Permissions: rights}}})
 	err := prepare(driverOn(t, connect(t, s.ClientURL(), nats.UserInfo("guest", "guest")), 1), "test")
 	wantError(t, err, `Permissions Violation for Publish to "$JS.API.STREAM.INFO.weft-test-checkpoint"`)
 }
 
 func TestUnfitConnectionsAreRefused(t *testing.T) {
 	t.Parallel()
-	url := startServer(t, &server.Options{}).ClientURL()
-	small := startServer(t, &server.Options{MaxPayload: 64 << 10}).ClientURL()
+	url := testserver.Start(t, &server.Options{}).ClientURL()
+	small := testserver.Start(t, &server.Options{MaxPayload: 64 << 10}).ClientURL()
 	for _, test := range []struct {
 		nc       *nats.Conn
 		replicas int

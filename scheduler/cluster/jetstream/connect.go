@@ -3,6 +3,7 @@ package jetstream
 import (
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 	"time"
 
@@ -30,6 +31,10 @@ func Connect(urls string, options ...nats.Option) (*nats.Conn, error) {
 		nats.ReconnectOnFlusherError(),
 	}
 	nc, err := nats.Connect(urls, append(settings, options...)...)
+	if _, malformed := errors.AsType[*url.Error](err); malformed {
+		// That error repeats the URL, and with it any password.
+		return nil, errors.New(`weft: a URL of a NATS server is malformed; write "nats://HOST:PORT", and percent-encode any password in it`)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("weft: connecting to NATS: %w", err)
 	}

@@ -13,5 +13,5 @@
 // An acknowledged input survives a power cut only if every server has
 // "sync_interval: always", which a client cannot check.
 //
-// The tests that need a server are in package embedded, which links one anyway.
+// Most tests that need a server are in package embedded, which can start three.
 package jetstream

@@ -49,6 +49,11 @@ func (d *driver) Last(ctx context.Context, log engine.Log) (engine.Entry, error)
 	if err != nil {
 		return engine.Entry{}, err
 	}
+	d.watch(log.Cluster)
+	return d.last(ctx, stream, subject)
+}
+
+func (d *driver) last(ctx context.Context, stream, subject string) (engine.Entry, error) {
 	last, err := d.call(ctx, apiLeaderGet+stream, getRequest{LastOf: subject})
 	if code := codeOf(err); code == jetstream.JSErrCodeMessageNotFound || code == jetstream.JSErrCodeStreamNotFound {
 		return engine.Entry{}, nil

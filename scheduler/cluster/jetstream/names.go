@@ -8,7 +8,7 @@ import (
 
 const maxName = 64
 
-// The requests of the JetStream API that are used here. Each is followed by a stream's name.
+// These requests of the JetStream API are used here. Each is followed by a stream's name.
 const (
 	apiInfo      = "$JS.API.STREAM.INFO."
 	apiCreate    = "$JS.API.STREAM.CREATE."
@@ -25,6 +25,11 @@ func streamName(cluster string, store engine.Store) string {
 
 func subjectName(cluster, group, key string) string {
 	return "weft." + cluster + "." + group + "." + key
+}
+
+// allSubjects returns the wildcard for all logs of a store.
+func allSubjects(cluster string, store engine.Store) string {
+	return subjectName(cluster, storeWords[store], "*")
 }
 
 // locate returns a log's stream and subject.

@@ -22,7 +22,7 @@ const (
 	batchBytes   = 1 << 20 // The entry that passes this is still sent.
 )
 
-// The headers and statuses of a direct get's answers.
+// These are the headers and statuses of a direct get's answers.
 const (
 	statusHeader      = "Status"
 	descriptionHeader = "Description"

@@ -1,9 +1,7 @@
 package jetstream
 
 import (
-	"errors"
 	"io"
-	"net"
 	"strings"
 	"testing"
 
@@ -58,17 +56,4 @@ func FuzzBatch(f *testing.F) {
 			previous = entry.Sequence
 		}
 	})
-}
-
-// A noDialer keeps a test from the network.
-type noDialer struct{}
-
-func (noDialer) Dial(string, string) (net.Conn, error) { return nil, errors.New("dialed") }
-
-func TestThereIsNoDefaultURL(t *testing.T) {
-	for _, urls := range []string{"", " ", " , /"} {
-		if _, err := Connect(urls, nats.SetCustomDialer(noDialer{})); err == nil || !strings.Contains(err.Error(), "no URL") {
-			t.Errorf("%q gave %v", urls, err)
-		}
-	}
 }

@@ -108,8 +108,8 @@ func explain(subject string, err error) error {
 // An answer has the fields of JetStream's answers that are used here.
 type answer struct {
 	Error    *jetstream.APIError    `json:"error"`
-	Sequence uint64                 `json:"seq"`    // of an append
-	Config   jetstream.StreamConfig `json:"config"` // of a stream
+	Sequence uint64                 `json:"seq"`    // An append's answer has this.
+	Config   jetstream.StreamConfig `json:"config"` // The answers about a stream have this.
 	Message  struct {
 		Sequence uint64 `json:"seq"`
 		Data     []byte `json:"data"`

@@ -18,21 +18,22 @@ const prepareWait = time.Second
 // These are the errors that only an operator can cure. The client has names for few of them.
 var lastingErrors = []jetstream.ErrorCode{
 	jetstream.JSErrCodeJetStreamNotEnabledForAccount,
-	10027, // the account has all the streams that it may
-	10065, // another stream has these subjects
-	10074, // a lone server was asked for replicas
-	10113, // the account demands a limit on the bytes of a stream
+	10027, // The account has all the streams that it may.
+	10065, // Another stream has these subjects.
+	10074, // A lone server was asked for replicas.
+	10113, // The account demands a limit on the bytes of a stream.
 }
 
 func (d *driver) Prepare(ctx context.Context, cluster string) error {
 	if err := checkNames(cluster); err != nil {
 		return err
 	}
+	d.watch(cluster)
 	// A client takes the journals as a sign that the cluster exists, so they come last.
 	for _, store := range []engine.Store{engine.Checkpoints, engine.Journals} {
 		err := d.prepareStream(ctx, jetstream.StreamConfig{
 			Name:        streamName(cluster, store),
-			Subjects:    []string{subjectName(cluster, storeWords[store], "*")},
+			Subjects:    []string{allSubjects(cluster, store)},
 			Storage:     jetstream.FileStorage,
 			Replicas:    d.replicas,
 			Discard:     jetstream.DiscardNew,

@@ -10,7 +10,7 @@ import (
 	"github.com/weft-ecs/weft/internal/engine"
 )
 
-// The limits of what waits for the connection.
+// These limit what waits for the connection.
 const (
 	outboxMessages = 16 << 10
 	outboxBytes    = 32 << 20
