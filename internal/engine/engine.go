@@ -113,9 +113,9 @@ type Driver interface {
 	Publish(topic Topic, data []byte) error
 
 	// Subscribe calls receive with each message, one at a time, until cancel
-	// is called; a call may still be under way then. It works while the broker
-	// is away, and lasts across reconnections. The data belongs to receive,
-	// which does not block.
+	// is first called; a call may still be under way then. It works while the
+	// broker is away, and lasts across reconnections. The data belongs to
+	// receive, which does not block.
 	Subscribe(topic Topic, receive func(data []byte)) (cancel func(), err error)
 
 	// Close releases what the driver owns. It may be called more than once.

@@ -11,12 +11,12 @@ import (
 // A Fault is what is wrong with a link.
 type Fault int
 
-// The faults of a link.
+// These are the faults of a link.
 const (
 	None      Fault = iota
 	Cut             // Connections are closed, and so is each new one.
 	Silent          // Nothing passes until the fault ends, and then all of it does.
-	NoAnswers       // As Silent, but only on the way back from the target.
+	NoAnswers       // This is Silent, but only on the way back from the target.
 )
 
 // A Proxy is one link to a target.

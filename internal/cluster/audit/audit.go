@@ -69,7 +69,8 @@ type auditor struct {
 }
 
 // Run returns an error for a broken chain of records, a record of a former owner, a message that was applied twice or out of order,
-// a checksum or a checkpoint that differs from the replay, and a message that its sender's replay does not send.
+// a checksum or a checkpoint that differs from the replay, a message that its sender's replay does not send,
+// and frames that another build has replayed unasked.
 // Hosts may be running meanwhile only if they trim nothing.
 func Run(ctx context.Context, e *cluster.Engine, c Config) (*Report, error) {
 	a := &auditor{

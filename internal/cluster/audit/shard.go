@@ -23,8 +23,10 @@ type replay struct {
 	build   string
 	pointer wire.Pointer
 	adopted uint64
-	epoch   uint64
-	inputs  map[string]int
+	// needs is the build that the record before has asked of a replay, if any.
+	needs  string
+	epoch  uint64
+	inputs map[string]int
 }
 
 func (a *auditor) auditShard(ctx context.Context, s client.Shard) error {
@@ -84,6 +86,10 @@ func (r *replay) load(ctx context.Context, pointer wire.Pointer, through uint64)
 func (r *replay) follow(ctx context.Context, stored *journal.Stored, whole bool) error {
 	r.count(stored)
 	adopting := stored.Forced && stored.Epoch > r.adopted
+	if r.needs != "" && stored.Build != "" && stored.Build != r.needs && !stored.Forced {
+		return fmt.Errorf("build %q has replayed the frames of build %q without an order to adopt them", stored.Build, r.needs)
+	}
+	r.needs = stored.Build
 	if whole && (adopting || stored.Build != "" && stored.Build != r.build) {
 		// The new build has started from the checkpoint, and perhaps migrated it.
 		r.build, r.pointer, r.adopted = stored.Build, stored.Checkpoint, stored.Epoch
@@ -118,7 +124,11 @@ func (r *replay) compareCheckpoint(ctx context.Context, sequence uint64) error {
 		if err != nil {
 			return err
 		}
-		if got, err := other.Checksum(); err != nil || got != want || other.ID != rooms[i].ID {
+		got, err := other.Checksum()
+		if err != nil {
+			return err
+		}
+		if got != want || other.ID != rooms[i].ID {
 			return fmt.Errorf("its checkpoint leads to another world %q than the replay", rooms[i].ID)
 		}
 	}

@@ -3,6 +3,7 @@ package memory
 import (
 	"bytes"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/weft-ecs/weft/internal/engine"
@@ -72,10 +73,10 @@ func (c *Conn) Subscribe(topic engine.Topic, receive func(data []byte)) (cancel 
 			}
 		}
 	}()
-	return func() {
+	return sync.OnceFunc(func() {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		b.topics[topic] = slices.DeleteFunc(b.topics[topic], func(other *subscription) bool { return other == s })
 		close(done)
-	}, nil
+	}), nil
 }
