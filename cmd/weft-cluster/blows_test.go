@@ -3,12 +3,15 @@
 package main
 
 import (
+	"errors"
 	"slices"
 	"syscall"
 	"time"
 
+	"github.com/weft-ecs/weft/internal/clusterkinds"
 	"github.com/weft-ecs/weft/internal/localcluster"
 	"github.com/weft-ecs/weft/internal/testproxy"
+	"github.com/weft-ecs/weft/scheduler/cluster"
 )
 
 // A blow strikes, lets go of the host that a moment holds, waits until the rest carry on, and mends what it broke.
@@ -80,15 +83,17 @@ var (
 		tr.awaitCommits()
 		must(tr.t, leader.Signal(syscall.SIGCONT))
 	}}
-	// Its hosts and clients stay connected to a server that can commit nothing, and still answers reads.
+	// The server can commit nothing, but answers pings, and for a while reads too.
 	isolateLeader = blow{"part the leader from the other servers", func(tr *trial, host *localcluster.Process) {
 		leader, _ := tr.journals()
-		tr.links.set(leader.Name, testproxy.Silent)
-		tr.letGo(host)
-		pause(tr.ctx, 12*time.Second) // An election takes up to 9 s.
-		tr.links.set(leader.Name, testproxy.None)
+		tr.isolate(leader, host)
 	}}
-	restartAll = blow{"kill and restart everything", func(tr *trial, host *localcluster.Process) {
+	isolateFollower = blow{"part a follower from the other servers", func(tr *trial, host *localcluster.Process) {
+		leader, _ := tr.journals()
+		tr.isolate(tr.Servers[(slices.Index(tr.Servers, leader)+1)%len(tr.Servers)], host)
+	}}
+	upgradeHosts = blow{"upgrade the hosts, of which two crash,", (*trial).upgrade}
+	restartAll   = blow{"kill and restart everything", func(tr *trial, host *localcluster.Process) {
 		tr.Close()
 		tr.letGo(host)
 		tr.start(slices.Concat(tr.Servers, tr.Hosts)...)
@@ -96,7 +101,7 @@ var (
 
 	blows = []blow{
 		killHost, freezeHost, cutHost, silenceHost, deafenHost, drainHost, killHosts, cutClient,
-		killLeader, killLeaderAndHost, freezeLeader, isolateLeader, restartAll,
+		killLeader, killLeaderAndHost, freezeLeader, isolateLeader, isolateFollower, restartAll, upgradeHosts,
 	}
 )
 
@@ -106,6 +111,31 @@ func hostLinks(name string, fault testproxy.Fault) blow {
 		tr.awaitHosts(rigHosts - 1)
 		tr.letGo(host)
 	}}
+}
+
+// isolate cuts a server off, with the client on it, until the client and all hosts are at work on the other two.
+func (tr *trial) isolate(server, host *localcluster.Process) {
+	for name := ""; name != server.Name; name = tr.clientConn.ConnectedServerName() {
+		if name != "" {
+			must(tr.t, tr.clientConn.ForceReconnect())
+		}
+		pause(tr.ctx, 20*time.Millisecond)
+		must(tr.t, tr.ctx.Err())
+	}
+	tr.links.set(server.Name, testproxy.Silent)
+	tr.letGo(host)
+	begin := time.Now()
+	for number := 1; number <= trialRooms; number++ {
+		// A refusal is sent only once it is committed.
+		if err := tr.client.Create(tr.ctx, clusterkinds.RoomID(number), clusterkinds.Room, nil); !errors.Is(err, cluster.ErrExists) {
+			tr.t.Fatalf("%s is cut off, and the client is with %q: %v", server.Name, tr.clientConn.ConnectedServerName(), err)
+		}
+		if number == 1 {
+			tr.t.Logf("    the client has its first answer after %v", since(begin))
+		}
+	}
+	tr.awaitHosts(rigHosts)
+	tr.links.set(server.Name, testproxy.None)
 }
 
 func (tr *trial) letGo(host *localcluster.Process) { tr.links.set(host.Name, testproxy.None) }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -14,25 +15,13 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
+	"github.com/weft-ecs/weft/internal/testserver"
 	"github.com/weft-ecs/weft/scheduler/cluster"
 )
 
 // startServer starts a lone server in this process, and returns the flag that leads to it.
 func startServer(t *testing.T, options *server.Options) (flag string) {
-	options.Host, options.Port, options.NoSigs, options.NoLog = "127.0.0.1", server.RANDOM_PORT, true, true
-	options.JetStream, options.StoreDir = true, t.TempDir()
-	options.AuthTimeout, options.TLSTimeout = 60, 60
-	s, err := server.NewServer(options)
-	must(t, err)
-	s.Start()
-	t.Cleanup(func() {
-		s.Shutdown()
-		s.WaitForShutdown()
-	})
-	if !s.ReadyForConnections(time.Minute) {
-		t.Fatal("the server did not start")
-	}
-	return "--nats=nats://" + s.Addr().String()
+	return "--nats=nats://" + testserver.Start(t, options).Addr().String()
 }
 
 // A runningHost is the command host, in this process.
@@ -40,7 +29,7 @@ type runningHost struct {
 	mu     sync.Mutex
 	log    bytes.Buffer
 	stop   context.CancelFunc
-	status func() int // waits for the end
+	status func() int // This waits for the end.
 }
 
 func startHost(t *testing.T, flags ...string) *runningHost {
@@ -78,6 +67,17 @@ func awaitStatus(t *testing.T, hosts int, flags ...string) (status cluster.Statu
 	return status
 }
 
+// awaitParts reads a text until it has all the parts, since a busy host may be late to answer or to count.
+func awaitParts(t *testing.T, read func() string, parts ...string) {
+	t.Helper()
+	text := read()
+	lacks := func(part string) bool { return !strings.Contains(text, part) }
+	for ctx := withPatience(t); slices.ContainsFunc(parts, lacks) && ctx.Err() == nil; text = read() {
+		pause(ctx, 20*time.Millisecond)
+	}
+	wantParts(t, text, parts...)
+}
+
 func TestAnOperatorsCommands(t *testing.T) {
 	t.Parallel()
 	nats := startServer(t, &server.Options{})
@@ -90,7 +90,7 @@ func TestAnOperatorsCommands(t *testing.T) {
 	awaitStatus(t, 2, nats)
 	wantParts(t, succeed(t, "play --rooms 8 --for 300ms", nats), "inputs acknowledged")
 	wantParts(t, succeed(t, "move room-1 west", nats), "room-1 runs on west")
-	wantParts(t, succeed(t, "status", nats), "east", "west", "serving", "s3")
+	awaitParts(t, func() string { return succeed(t, "status", nats) }, "east", "west", "serving", "s3")
 	wantRefusal(t, exitFailure, "north", "move room-1 north", nats)
 	wantRefusal(t, exitFailure, "north", "drain north", nats)
 	wantRefusal(t, exitFailure, "s9", "adopt s9 east", nats)
@@ -100,12 +100,20 @@ func TestAnOperatorsCommands(t *testing.T) {
 		t.Errorf("the drained host logged:\n%s", west)
 	}
 	succeed(t, "play --rooms 8 --for 300ms", nats) // The rooms exist now.
-	response, err := http.Get(regexp.MustCompile(`http://127\.0\.0\.1:\d+/metrics`).FindString(east.String()))
-	must(t, err)
-	defer response.Body.Close()
-	page, err := io.ReadAll(response.Body)
-	must(t, err)
-	wantParts(t, string(page), "weft_cluster_worlds 8\n", "weft_cluster_commit_seconds_bucket", "weft_cluster_replays_total", "go_goroutines")
+	metrics := func() string {
+		response, err := http.Get(regexp.MustCompile(`http://127\.0\.0\.1:\d+/metrics`).FindString(east.String()))
+		must(t, err)
+		defer response.Body.Close()
+		page, err := io.ReadAll(response.Body)
+		must(t, err)
+		return string(page)
+	}
+	awaitParts(t, metrics, "weft_cluster_worlds 8\n", "weft_cluster_commit_seconds_bucket", "weft_cluster_replays_total", "go_goroutines")
+
+	// Without a host, an order can only time out. A busy machine may not even have dialed by then.
+	east.stop()
+	east.status()
+	awaitParts(t, func() string { return run(t.Context(), "move room-1 east --timeout 200ms", nats).stderr }, "may still do what was asked")
 }
 
 func TestWhatHostsSayStaysText(t *testing.T) {

@@ -3,14 +3,17 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/spf13/cobra"
 
+	"github.com/weft-ecs/weft/internal/cli"
 	"github.com/weft-ecs/weft/scheduler/cluster"
 	"github.com/weft-ecs/weft/scheduler/cluster/jetstream"
 )
@@ -20,7 +23,7 @@ type connection struct {
 	urls, cluster         string
 	user, password, creds string
 	ca, cert, key         string
-	timeout               time.Duration // of a client
+	timeout               time.Duration // Only a client has one.
 }
 
 func (c *connection) addFlags(cmd *cobra.Command) {
@@ -47,11 +50,11 @@ func (c *connection) open(replicas int, options ...nats.Option) (*cluster.Engine
 	user, password := cmp.Or(c.user, os.Getenv("NATS_USER")), cmp.Or(c.password, os.Getenv("NATS_PASSWORD"))
 	switch {
 	case urls == "":
-		return nil, nil, usagef("give the servers with --nats or NATS_URL")
+		return nil, nil, cli.Usagef("give the servers with --nats or NATS_URL")
 	case user == "" && password != "":
-		return nil, nil, usagef("a password needs --user or NATS_USER")
+		return nil, nil, cli.Usagef("a password needs --user or NATS_USER")
 	case (c.cert == "") != (c.key == ""):
-		return nil, nil, usagef("give both --tls-cert and --tls-key, or neither")
+		return nil, nil, cli.Usagef("give both --tls-cert and --tls-key, or neither")
 	}
 	options = append(options, nats.Name("weft-cluster"), nats.UserInfo(user, password), nats.NoCallbacksAfterClientClose())
 	if creds := cmp.Or(c.creds, os.Getenv("NATS_CREDS")); creds != "" {
@@ -65,9 +68,26 @@ func (c *connection) open(replicas int, options ...nats.Option) (*cluster.Engine
 	}
 	nc, err := jetstream.Connect(urls, options...)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, explainTLS(err)
 	}
 	return engineOn(nc, replicas)
+}
+
+// explainTLS names the flags that may cure a failure to connect, if it is one of TLS.
+func explainTLS(err error) error {
+	if _, distrusted := errors.AsType[*tls.CertificateVerificationError](err); distrusted {
+		return fmt.Errorf("%w; check --tls-ca, and that the server's certificate has the name or address in --nats", err)
+	}
+	if failedTLS(err) {
+		return fmt.Errorf("%w; the server may demand a certificate from its own authority: check --tls-cert and --tls-key", err)
+	}
+	return err
+}
+
+// failedTLS reports whether a handshake has failed. A server's refusal comes as an alert, or only as the end of the connection.
+func failedTLS(err error) bool {
+	failed, ok := errors.AsType[*net.OpError](err)
+	return ok && failed.Op == "remote error" || errors.Is(err, nats.ErrTLS)
 }
 
 // engineOn returns an engine that owns the connection, and a function that closes both.
@@ -86,7 +106,7 @@ func engineOn(nc *nats.Conn, replicas int) (*cluster.Engine, func(), error) {
 // withClient dials the cluster and calls use, within the timeout and so much more.
 func (c *connection) withClient(ctx context.Context, more time.Duration, use func(context.Context, *cluster.Client) error) error {
 	if c.timeout <= 0 {
-		return usagef("--timeout must be above 0")
+		return cli.Usagef("--timeout must be above 0")
 	}
 	engine, release, err := c.open(1)
 	if err != nil {
@@ -105,5 +125,8 @@ func (c *connection) withClient(ctx context.Context, more time.Duration, use fun
 		return err
 	}
 	defer client.Close()
-	return use(ctx, client)
+	if err = use(ctx, client); errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("the cluster had not finished when the --timeout of %v ended, and may still do what was asked; see \"weft-cluster status\": %w", c.timeout, err)
+	}
+	return err
 }

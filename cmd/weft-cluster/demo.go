@@ -18,7 +18,7 @@ import (
 
 const (
 	demoHosts    = 3
-	demoPatience = 2 * time.Minute // for all but the playing
+	demoPatience = 2 * time.Minute // All but the playing must be done in this time.
 )
 
 func newDemo() *cobra.Command {
@@ -63,7 +63,7 @@ func (d *demo) say(format string, args ...any) { fmt.Fprintf(d.out, format+"\n",
 
 func (d *demo) run(ctx context.Context, dir string) (err error) {
 	d.say("Starting %d NATS servers and %d hosts on loopback.", localcluster.Replicas, demoHosts)
-	if d.local, err = localcluster.Start(dir, nil); err != nil {
+	if d.local, err = localcluster.Start(dir, localcluster.ServerConfig, nil); err != nil {
 		return err
 	}
 	defer d.local.Close()
@@ -151,13 +151,16 @@ func (d *demo) audit(ctx context.Context) error {
 func awaitHosts(ctx context.Context, client *cluster.Client, count int) (*cluster.Status, error) {
 	for {
 		status, err := client.Status(ctx)
-		if err == nil && len(status.Hosts) == count &&
-			!slices.ContainsFunc(status.Hosts, func(h cluster.HostStatus) bool { return h.Shards == 0 }) &&
-			!slices.ContainsFunc(status.Shards, func(s cluster.ShardStatus) bool { return s.State != cluster.ShardRunning }) {
+		if err == nil && len(status.Hosts) == count && allRun(status) &&
+			!slices.ContainsFunc(status.Hosts, func(h cluster.HostStatus) bool { return h.Shards == 0 }) {
 			return status, nil
 		}
 		if pause(ctx, 100*time.Millisecond); ctx.Err() != nil {
 			return nil, fmt.Errorf("waiting for %d hosts to share the shards: %w", count, ctx.Err())
 		}
 	}
+}
+
+func allRun(status *cluster.Status) bool {
+	return !slices.ContainsFunc(status.Shards, func(s cluster.ShardStatus) bool { return s.State != cluster.ShardRunning })
 }

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"testing"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 
 var (
 	faultRounds = flag.Int("faults", 0, "run so many rounds of TestManyFaults, each of which strikes every blow once")
+	faultBlows  = flag.String("blows", "", "strike only the blows whose names match this regular expression")
 	faultSeed   = flag.Uint64("seed", 1, "the seed of the first round")
 )
 
@@ -109,12 +111,17 @@ func TestManyFaults(t *testing.T) {
 	if *faultRounds == 0 {
 		t.Skip("this takes minutes; ask for it with -faults ROUNDS")
 	}
+	chosen, err := regexp.Compile(*faultBlows)
+	must(t, err)
 	for round := range uint64(*faultRounds) {
 		seed := *faultSeed + round
 		keep := seed%2 == 1
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
 			tr := newTrial(t, seed, fmt.Sprint("--keep-journals=", keep))
 			for _, i := range tr.random.Perm(len(blows)) {
+				if !chosen.MatchString(blows[i].name) {
+					continue
+				}
 				// Four rounds meet every moment with every blow.
 				tr.inflict(fault{blows[i], moments[(uint64(i)+seed)%uint64(len(moments))]})
 			}

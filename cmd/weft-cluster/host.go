@@ -96,12 +96,13 @@ func (h *hostCommand) awaitServers(ctx context.Context, logger *slog.Logger) (*c
 	}
 }
 
-// unreachable tells a failure of the network from a refusal, such as that of a password or a certificate.
+// unreachable tells a failure of the network from what waiting does not cure, such as a wrong password, certificate or port number.
 func unreachable(err error) bool {
-	if failed, ok := errors.AsType[*net.OpError](err); ok {
-		return failed.Op != "remote error" // That is a TLS alert.
+	if _, malformed := errors.AsType[*net.AddrError](err); malformed || failedTLS(err) {
+		return false
 	}
-	return errors.Is(err, nats.ErrNoServers) || errors.Is(err, io.EOF)
+	_, failed := errors.AsType[*net.OpError](err)
+	return failed || errors.Is(err, nats.ErrNoServers) || errors.Is(err, io.EOF)
 }
 
 func serveMetrics(address string, monitor *cluster.Monitor, logger *slog.Logger) (stop func(), err error) {

@@ -87,6 +87,8 @@ func wantRefusal(t *testing.T, status int, part, line string, more ...string) {
 func TestMistakesOnTheCommandLine(t *testing.T) {
 	for line, part := range map[string]string{
 		"stats":                        "status",
+		"help stats":                   "unknown command",
+		"completion csh":               "unknown command",
 		"status":                       "--nats or NATS_URL",
 		"host":                         "--nats or NATS_URL",
 		"status more":                  "unknown command",
@@ -103,6 +105,15 @@ func TestMistakesOnTheCommandLine(t *testing.T) {
 	} {
 		wantRefusal(t, exitUsage, part, line)
 	}
+}
+
+func TestAnErrorCannotSteerTheTerminal(t *testing.T) {
+	wantRefusal(t, exitUsage, `--\x1b[2J`, "status --\x1b[2J")
+	wantRefusal(t, exitUsage, `--\x9b2J`, "status --\x9b2J")
+}
+
+func TestAHostDoesNotWaitForAPortThatCannotBe(t *testing.T) {
+	wantRefusal(t, exitFailure, "invalid port", "host --nats 127.0.0.1:422200")
 }
 
 func TestTheHelpShowsNoPassword(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weft-ecs/weft/internal/cli"
 	"github.com/weft-ecs/weft/internal/clusterkinds"
 	"github.com/weft-ecs/weft/scheduler/cluster"
 )
@@ -14,7 +15,7 @@ import (
 // These refuse a number with a few zeros too many.
 const (
 	maxRooms  = 1_000_000
-	maxInputs = 1_000_000 // a second
+	maxInputs = 1_000_000 // This many are sent in a second.
 )
 
 // A load holds the flags that say what the players do.
@@ -34,13 +35,13 @@ func (l *load) addFlags(cmd *cobra.Command, duration time.Duration) {
 func (l *load) check() error {
 	switch {
 	case l.rooms < 1 || l.rooms > maxRooms:
-		return usagef("--rooms must be from 1 to %d", maxRooms)
+		return cli.Usagef("--rooms must be from 1 to %d", maxRooms)
 	case l.entities < 0 || l.entities > clusterkinds.MaxEntities:
-		return usagef("--entities must be from 0 to %d", clusterkinds.MaxEntities)
+		return cli.Usagef("--entities must be from 0 to %d", clusterkinds.MaxEntities)
 	case l.rate < 1 || l.rate > maxInputs/l.rooms:
-		return usagef("--rate must be from 1 to %d for so many rooms", maxInputs/l.rooms)
+		return cli.Usagef("--rate must be from 1 to %d for so many rooms", maxInputs/l.rooms)
 	case l.duration <= 0:
-		return usagef("--for must be above 0")
+		return cli.Usagef("--for must be above 0")
 	}
 	return nil
 }

@@ -25,18 +25,22 @@ const rigHosts = 3
 // A rig is three servers and three hosts, as processes, and players in this one.
 type rig struct {
 	*localcluster.Cluster
-	t       testing.TB
-	ctx     context.Context // is renewed for each step, so that a hang fails with a message
-	admin   *nats.Conn      // has a host's rights, which the audit needs
-	engine  *cluster.Engine // on admin
-	client  *cluster.Client // has only a client's rights
-	players *clusterkinds.Players
+	t          testing.TB
+	ctx        context.Context // This is renewed for each step, so that a hang fails with a message.
+	admin      *nats.Conn      // This has a host's rights, which the audit needs.
+	engine     *cluster.Engine // This is on admin.
+	client     *cluster.Client // This has only a client's rights.
+	clientConn *nats.Conn
+	players    *clusterkinds.Players
+
+	hostFlags []string
+	retired   []*localcluster.Process // These hosts have been replaced.
 }
 
 func newRig(t testing.TB, via localcluster.Via, seed uint64, hostFlags ...string) *rig {
-	local, err := localcluster.Start(t.TempDir(), via)
+	local, err := localcluster.Start(t.TempDir(), localcluster.ServerConfig, via)
 	must(t, err)
-	r := &rig{Cluster: local, t: t}
+	r := &rig{Cluster: local, t: t, hostFlags: hostFlags}
 	t.Cleanup(r.close)
 	r.renew()
 	r.admin, r.engine = r.connect(localcluster.HostUser)
@@ -44,7 +48,8 @@ func newRig(t testing.TB, via localcluster.Via, seed uint64, hostFlags ...string
 		_, err := r.StartHost(hostFlags...)
 		must(t, err)
 	}
-	_, engine := r.connect(localcluster.ClientUser)
+	nc, engine := r.connect(localcluster.ClientUser)
+	r.clientConn = nc
 	r.client, err = cluster.Dial(r.ctx, engine, localcluster.Name)
 	must(t, err)
 	t.Cleanup(func() { r.client.Close() })
@@ -72,7 +77,7 @@ func (r *rig) connect(user string) (*nats.Conn, *cluster.Engine) {
 func (r *rig) close() {
 	r.Close()
 	logs := map[string][]byte{}
-	for _, p := range slices.Concat(r.Hosts, r.Servers) {
+	for _, p := range slices.Concat(r.retired, r.Hosts, r.Servers) {
 		logs[p.Name], _ = os.ReadFile(p.Log)
 		for _, sign := range []string{"DATA RACE", "panic: ", "fatal error: ", "Violation"} {
 			if at := bytes.Index(logs[p.Name], []byte(sign)); at >= 0 {
@@ -96,6 +101,24 @@ func (r *rig) awaitHosts(count int) *cluster.Status {
 		r.t.Fatalf("%v; the status is %+v", err, status)
 	}
 	return status
+}
+
+func (r *rig) status() *cluster.Status {
+	r.t.Helper()
+	status, err := r.client.Status(r.ctx)
+	must(r.t, err)
+	return status
+}
+
+func (r *rig) awaitStatus(what string, reached func(*cluster.Status) bool) {
+	r.t.Helper()
+	for status := r.status(); !reached(status); pause(r.ctx, 50*time.Millisecond) {
+		next, err := r.client.Status(r.ctx)
+		if err != nil {
+			r.t.Fatalf("waiting for %s: %v; the status was %+v", what, err, status)
+		}
+		status = next
+	}
 }
 
 // owner returns the host on which a world runs.

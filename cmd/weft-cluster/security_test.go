@@ -1,18 +1,11 @@
 package main
 
 import (
-	"crypto/ed25519"
-	"crypto/rand"
-	"crypto/x509"
-	"encoding/pem"
 	"errors"
-	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/nats-io/jwt/v2"
 	"github.com/nats-io/nats-server/v2/server"
@@ -29,37 +22,14 @@ func writeFile(t *testing.T, content []byte) string {
 	return path
 }
 
-// selfSigned makes a certificate for 127.0.0.1 that is its own authority, and returns its file and its key's.
-func selfSigned(t *testing.T) (cert, key string) {
-	public, private, err := ed25519.GenerateKey(nil)
-	must(t, err)
-	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
-	certBytes, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
-	must(t, err)
-	keyBytes, err := x509.MarshalPKCS8PrivateKey(private)
-	must(t, err)
-	return writeFile(t, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certBytes})),
-		writeFile(t, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyBytes}))
-}
-
-func TestTLSAndAPassword(t *testing.T) {
+func TestAPassword(t *testing.T) {
 	t.Parallel()
-	cert, key := selfSigned(t)
-	stranger, _ := selfSigned(t)
-	var options server.Options
-	must(t, options.ProcessConfigString(fmt.Sprintf("tls { cert_file: %q, key_file: %q, ca_file: %[1]q, verify: true }", cert, key)))
-	options.Username, options.Password = "operator", "sesame"
-	url := startServer(t, &options)
-	flags := []string{url, "--tls-ca", cert, "--tls-cert", cert, "--tls-key", key, "--user=operator", "--password=sesame"}
+	url := startServer(t, &server.Options{Username: "operator", Password: "sesame"})
+	flags := []string{url, "--user=operator", "--password=sesame"}
 	startHost(t, flags...)
 	awaitStatus(t, 1, flags...)
-
 	wantRefusal(t, exitFailure, "Authorization Violation", "host", append(flags, "--password=barley")...)
-	wantRefusal(t, exitFailure, "unknown authority", "host", append(flags, "--tls-ca", stranger)...)
-	wantRefusal(t, exitFailure, "no such file", "host", append(flags, "--tls-ca", cert+".absent")...)
-	wantRefusal(t, exitUsage, "both --tls-cert and --tls-key", "status", url, "--tls-cert", cert)
 	wantRefusal(t, exitUsage, "needs --user", "status --password=sesame", url)
-	wantRefusal(t, exitFailure, "secure connection not available", "status --tls-ca", cert, startServer(t, &server.Options{}))
 }
 
 func TestACredentialsFile(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -48,7 +47,7 @@ func printStatus(out io.Writer, status *cluster.Status) error {
 	row := func(cells ...any) {
 		texts := make([]string, len(cells))
 		for i, cell := range cells {
-			texts[i] = printable(fmt.Sprint(cell))
+			texts[i] = cmp.Or(printable(fmt.Sprint(cell)), "-")
 		}
 		fmt.Fprintln(table, strings.Join(texts, "\t"))
 	}
@@ -73,12 +72,4 @@ func printStatus(out io.Writer, status *cluster.Status) error {
 	}
 	_, err := io.WriteString(out, text.String())
 	return err
-}
-
-// printable keeps what hosts say from breaking the table or steering the terminal.
-func printable(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
-		return strconv.Quote(text)
-	}
-	return cmp.Or(text, "-")
 }

@@ -22,7 +22,7 @@ import (
 
 // These follow from nats.conf.
 const (
-	Name       = "game" // the cluster to which its users have rights
+	Name       = "game" // Its users have rights to this cluster.
 	Replicas   = 3
 	HostUser   = "host"
 	ClientUser = "client"
@@ -40,14 +40,16 @@ type Via func(from, to, address string) string
 type Cluster struct {
 	Servers, Hosts []*Process
 
-	dir       string
-	via       Via
-	addresses []string // where each server takes clients
-	passwords map[string]string
+	dir, config string
+	via         Via
+	addresses   []string // The servers take clients at these.
+	started     int      // So many hosts have been given a name.
+	passwords   map[string]string
 }
 
-// Start starts the servers, with their data and logs in dir. It does not wait for them. via may be nil.
-func Start(dir string, via Via) (*Cluster, error) {
+// Start starts the servers, with their data and logs in dir. It does not wait for them.
+// The config is [ServerConfig], perhaps with additions, and via may be nil.
+func Start(dir, config string, via Via) (*Cluster, error) {
 	if via == nil {
 		via = func(_, _, address string) string { return address }
 	}
@@ -55,7 +57,7 @@ func Start(dir string, via Via) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{dir: dir, via: via, addresses: addresses[:Replicas], passwords: map[string]string{}}
+	c := &Cluster{dir: dir, config: config, via: via, addresses: addresses[:Replicas], passwords: map[string]string{}}
 	for _, user := range []string{"route", HostUser, ClientUser} {
 		c.passwords[user] = cryptorand.Text()
 	}
@@ -84,6 +86,7 @@ func (c *Cluster) serverEnv(i int, routeAddresses []string) []string {
 	}
 	return []string{
 		roleVariable + "=" + serverRole,
+		configVariable + "=" + c.config,
 		advertiseVariable + "=" + c.via(Gossip, name, routeAddresses[i]),
 		"SERVER_NAME=" + name,
 		"STORE_DIR=" + quote(filepath.Join(c.dir, name)),
@@ -109,9 +112,10 @@ func (c *Cluster) process(name string, args, env []string) *Process {
 
 // StartHost runs "weft-cluster host" with more flags.
 func (c *Cluster) StartHost(flags ...string) (*Process, error) {
-	name := fmt.Sprint("host-", len(c.Hosts)+1)
+	c.started++
+	name := fmt.Sprint("host-", c.started)
 	args := append([]string{"host", "--cluster", Name, "--address", name}, flags...)
-	host := c.process(name, args, append(c.Env(name, HostUser), roleVariable+"="+hostRole))
+	host := c.process(name, args, append(c.env(name, HostUser), roleVariable+"="+hostRole))
 	c.Hosts = append(c.Hosts, host)
 	return host, host.Start()
 }
@@ -124,9 +128,14 @@ func (c *Cluster) Host(name string) *Process {
 	return nil
 }
 
-// Env returns the variables with which a command of weft-cluster reaches the servers as a user.
-func (c *Cluster) Env(caller, user string) []string {
+// env returns the variables with which a command of weft-cluster reaches the servers as a user.
+func (c *Cluster) env(caller, user string) []string {
 	return []string{"NATS_URL=" + c.urls(caller), "NATS_USER=" + user, "NATS_PASSWORD=" + c.passwords[user]}
+}
+
+// Flags returns the flags with which a command that runs in this process reaches the cluster as a user.
+func (c *Cluster) Flags(caller, user string) []string {
+	return []string{"--cluster", Name, "--nats", c.urls(caller), "--user", user, "--password", c.passwords[user]}
 }
 
 func (c *Cluster) urls(caller string) string {

@@ -22,12 +22,12 @@ func exitAfterGrace() {
 // It is for one goroutine at a time.
 type Process struct {
 	Name string
-	Log  string // the file that has the output of all its runs
+	Log  string // This file has the output of all its runs.
 
 	args, env []string
 	cmd       *exec.Cmd
 	stdin     io.Closer     // The process stops when this is closed, as it is when the parent dies.
-	ended     chan struct{} // is closed once cmd has its ProcessState
+	ended     chan struct{} // This is closed once cmd has its ProcessState
 }
 
 // Start runs the process, unless it is running.

@@ -14,13 +14,14 @@ import (
 //go:embed nats.conf
 var ServerConfig string
 
-// The variables by which a process learns that it is a cluster's, and what the configuration leaves out.
+// These variables tell a process that it is a cluster's, and a server its configuration and what that leaves out.
 const (
 	roleVariable      = "WEFT_LOCAL_ROLE"
+	configVariable    = "WEFT_LOCAL_CONFIG"
 	advertiseVariable = "WEFT_LOCAL_ADVERTISE"
 )
 
-// The roles of processes.
+// These are the roles of processes.
 const (
 	serverRole = "server"
 	hostRole   = "host"
@@ -53,7 +54,7 @@ func Enter(ctx context.Context) context.Context {
 
 func serve(ctx context.Context) error {
 	var options server.Options
-	if err := options.ProcessConfigString(ServerConfig); err != nil {
+	if err := options.ProcessConfigString(os.Getenv(configVariable)); err != nil {
 		return err
 	}
 	options.NoSigs, options.Logtime, options.Cluster.Advertise = true, true, os.Getenv(advertiseVariable)
