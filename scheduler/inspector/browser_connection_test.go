@@ -4,6 +4,7 @@ package inspector
 
 import (
 	"context"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -27,7 +28,8 @@ func testRestart(t *testing.T, window context.Context) {
 		all(".row").length === 3 && !text("main").includes("first") && !text("#detail").includes("second") && !text("#peak")`
 	b.shown.Store(second.in)
 	b.await(isNew, e)
-	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(address))
+	b.load(chromedp.Navigate("about:blank"))
+	b.load(chromedp.Navigate(address))
 	b.await(isNew, e)
 }
 
@@ -41,7 +43,8 @@ func testSilence(t *testing.T, window context.Context) {
 	b.shown.Store(r.in)
 	b.await(`text("#status") === "Running" && all("#problem[hidden]").length`)
 
-	b.server.Close()
+	// The server hangs up but keeps its port, which another program might otherwise get.
+	b.mock(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "state", "memory", "entities", "values", "control")
 	evaluate[bool](b, `all(".switch")[1].click(); true`)
 	b.await(`text("#status") === "No answer" && text("#problem").includes("Trying again")`)
 	b.click("#pause")
@@ -52,7 +55,7 @@ func testForeignHost(t *testing.T, window context.Context) {
 	b := open(window, newRig(t, Options{HostsOnly: true}))
 	b.await(`text("#resources").includes("Frames:")`)
 	for _, path := range []string{"", "memory"} {
-		b.do(chromedp.Navigate(strings.Replace(b.server.URL, "127.0.0.1", "other.localhost", 1) + "/debug/weft/" + path))
+		b.load(chromedp.Navigate(strings.Replace(b.server.URL, "127.0.0.1", "other.localhost", 1) + "/debug/weft/" + path))
 		b.await(`text("body").includes('"other.localhost" is refused') && !text("body").includes("Frames")`)
 	}
 }

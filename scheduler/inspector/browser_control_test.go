@@ -46,7 +46,7 @@ func testControl(t *testing.T, window context.Context) {
 	first := evaluate[string](b, `text(".row .id")`)
 	b.click("#next")
 	b.await(`text("#place").startsWith("Page 2") && text(".row .id") !== %q`, first)
-	b.do(chromedp.SendKeys(chromedp.ID("search"), "needle"))
+	b.press(`all("#search")[0]`, "needle")
 	b.await(`all(".row").length === 1 && text(".row .id") === "%v"`, needle)
 	b.click("#scene")
 	b.await(`text("#detail").includes("the centre") && all("#detail.off").length === 0`)

@@ -28,9 +28,10 @@ func testSmallWindow(t *testing.T, window context.Context) {
 	b.await(`text("#detail").includes("the dot") && inSight(all("#detail .field")[0]) && scrollY === 0`)
 	evaluate[bool](b, `all("#scene")[0].dispatchEvent(new PointerEvent("pointermove", {buttons: 1, movementX: 300}))`)
 	b.await("!" + atCentre)
-	x, y := b.aim(`all("#scene")[0]`)
-	b.do(chromedp.MouseClickXY(x+200, y), chromedp.MouseClickXY(x+200, y, chromedp.ClickCount(2)))
-	b.await(atCentre + ` && scrollY === 0`)
+	b.repeat(atCentre+` && scrollY === 0`, func() {
+		x, y := b.aim(`all("#scene")[0]`)
+		b.do(chromedp.MouseClickXY(x+200, y), chromedp.MouseClickXY(x+200, y, chromedp.ClickCount(2)))
+	})
 
 	b.click(".row .id")
 	b.await(`text("#detail").includes("tank") && inSight(all("#detail .value")[0])`)
@@ -72,8 +73,9 @@ func testNothingCut(t *testing.T, window context.Context) {
 	if changes > 1 {
 		t.Errorf("five quick keys changed the address %d times", changes)
 	}
-	b.await(`new URLSearchParams(location.hash.slice(1)).get("search") === "story"`)
-	b.do(chromedp.Reload())
+	// The address lags, and may still be that of the first search for the same word.
+	b.await(`((kept) => kept.get("search") === "story" && kept.has("entity"))(new URLSearchParams(location.hash.slice(1)))`)
+	b.load(chromedp.Reload())
 	b.await(whole + ` && all("#search")[0].value === "story" && all(".row").length === 1`)
 	b.click(`[aria-label="Next children"]`)
 	b.await(`text("#detail .pager").startsWith("65–70 of 70") && text("#detail").includes("%v")`, children[69])
@@ -91,11 +93,15 @@ func testManyWorkers(t *testing.T, window context.Context) {
 	}
 	b := open(window, r)
 	b.await(`text("#key") === "move" && all("#timeline-panel")[0].offsetHeight < innerHeight - all("header")[0].offsetHeight`)
-	x, y := b.aim(`(all("#timeline")[0].scrollIntoView({block: "center"}), all("#timeline")[0])`)
-	lastLane := evaluate[float64](b, `all("#timeline")[0].getBoundingClientRect().bottom - 22`)
-	b.do(chromedp.MouseEvent(chromedp.MouseMoved, x, lastLane))
-	b.await(`text("#span").includes("on worker 63")`)
-	b.do(chromedp.MouseEvent(chromedp.MousePressed, x, y, chromedp.ButtonLeft), chromedp.MouseEvent(chromedp.MouseMoved, x+100, y, chromedp.ButtonLeft),
-		chromedp.MouseEvent(chromedp.MouseReleased, x+100, y, chromedp.ButtonLeft))
-	b.await(`text("#span").includes("zoomed")`)
+	const timeline = `(all("#timeline")[0].scrollIntoView({block: "center"}), all("#timeline")[0])`
+	b.repeat(`text("#span").includes("on worker 63")`, func() {
+		x, _ := b.aim(timeline)
+		lastLane := evaluate[float64](b, `aimed.getBoundingClientRect().bottom - 22`)
+		b.do(chromedp.MouseEvent(chromedp.MouseMoved, x, lastLane))
+	})
+	b.repeat(`text("#span").includes("zoomed")`, func() {
+		x, y := b.aim(timeline)
+		b.do(chromedp.MouseEvent(chromedp.MousePressed, x, y, chromedp.ButtonLeft), chromedp.MouseEvent(chromedp.MouseMoved, x+100, y, chromedp.ButtonLeft),
+			chromedp.MouseEvent(chromedp.MouseReleased, x+100, y, chromedp.ButtonLeft))
+	})
 }

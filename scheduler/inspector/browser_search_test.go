@@ -7,8 +7,6 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/weft-ecs/weft/ecs"
 	"github.com/weft-ecs/weft/internal/scenes"
 	"github.com/weft-ecs/weft/scheduler"
@@ -53,7 +51,7 @@ func testListFollows(t *testing.T, window context.Context) {
 
 	// Only a search that the user starts empties the list while it runs.
 	b.shown.Store(nil)
-	b.do(chromedp.SendKeys(chromedp.ID("search"), "\r"))
+	b.press(`all("#search")[0]`, "\r")
 	b.await(`text("#place").startsWith("Searching") && all(".row").length === 0`)
 	b.shown.Store(r.in)
 	b.awaitRows(two)

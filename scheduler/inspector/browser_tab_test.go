@@ -4,11 +4,14 @@ package inspector
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -25,15 +28,21 @@ type tab struct {
 	server *httptest.Server
 	// shown is the program behind the server. While it is nil, requests wait, as for one that is suspended.
 	shown *atomic.Pointer[Inspector]
+	// mocks has the handlers that answer in the program's place, by the last element of a path.
+	mocks *sync.Map
 }
 
 // open keeps a rig running, shows it under a prefix, and waits until the page has heard from it.
 func open(window context.Context, r *rig) tab {
 	r.keepRunning()
-	b := tab{T: r.T, ctx: window, shown: new(atomic.Pointer[Inspector])}
+	b := tab{T: r.T, ctx: window, shown: new(atomic.Pointer[Inspector]), mocks: new(sync.Map)}
 	b.shown.Store(r.in)
 	mux := http.NewServeMux()
 	mux.HandleFunc("/debug/weft/", func(w http.ResponseWriter, request *http.Request) {
+		if mock, ok := b.mocks.Load(path.Base(request.URL.Path)); ok {
+			mock.(http.HandlerFunc)(w, request)
+			return
+		}
 		for ; request.Context().Err() == nil; time.Sleep(10 * time.Millisecond) {
 			if in := b.shown.Load(); in != nil {
 				in.ServeHTTP(w, request)
@@ -42,16 +51,36 @@ func open(window context.Context, r *rig) tab {
 		}
 	})
 	b.server = httptest.NewServer(mux)
+	r.Cleanup(func() {
+		b.server.CloseClientConnections()
+		b.server.Close()
+	})
 	console := chromedp.Console(window)
 	r.Cleanup(func() {
 		b.shown.Store(r.in)
 		b.wantNoException(console)
-		b.do(chromedp.Navigate("about:blank"))
-		b.server.Close()
+		b.load(chromedp.Navigate("about:blank"))
 	})
-	b.do(chromedp.Navigate(b.server.URL + "/debug/weft"))
-	b.await(`text("#count") !== "–" && text("#bytes") !== "–"`)
+	b.load(chromedp.Navigate(b.server.URL + "/debug/weft"))
+	b.await(`["#count", "#bytes"].every((s) => /\d/.test(text(s)))`)
 	return b
+}
+
+// load navigates, and waits for the new document. The action alone also returns when the old one changes its address.
+func (b tab) load(navigation chromedp.Action[chromedp.Void]) {
+	b.Helper()
+	evaluate[bool](b, `window.left = true`)
+	b.do(navigation)
+	b.await(`!window.left && document.readyState === "complete"`)
+	// The page gives up on a request after ten seconds, which a busy machine may take.
+	evaluate[bool](b, `AbortSignal.timeout = () => new AbortController().signal; true`)
+}
+
+// mock has a handler answer the requests for some of the page's paths.
+func (b tab) mock(handler http.HandlerFunc, names ...string) {
+	for _, name := range names {
+		b.mocks.Store(name, handler)
+	}
 }
 
 // wantNoException reads the console up to now. The browser also logs each refusal there, which some tests ask for.
@@ -90,9 +119,16 @@ func (b tab) click(selector string) {
 func (b tab) clickOn(selector, text string) {
 	b.Helper()
 	// A panel that fills meanwhile can move the element away from under the pointer.
-	for hit := false; !hit; hit = evaluate[bool](b, "hit") {
+	b.repeat(`hit`, func() {
 		b.do(chromedp.MouseClickXY(b.aim(fmt.Sprintf("all(%q).find((e) => e.textContent.startsWith(%q))", selector, text))))
-	}
+	})
+}
+
+// press waits until an element has taken the focus, and presses some keys.
+func (b tab) press(element, keys string) {
+	b.Helper()
+	b.await(`((e) => e && (e.focus(), e === document.activeElement))(%s)`, element)
+	b.do(chromedp.KeyEvent(keys))
 }
 
 // paste replaces the text of an input.
@@ -141,9 +177,13 @@ const prelude = `const all = (s) => [...document.querySelectorAll(s)], text = (s
 		return Object.assign(window, {aimed: e, hit: false});
 	};`
 
+func tryToEvaluate[T any](b tab, expression string) (T, error) {
+	return chromedp.Run(b.ctx, chromedp.Evaluate[T]("{"+prelude+expression+"}"))
+}
+
 func evaluate[T any](b tab, expression string) T {
 	b.Helper()
-	v, err := chromedp.Run(b.ctx, chromedp.Evaluate[T]("{"+prelude+expression+"}"))
+	v, err := tryToEvaluate[T](b, expression)
 	must(b.T, err)
 	return v
 }
@@ -151,10 +191,36 @@ func evaluate[T any](b tab, expression string) T {
 // await waits until a condition holds in the page.
 func (b tab) await(format string, args ...any) {
 	b.Helper()
-	condition := fmt.Sprintf(format, args...)
-	for start := time.Now(); !evaluate[bool](b, "Boolean("+condition+")"); time.Sleep(20 * time.Millisecond) {
-		if time.Since(start) > time.Minute {
-			b.Fatalf("never true: %s\nThe page says:\n%s", condition, evaluate[string](b, "document.body.innerText"))
+	b.repeat(fmt.Sprintf(format, args...), func() {})
+}
+
+// repeat does something until a condition holds in the page. An error only means that it does not hold yet,
+// since the document may be changing, or lack an element.
+func (b tab) repeat(condition string, action func()) {
+	b.Helper()
+	b.eventually(func() error {
+		action()
+		holds, err := tryToEvaluate[bool](b, "Boolean("+condition+")")
+		if !holds {
+			return errors.Join(fmt.Errorf("never true: %s", condition), err)
+		}
+		return nil
+	})
+}
+
+// eventually waits until a check passes.
+func (b tab) eventually(check func() error) {
+	b.Helper()
+	for start := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+		// The clock is read first, so that a stall cannot use up the last try.
+		late := time.Since(start) > time.Minute || b.ctx.Err() != nil
+		err := check()
+		if err == nil {
+			return
+		}
+		if late {
+			shown, _ := tryToEvaluate[string](b, "document.body.innerText")
+			b.Fatalf("%v\nThe page says:\n%s", err, shown)
 		}
 	}
 }

@@ -37,6 +37,10 @@ func TestInABrowser(t *testing.T) {
 		{"the slider steps back", testSteppingBack},
 		{"a user edits an entity", testEditing},
 		{"markup stays text", testMarkup},
+		{"a read that fails says why", testFailedReads},
+		{"a slow edit is sent once and its failure is told", testSlowEdit},
+		{"a search ends those that it overtakes", testOvertakenSearches},
+		{"the keyboard is enough", testKeyboard},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.test(t, window) })
 	}
@@ -62,7 +66,7 @@ func findBrowser(t *testing.T) string {
 // newWindow starts a browser that resolves no name but those of this machine. All cases share its window, since each new one takes a process.
 func newWindow(t *testing.T) context.Context {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(findBrowser(t)), chromedp.DisableGPU, chromedp.WSURLReadTimeout(3*time.Minute),
+		chromedp.ExecPath(findBrowser(t)), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))

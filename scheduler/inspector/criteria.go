@@ -15,10 +15,10 @@ import (
 
 // criteria are what a search asks of an entity.
 type criteria struct {
-	with  []string   // names of types, all of which it must have
-	exact bool       // whether those are all of its table components
-	id    ecs.Entity // the whole search, if that is an id
-	words []word     // all of which must occur in what the page shows of it
+	with  []string   // It must have all the types of these names.
+	exact bool       // exact says that those are all of its table components.
+	id    ecs.Entity // id is the whole search, if that is an id.
+	words []word     // All words must occur in what the page shows of it.
 	// accented is set if the search has a character outside ASCII that the page has not put there, and qualified if one names a package.
 	accented, qualified bool
 }
@@ -26,7 +26,7 @@ type criteria struct {
 // A word is in lower case. An id in it matches no longer id, so that 12v1 finds neither 112v1 nor 12v10.
 type word struct {
 	text     []byte
-	id       ecs.Entity // the word, if it is an id
+	id       ecs.Entity // id is the word, if that is an id.
 	endsInID bool
 }
 

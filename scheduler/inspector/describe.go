@@ -37,7 +37,7 @@ type value struct {
 	Disabled bool       `json:"disabled,omitzero"`
 	Target   ecs.Entity `json:"target,omitzero"`
 	Note     string     `json:"note,omitzero"`
-	Change   string     `json:"change,omitzero"` // what a frame did that no field shows
+	Change   string     `json:"change,omitzero"` // Change says what a frame did that no field shows.
 }
 
 // A field is one of a struct, or else all of a value and without a name. It has a text or fields of its own.

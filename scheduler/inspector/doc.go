@@ -13,7 +13,7 @@
 // your own authentication.
 package inspector
 
-// The files, from a request to the world:
+// The files are listed in the order in which a request reaches the world:
 //
 //	handler, access, refusal, parameters   routing, who may ask, errors
 //	inspector, poll, visit                 a request's turn between two frames

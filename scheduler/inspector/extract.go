@@ -14,8 +14,8 @@ import (
 type extract struct {
 	*criteria
 	rows    []extractRow
-	printed printer  // the text of each row in turn
-	copies  []copied // the copies of each row in turn
+	printed printer  // printed has the text of each row in turn.
+	copies  []copied // copies has the copies of each row in turn.
 	columns []*column
 
 	pending []pendingCopy
@@ -39,12 +39,12 @@ type pendingCopy struct {
 // A column has the copies of one component. Its position is that component's number.
 type column struct {
 	source *storage.Component
-	t      *structure.Type // nil for a component that holds links
+	t      *structure.Type // t is nil for a component that holds links.
 	shape  *shape
 	label  string
 	values mem.Vector
-	count  int  // of the values, with those that are pending
-	needed bool // whether a word can occur in it
+	count  int  // count includes the values that are pending.
+	needed bool // needed says that a word can occur in it.
 }
 
 func (x *extract) reset() {

@@ -12,7 +12,7 @@ import (
 	"github.com/weft-ecs/weft/ecs"
 )
 
-// The limits of each string, slice, array or map. Past them stands an ellipsis. A struct shows all its fields.
+// These are the limits of each string, slice, array or map. Past them stands an ellipsis. A struct shows all its fields.
 const (
 	maxText     = 600
 	maxElements = 16
@@ -23,7 +23,7 @@ const (
 // which belong to the world, but no pointers: what they lead to may be in use on other goroutines.
 type printer struct {
 	text []byte
-	end  int // the length at which the outermost open collection is cut short, or 0 outside any
+	end  int // The outermost open collection is cut short at this length. It is 0 outside any.
 }
 
 func (p *printer) write(parts ...string) {

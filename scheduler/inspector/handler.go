@@ -100,7 +100,7 @@ func sendJSON(w http.ResponseWriter, v any) error {
 
 func send(w http.ResponseWriter, contentType string, body []byte) {
 	w.Header().Set("Content-Type", contentType)
-	_, _ = w.Write(body) // fails only if the client has gone
+	_, _ = w.Write(body) // This fails only if the client has gone.
 }
 
 func serveFile(w http.ResponseWriter, name string) error {

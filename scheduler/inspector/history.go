@@ -23,14 +23,14 @@ const (
 type history struct {
 	budget    int
 	recording bool
-	problem   string // why recording has stopped
+	problem   string // problem says why recording has stopped.
 	frames    []*frame
 	serial    uint64
-	unpacked  [leastFrames]unpacked // the one that was used last comes first
+	unpacked  [leastFrames]unpacked // The one that was used last comes first.
 }
 
 type frame struct {
-	serial   uint64 // names it in requests, since a program's rollbacks repeat frame numbers
+	serial   uint64 // serial names it in requests, since a program's rollbacks repeat frame numbers.
 	number   uint64
 	entities int
 	snapshot ecs.Snapshot

@@ -198,6 +198,7 @@ func TestRecordingKeepsToItsBudget(t *testing.T) {
 	const budget = 8_000_000
 	heap := func() int {
 		runtime.GC()
+		runtime.GC() // What earlier tests left in pools takes two collections to go.
 		var stats runtime.MemStats
 		runtime.ReadMemStats(&stats)
 		return int(stats.HeapAlloc)

@@ -13,7 +13,7 @@ import (
 
 // Options configures an inspector. The zero value is read-only and draws no scene.
 type Options struct {
-	_ struct{} // fields may be added, so literals must name theirs
+	_ struct{} // Fields may be added, so literals must name theirs.
 
 	// Title names the world in the page.
 	Title string
@@ -45,8 +45,8 @@ type Options struct {
 // what they need, and are encoded and sent on their own goroutines.
 type Inspector struct {
 	options Options
-	run     string      // tells this inspector from that of an earlier run at the same address
-	visits  chan *visit // unbuffered, so that a client that gives up leaves nothing behind
+	run     string      // run tells this inspector from that of an earlier run at the same address.
+	visits  chan *visit // visits is unbuffered, so that a client that gives up leaves nothing behind.
 
 	// The rest belongs to the goroutine that calls Poll.
 	present   view
@@ -56,8 +56,8 @@ type Inspector struct {
 	meter     meter
 	paused    bool
 	steps     int
-	ran       bool          // whether the last Poll let a frame run
-	credit    time.Duration // how long Poll may still spend on visits
+	ran       bool          // ran says that the last Poll let a frame run.
+	credit    time.Duration // credit is how long Poll may still spend on visits.
 	polled    time.Time
 }
 

@@ -18,7 +18,7 @@ const (
 // A meter turns the scheduler's totals into readings of the recent past.
 type meter struct {
 	started time.Time
-	frames  int // since then
+	frames  int // So many frames have run since then.
 	last    reading
 }
 
@@ -28,14 +28,14 @@ type reading struct {
 	elapsed  time.Duration
 	graph    scheduler.Graph
 	timeline []span
-	cut      bool // whether the timeline ends early
+	cut      bool // cut says that the timeline ends early.
 }
 
 // A span is a stretch of a worker's time, in nanoseconds from the start of the frame.
 type span struct {
 	Kind     scheduler.SpanKind `json:"kind"`
 	Worker   int                `json:"worker"`
-	Name     string             `json:"name"` // of the system, or else of the stage
+	Name     string             `json:"name"` // Name is that of the system, or else of the stage.
 	Count    int                `json:"count"`
 	Start    time.Duration      `json:"start"`
 	Duration time.Duration      `json:"duration"`
@@ -83,7 +83,7 @@ func lastFrame(spans []scheduler.Span, graph *scheduler.Graph) []scheduler.Span 
 // condense converts spans for the page. If there are too many, it joins each worker's
 // consecutive jobs of one system, and drops what still does not fit.
 func condense(spans []scheduler.Span) (out []span, cut bool) {
-	latest := map[int]int{} // by worker, an index into out
+	latest := map[int]int{} // This has the index in out of each worker's latest span.
 	for _, s := range spans {
 		next := span{s.Kind, s.Worker, s.System, 1, s.Start - spans[0].Start, s.Duration}
 		if s.System == "" && s.Kind != scheduler.PieceSpan {

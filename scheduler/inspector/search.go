@@ -22,7 +22,7 @@ const (
 type search struct {
 	extract
 	want  int
-	found []ecs.Entity // the matches that the next visit describes
+	found []ecs.Entity // The next visit describes these matches.
 
 	Rows []entity `json:"rows"`
 	// Index is where to go on. Next counts the entities before that, and reaches Total only at the end.
@@ -30,7 +30,7 @@ type search struct {
 	Next  int `json:"next"`
 	Total int `json:"total"`
 
-	positions []position // where the search stands after each row of the extract
+	positions []position // positions has where the search stands after each row of the extract.
 	ended     bool
 }
 

@@ -28,7 +28,7 @@ type shapeField struct {
 	*shape
 }
 
-var shapes sync.Map // from reflect.Type to *shape
+var shapes sync.Map // It maps a reflect.Type to its *shape.
 
 func shapeOf(t reflect.Type) *shape {
 	known, ok := shapes.Load(t)

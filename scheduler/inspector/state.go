@@ -19,7 +19,7 @@ type state struct {
 	Frame    uint64        `json:"frame"`
 	Entities int           `json:"entities"`
 	Workers  int           `json:"workers"`
-	Rate     float64       `json:"rate"` // frames a second
+	Rate     float64       `json:"rate"` // Rate is in frames a second.
 	Time     time.Duration `json:"time"`
 	Stages   []stageState  `json:"stages"`
 	Timeline []span        `json:"timeline"`

@@ -15,7 +15,7 @@ import (
 type subject struct {
 	t              ecs.Type
 	entity, target ecs.Entity
-	path           []string // the fields that lead to a part of the value
+	path           []string // These fields lead to a part of the value.
 	label          string
 }
 

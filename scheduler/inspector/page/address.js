@@ -1,4 +1,4 @@
-// What the page keeps in its address, so that a reload or a link shows the same.
+// This module keeps the search and the open entity in the page's address, so that a reload or a link shows the same.
 
 const kept = new URLSearchParams(location.hash.slice(1));
 

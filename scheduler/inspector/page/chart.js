@@ -1,8 +1,9 @@
-// The systems' times over the last readings, stacked.
+// This panel stacks the systems' times over the last readings.
 
+import { applyColour, colour } from "./colours.js";
 import { byId, fitCanvas, render } from "./dom.js";
 import { onNewRun } from "./server.js";
-import { applyColour, colour, duration } from "./words.js";
+import { duration } from "./words.js";
 
 const canvas = byId("chart"), kept = 60;
 let readings = [];

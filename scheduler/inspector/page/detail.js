@@ -1,4 +1,4 @@
-// The open entity, with what the last frame changed in it.
+// This panel shows the open entity, with what the last frame changed in it.
 
 import { recall, remember } from "./address.js";
 import { byId, h, render } from "./dom.js";
@@ -10,7 +10,7 @@ import { count } from "./words.js";
 
 const listed = 64;
 let chosen = null, lastAlive = null, listener = () => {};
-let from = { values: 0, children: 0 }; // where the two lists start
+let from = { values: 0, children: 0 }; // The two lists start at these positions.
 
 export const selected = () => chosen;
 export const onSelect = (callback) => (listener = callback);

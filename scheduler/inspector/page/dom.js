@@ -2,7 +2,7 @@
 
 export const byId = (id) => document.getElementById(id);
 
-// A description of an element. "on" is its click handler, and "vars" its CSS properties.
+// h describes an element. The attribute "on" is its click handler, and "vars" has its CSS properties.
 export const h = (tag, attributes, ...children) => ({
   tag,
   attributes: attributes ?? {},

@@ -1,20 +1,25 @@
-// The form in which a value is edited, and in which a removal is confirmed.
+// In this form a value is edited, or a removal is confirmed.
 
 import { byId, h, render } from "./dom.js";
-import { control, explain, getJSON, onChange, onNewRun, viewed } from "./server.js";
+import { notify } from "./notice.js";
+import { control, getJSON, onChange, onNewRun, viewed } from "./server.js";
 
 const form = byId("editor"), input = byId("editor-value");
-let request = null; // what the form would ask for, but for its value
+let request = null; // The form would ask for this, and add its value.
+let sent = null; // This request waits for its answer.
+let opener = null; // This element had the focus before the form.
 let addable = [];
 
 const canEdit = () => document.body.classList.contains("editable");
 
 function close() {
+  if (form.contains(document.activeElement)) opener.focus();
   request = null;
   form.hidden = true;
 }
 
 function show(title, button, pairs) {
+  if (!form.contains(document.activeElement)) opener = document.activeElement;
   request = pairs;
   render(byId("editor-title"), title);
   render(byId("editor-apply"), button);
@@ -37,14 +42,14 @@ async function load(query) {
     input.focus();
     input.select();
   } catch (error) {
-    if (request === mine) render(byId("editor-error"), explain(error));
+    if (request === mine) render(byId("editor-error"), error.message);
   }
 }
 
 const pairsOf = ({ name, target }, id) => [["type", name], ...(id ? [["id", id]] : []), ...(target ? [["target", target]] : [])];
 const nameOf = ({ label, target }) => (target ? `${label}→${target}` : label);
 
-// edit opens a field of a value. id is that of its entity, and absent for a resource.
+// edit opens a field of a value. The id is that of its entity, and is absent for a resource.
 export function edit(value, id, path) {
   if (!canEdit()) return;
   const subject = [...pairsOf(value, id), ...path.map((name) => ["field", name])];
@@ -79,17 +84,21 @@ export function add(id, held) {
 
 form.onsubmit = async (event) => {
   event.preventDefault();
-  const mine = request;
+  if (request === sent) return;
+  const mine = (sent = request), title = byId("editor-title").textContent;
   try {
     await control([...mine, ["value", input.hidden ? "" : input.value]]);
     if (request === mine) close();
   } catch (error) {
-    if (request === mine) render(byId("editor-error"), explain(error));
+    if (request === mine) render(byId("editor-error"), error.message);
+    else notify(`The edit "${title}" has failed. ${error.message}`);
   }
+  if (sent === mine) sent = null;
 };
-form.onkeydown = (event) => {
-  if (event.key === "Escape") close();
-  if (event.key === "Enter" && event.target === input && !event.shiftKey && !event.isComposing) {
+// The form does not have the focus while its value is on its way, or if that cannot be edited.
+addEventListener("keydown", ({ key, isComposing }) => key === "Escape" && !isComposing && close());
+input.onkeydown = (event) => {
+  if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
     event.preventDefault();
     form.requestSubmit();
   }

@@ -1,4 +1,4 @@
-// What the list is asked for: the words to search, and the components that an entity must have.
+// This module holds what the list is asked for: the words to search, and the components that an entity must have.
 
 import { recall, remember } from "./address.js";
 import { byId, h, render } from "./dom.js";

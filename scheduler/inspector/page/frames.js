@@ -1,4 +1,4 @@
-// The slider over the recorded frames.
+// This module moves through the recorded frames, with the slider and its buttons.
 
 import { byId, render } from "./dom.js";
 import { attempt, notify } from "./notice.js";
@@ -7,7 +7,7 @@ import { bytes, count, plural } from "./words.js";
 
 const slider = byId("slider");
 let history = { frames: 0 }, paused = false;
-let waiting = null; // how far to go back once the world has paused
+let waiting = null; // This is how far to go back once the world has paused.
 
 const framesBack = () => waiting ?? (viewed() ? history.last - viewed() : 0);
 

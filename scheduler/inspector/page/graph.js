@@ -1,7 +1,8 @@
-// The schedule: for each stage, its systems in columns by how long a chain they wait for.
+// This panel draws the schedule. A stage's systems stand in columns, by how long a chain they wait for.
 
+import { colour } from "./colours.js";
 import { byId, classes, h, render } from "./dom.js";
-import { colour, duration, systemName } from "./words.js";
+import { duration, systemName } from "./words.js";
 
 const nodeHeight = 36, rowGap = 8, laneHeight = 4;
 const leastGap = 24, widestGap = 80, leastScale = 0.75, figureMargin = 32;
@@ -55,7 +56,7 @@ function drawEdge({ edge, stops }, critical) {
     d += to.system ? "h4m-4 -3.5l4 3.5l-4 3.5" : `h${to.width + 5}`;
   });
   const at = critical.indexOf(edge.to);
-  return h("g", { class: classes({ edge: true, critical: at > 0 && critical[at - 1] === edge.from }) },
+  return h("g", { class: classes({ edge: true, critical: at > 0 && critical[at - 1] === edge.from }), tabindex: 0 },
     h("title", null, edge.reason), h("path", { d }), h("path", { d, class: "reach" }));
 }
 
@@ -91,5 +92,7 @@ export function showGraph(stages) {
 
 const hint = "Point at an arrow to see why a system waits.";
 render(byId("reason"), hint);
-byId("graph").onpointerover = (event) => render(byId("reason"), event.target.closest(".edge")?.firstChild.textContent ?? hint);
+for (const type of ["pointerover", "focusin"]) {
+  byId("graph").addEventListener(type, ({ target }) => render(byId("reason"), target.closest(".edge")?.firstChild.textContent ?? hint));
+}
 byId("graph").onpointerleave = () => render(byId("reason"), hint);

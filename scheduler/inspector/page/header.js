@@ -1,4 +1,4 @@
-// The header: the world's figures, whether the program runs, and its buttons.
+// The header shows the world's figures, whether the program runs, and its buttons.
 
 import { byId, render } from "./dom.js";
 import { stepForward } from "./frames.js";

@@ -1,4 +1,4 @@
-// The list of entities. It searches again and again, and between slow searches refreshes the rows that it has.
+// This panel lists entities. It searches again and again, and between slow searches refreshes the rows that it has.
 
 import { byId, h, render } from "./dom.js";
 import { criteria, onCriteria, searchFor, searchText } from "./filter.js";
@@ -10,15 +10,17 @@ const pageSize = 12, origin = { from: 0, index: 0 };
 // After a search the list rests so many times as long as that took.
 const rest = 3;
 
-let worldSize = null; // as in the header
-let starts = [origin]; // where this page and those before it begin
-let page = { rows: [] }; // what is shown
-let pending = null; // the search that is under way
-let due = 0; // when to search again
+let worldSize = null; // This is the count that the header shows.
+let starts = [origin]; // This page and those before it begin here.
+let page = { rows: [] }; // This page is shown.
+let pending = null; // This search is under way.
+let refusal = null; // This says why the last search was refused.
+let due = 0; // The next search starts at this time.
 
 export const searching = () => pending?.slow === true;
 
 function summary() {
+  if (refusal) return `Could not search: ${refusal}`;
   if (!page.done || (searching() && page.rows.length === 0)) {
     return pending?.slow ? `Searching… ${Math.floor((100 * pending.next) / pending.total)}%` : "Searching…";
   }
@@ -29,7 +31,9 @@ export function showList(entities = worldSize) {
   worldSize = entities;
   render(byId("rows"), page.rows.map(showRow));
   byId("previous").disabled = starts.length === 1;
-  byId("next").disabled = !page.done || page.next >= page.total;
+  // A button that was disabled during a search would lose the keyboard's focus.
+  byId("next").disabled = page.done === true && page.next >= page.total;
+  byId("next").ariaDisabled = !page.done;
   const id = searchText().trim(), mentions = () => searchFor(`→${id}`);
   render(byId("place"), summary(), worldSize !== null && ` · ${plural(worldSize, "entity", "entities")} in the world`,
     /^\d+v\d+$/.test(id) && [" · ", h("button", { class: "link", on: mentions }, `find what mentions ${id}`)]);
@@ -38,21 +42,24 @@ export function showList(entities = worldSize) {
 // search fills a page. Unless that is a new one, the old rows stay until it has ended. A later call ends an earlier one.
 async function search(isNew) {
   const began = performance.now(), query = [["fields", 1], ...criteria()], { from, index } = starts.at(-1);
-  const mine = (pending = { rows: [], next: from, index });
-  if (isNew) page = mine;
+  pending?.controller.abort();
+  const mine = (pending = { rows: [], next: from, index, controller: new AbortController() });
+  if (isNew) [page, refusal] = [mine, null];
   try {
     while (!mine.done) {
       showList();
-      const { rows, ...place } = await getJSON("entities", [...query, ["from", mine.next], ["index", mine.index], ["limit", pageSize - mine.rows.length]]);
+      const stretch = [["from", mine.next], ["index", mine.index], ["limit", pageSize - mine.rows.length]];
+      const { rows, ...place } = await getJSON("entities", [...query, ...stretch], mine.controller.signal);
       if (pending !== mine) return;
       mine.rows.push(...(rows ?? []));
       Object.assign(mine, place, { slow: true, done: mine.rows.length === pageSize || place.next >= place.total });
     }
-    page = mine;
+    [page, refusal] = [mine, null];
     due = performance.now() + rest * (performance.now() - began);
-  } catch {
+  } catch (error) {
     if (pending !== mine) return;
-    due = 0; // the header says why, and the next refresh tries again
+    // The header speaks of a program that is silent. The next refresh tries again.
+    [refusal, due] = [error.silent || error.outdated ? null : error.message, 0];
   }
   pending = null;
   showList();
@@ -79,10 +86,12 @@ onCriteria(() => {
 });
 onNewRun((earlier) => {
   if (!earlier) return;
-  [starts, page, pending, due] = [[origin], { rows: [] }, null, 0];
+  pending?.controller.abort();
+  [starts, page, pending, refusal, due] = [[origin], { rows: [] }, null, null, 0];
   showList();
 });
 byId("next").onclick = () => {
+  if (!page.done) return;
   starts.push({ from: page.next, index: page.index });
   search(true);
 };

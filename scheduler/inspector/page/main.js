@@ -1,4 +1,4 @@
-// Connects the panels to the server and to each other.
+// This module connects the panels to the server and to each other.
 
 import { showChart } from "./chart.js";
 import { onSelect, refreshDetail, select, selected } from "./detail.js";
@@ -11,10 +11,11 @@ import { showHeader, showProblem } from "./header.js";
 import "./keys.js";
 import { refreshList, searchAgain, searching, showList } from "./list.js";
 import { showMemory } from "./memory.js";
+import { failureOf } from "./notice.js";
 import { showOverflow } from "./overflow.js";
 import { repeat } from "./repeat.js";
 import { onPick, showScene, showSceneNote } from "./scene.js";
-import { changed, explain, getBytes, getJSON, onChange, onNewRun, viewed } from "./server.js";
+import { changed, getBytes, getJSON, onChange, onNewRun, viewed } from "./server.js";
 import { showSystems } from "./systems.js";
 import { showTimeline } from "./timeline.js";
 import { learnSystems } from "./words.js";
@@ -45,17 +46,17 @@ const refreshState = repeat(() => 250, async () => {
   showTimeline(state);
   showOverflow();
   if (state.paused && before && (!before.paused || before.frame !== state.frame)) changed();
-}, (error) => showSilence(explain(error).replace(/[^.]$/, "$&.")));
+}, (error) => showSilence(error.message.replace(/[^.]$/, "$&.")));
 
 // The scene and a search share the time that the program gives to the page.
 const refreshScene = repeat(() => (state?.paused || searching() ? 250 : 30), async () => {
   if (state?.plots) showScene(await getBytes("dots"), selected());
-});
+}, failureOf("the scene"));
 
 const refreshEntity = repeat(() => 250, async () => {
   await refreshDetail(state?.paused);
   showOverflow();
-});
+}, failureOf("the entity"));
 
 const refreshMemory = repeat(() => 1000, async () => {
   const memory = await getJSON("memory");
@@ -63,7 +64,7 @@ const refreshMemory = repeat(() => 1000, async () => {
   offerComponents(memory.components ?? [], memory.labels);
   offerTypes(memory.addable ?? [], memory.labels);
   showOverflow();
-});
+}, failureOf("the tables"));
 
 // Dragging the slider makes many changes, for which one search now and then is enough.
 let outdated = false;
@@ -71,7 +72,7 @@ const refreshRows = repeat(() => 500, async () => {
   if (!outdated) return refreshList();
   outdated = false;
   await Promise.race([searchAgain(), new Promise((resolve) => setTimeout(resolve, 250))]);
-});
+}, failureOf("the list"));
 
 onChange(() => {
   outdated = true;

@@ -1,4 +1,4 @@
-// Archetypes, components and resources.
+// These tables show the archetypes, components and resources.
 
 import { byId, h, render } from "./dom.js";
 import { showValue } from "./value.js";

@@ -1,4 +1,4 @@
-// Says beneath each list how many of its items are out of sight below, since some browsers hide scroll bars.
+// This module says beneath each list how many of its items are out of sight, since some browsers hide scroll bars.
 
 import { render } from "./dom.js";
 

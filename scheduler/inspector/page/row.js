@@ -1,4 +1,4 @@
-// An entity as a line of the list.
+// A row shows an entity in one line of the list.
 
 import { select, selected } from "./detail.js";
 import { classes, h, unlessSelecting } from "./dom.js";

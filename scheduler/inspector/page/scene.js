@@ -1,4 +1,4 @@
-// The entities in space. Small dots are blended into pixels here, which is several times
+// This panel draws the entities in space. Small dots are blended into pixels here, which is several times
 // faster than a path for each; large ones are left to the canvas.
 
 import { byId, fitCanvas, render } from "./dom.js";
@@ -12,8 +12,8 @@ const home = { zoom: 1, x: 0, y: 0 }, nowhere = [Infinity, Infinity, -Infinity, 
 
 let floats = new Float32Array(), words = new Uint32Array(), image = null, marked = null;
 let bounds = nowhere;
-let trails = new Map(); // by id, in a scene of few dots
-let view = home; // x and y shift the centre, in world units
+let trails = new Map(); // In a scene of few dots, each id has a trail.
+let view = home; // Its x and y shift the centre, in world units.
 
 const idAt = (i) => `${words[i + 4]}v${words[i + 5]}`;
 const cssColour = (rgb) => `#${(rgb & 0xffffff).toString(16).padStart(6, "0")}`;
@@ -150,7 +150,7 @@ canvas.addEventListener("wheel", (event) => {
   if (!(event.ctrlKey || event.metaKey) || !(scale > 0)) return;
   event.preventDefault();
   const zoom = Math.min(Math.max(view.zoom * Math.exp(-event.deltaY / 300), 0.1), 1000);
-  const shift = (1 - view.zoom / zoom) / scale; // keeps the place under the pointer still
+  const shift = (1 - view.zoom / zoom) / scale; // This keeps the place under the pointer still.
   setView({
     zoom,
     x: view.x + (event.offsetX - canvas.clientWidth / 2) * shift,

@@ -1,8 +1,9 @@
-// The time of each system, and its switch.
+// This panel shows the time of each system, and its switch.
 
+import { applyColour, colour } from "./colours.js";
 import { byId, classes, h, render } from "./dom.js";
 import { attempt } from "./notice.js";
-import { applyColour, colour, duration, plural, systemName } from "./words.js";
+import { duration, plural, systemName } from "./words.js";
 
 // The switches work only while the program is answering.
 export function showSystems(state, answering) {

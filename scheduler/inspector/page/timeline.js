@@ -1,8 +1,9 @@
-// One frame, with a lane for each worker. It holds still under the pointer, and while it is zoomed.
+// This panel shows one frame, with a lane for each worker. It holds still under the pointer, and while it is zoomed.
 
+import { applyColour, colour } from "./colours.js";
 import { byId, fitCanvas, h, render } from "./dom.js";
 import { onNewRun } from "./server.js";
-import { applyColour, colour, duration, plural, systemName } from "./words.js";
+import { duration, plural, systemName } from "./words.js";
 
 const canvas = byId("timeline"), hint = "a recent frame; point at a job, or drag over a stretch to zoom in";
 const left = 64, stageHeight = 20, axisHeight = 18;
@@ -10,8 +11,8 @@ const left = 64, stageHeight = 20, axisHeight = 18;
 const few = 8, mostHeight = 448, thinnest = 3, thickest = 28, textHeight = 13;
 
 let frame = { spans: [], workers: 1 }, boxes = [];
-let zoom = null; // the stretch of time that is shown
-let lanesHeight = 0; // it only grows, so that the page beneath holds still
+let zoom = null; // This stretch of time is shown.
+let lanesHeight = 0; // It only grows, so that the page beneath holds still.
 let pointed = null, drag = null;
 
 // A piece that belongs to no system is part of applying commands.

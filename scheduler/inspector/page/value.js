@@ -1,10 +1,10 @@
-// A component, link or resource, field by field.
+// This module shows a component, link or resource, field by field.
 
 import { link } from "./detail.js";
 import { classes, h, unlessSelecting } from "./dom.js";
 import { edit, remove } from "./editor.js";
 
-// id is that of the value's entity, and absent for a resource.
+// showValue describes a value. The id is that of its entity, and is absent for a resource.
 export function showValue(value, id) {
   const { name, label, fields, disabled, target, note, change } = value;
   const editable = document.body.classList.contains("editable");
