@@ -34,12 +34,15 @@ func NewInput[T any](w *World) *Input[T] {
 // Those that the loop reaches count as read even if the system then fails, so one bad input cannot block the rest for ever.
 // The others wait for the system's next run, also across a failover. Each job of a split system sees all of them.
 func (in *Input[T]) Read(job *scheduler.Job) iter.Seq2[string, T] {
+	// Only if this is inlined does the caller's loop allocate nothing.
+	return func(yield func(string, T) bool) { in.read(job, yield) }
+}
+
+func (in *Input[T]) read(job *scheduler.Job, yield func(string, T) bool) {
 	if in == nil || in.reader == nil || job == nil {
 		panic(misuse.Mistake("Input.Read needs an input from cluster.NewInput, and the job that the system's Run was given"))
 	}
-	return func(yield func(string, T) bool) {
-		core.Read(in.reader, job, true, func(e room.Input[T]) bool { return yield(e.From, e.Value) })
-	}
+	core.Read(in.reader, job, true, func(e room.Input[T]) bool { return yield(e.From, e.Value) })
 }
 
 // An Output sends values of type T to worlds. It is an [ecs.Access], and systems that send do not conflict with each other.
