@@ -80,6 +80,7 @@ func New(w *ecs.World, options ...Option) *Scheduler {
 		systems: map[string]*system{}, groups: map[string][]*system{},
 	}
 	s.scheduleHandle = core.NewScheduleHandle(s.schedule)
+	s.schedule.CoverScheduler = s.cover
 	s.spaces, s.applier.sched = make([]*workspace, s.exec.Workers()), s
 	s.frames = s.schedule.Counter(s.key("frames"), true)
 	s.steps = s.schedule.Counter(s.key("steps"), true)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/weft-ecs/weft/internal/events"
+	"github.com/weft-ecs/weft/internal/mem"
 	"github.com/weft-ecs/weft/internal/misuse"
 	"github.com/weft-ecs/weft/internal/storage"
 )
@@ -19,6 +20,8 @@ type Schedule struct {
 	local bool
 	actor string // This names a local schedule in messages.
 	lease *events.Lease
+	// CoverScheduler is the scheduler's part of [Schedule.Cover].
+	CoverScheduler func(*mem.Footprint)
 }
 
 // schedules is what a world knows of its schedules and their systems.

@@ -6,6 +6,7 @@
 //   - reflected.go: values and columns for code that has no type parameter for them.
 //   - vector.go, pool.go: a growing array of them, and a pool of buffers for them.
 //   - wordmap.go, bitset.go, rowset.go, slices.go: small containers.
+//   - footprint.go, prefetch_*: loading many cache lines at once.
 //   - point.go: the coordinates of a point of any type.
 //
 // Nothing here checks a type or a bound. A caller answers for three things: each address leads to values

@@ -2,6 +2,7 @@
 // It knows nothing of shards.
 //
 //   - room.go: kinds, and a world's life.
+//   - prefetch.go: bringing a world back into the cache.
 //   - ports.go: inputs and outputs, as events that leave no trace in the checksum.
 package room
 
@@ -56,6 +57,7 @@ type Room struct {
 	inputs   map[string]port // The key is a type's name.
 	outputs  *outputs        // This is nil until the first is made.
 	stepping bool
+	footprint
 	saveSize int // This is that of the last save. Frames pause for the next, which should not have to grow.
 }
 
@@ -177,6 +179,7 @@ func (r *Room) seal(saved wire.SavedWorld) error {
 
 // Step runs a frame, and appends what the world has sent. An error leaves the world usable.
 func (r *Room) Step(delta time.Duration, sent []wire.Message) ([]wire.Message, error) {
+	r.prefetch()
 	r.stepping = true
 	err := r.guard(func() error { return r.Scheduler.Run(scheduler.Frame{Delta: delta}) })
 	r.stepping = false
