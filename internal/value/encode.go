@@ -189,6 +189,9 @@ func (p *Plan) encodePart(buf []byte, at unsafe.Pointer, table internTable, t tr
 // encodeInterned writes a value in full the first time, and its number after
 // that. The full form stands alone, so that a reader can put off decoding it.
 func (p *Plan) encodeInterned(buf []byte, at unsafe.Pointer, table internTable, t trail) (_ []byte, err error) {
+	if p.endless && p.held(at) == p.zero {
+		return append(buf, 0), nil
+	}
 	if table == nil {
 		return p.elem.encode(buf, p.held(at), 1, nil, t)
 	}

@@ -53,6 +53,8 @@ type Plan struct {
 	// interner makes values of an Interned type, and zero is what its zero value holds.
 	interner interner
 	zero     unsafe.Pointer
+	// endless is set for an Interned whose zero value holds another of its type. It is copied and hashed, but otherwise opaque.
+	endless bool
 
 	// marshals is set if the type has opaque parts and binary marshalling of
 	// its own, which then stands in for them.
@@ -117,6 +119,9 @@ func Of(t reflect.Type) *Plan {
 	// A recursive type is a cycle of plans, so each pass ends before the next begins.
 	fresh := map[reflect.Type]*Plan{}
 	root := link(t, fresh)
+	for _, p := range fresh {
+		p.endless = p.kind == kindInterned && p.elem.alwaysHolds(p, map[*Plan]bool{})
+	}
 	for _, p := range fresh {
 		p.marshals = HasOwn[marshaler](p.typ) && p.opaquePart(map[*Plan]bool{}, false) != nil
 	}
@@ -247,7 +252,7 @@ func (p *Plan) opaquePart(seen map[*Plan]bool, ruled bool) *field {
 	if ruled && p.rule.decides() {
 		return nil
 	}
-	if p.kind == kindOpaque {
+	if p.kind == kindOpaque || !ruled && p.endless {
 		return &field{plan: p}
 	}
 	seen[p] = true
@@ -261,6 +266,15 @@ func (p *Plan) opaquePart(seen map[*Plan]bool, ruled bool) *field {
 		}
 	}
 	return nil
+}
+
+// alwaysHolds reports whether each value of p has a part of another plan.
+func (p *Plan) alwaysHolds(other *Plan, seen map[*Plan]bool) bool {
+	if p == other || seen[p] || p.kind == kindSlice || p.kind == kindMap {
+		return p == other
+	}
+	seen[p] = true
+	return slices.ContainsFunc(p.parts(), func(part field) bool { return part.plan.alwaysHolds(other, seen) })
 }
 
 // reaches reports whether match holds for p or for a part of it at any depth.
@@ -306,6 +320,9 @@ func (p *Plan) opaqueError(ruled bool) error {
 	part := p.opaquePart(map[*Plan]bool{}, ruled)
 	if part == nil || p.marshals {
 		return nil
+	}
+	if part.plan.endless {
+		return fmt.Errorf("%v%s is a shared %v, which holds another without end", p.typ, part.name, part.plan.elem.typ)
 	}
 	return fmt.Errorf("%v%s is %s (%v)", p.typ, part.name, opaqueNoun(part.plan.typ), part.plan.typ)
 }
