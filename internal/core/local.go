@@ -9,7 +9,7 @@ import (
 	"github.com/weft-ecs/weft/internal/structure"
 )
 
-// The hooks of local types and the systems of local schedules may change only local types.
+// The hooks of local types, the systems of local schedules and the After of a hosted world may change only local types.
 // While one of them runs, the free rights of the world and of exclusive systems are those to read,
 // so every write takes the slow path, which lets the local ones pass.
 
@@ -21,8 +21,8 @@ func (w *World) freeRights() rights {
 	return allRights
 }
 
-// limitToLocal is SetLocalOnly for a world that is not frozen, with its scope.
-func (w *World) limitToLocal(actor string) {
+// LimitToLocal is SetLocalOnly for a world that is not frozen, with its scope.
+func (w *World) LimitToLocal(actor string) {
 	w.SetLocalOnly(actor)
 	w.Scope.free, w.Scope.flipped = w.freeRights(), flippedType{}
 }
@@ -36,8 +36,8 @@ func (w *World) AddHook(ref structure.TypeRef, relation, onAdd bool, call func(i
 	}
 	actor := "a hook of the Local type " + t.Label()
 	return w.World.AddHook(ref, relation, onAdd, func(id, target ID, value mem.Cell) {
-		defer w.limitToLocal(w.LocalOnly())
-		w.limitToLocal(actor)
+		defer w.LimitToLocal(w.LocalOnly())
+		w.LimitToLocal(actor)
 		call(id, target, value)
 	})
 }

@@ -2,6 +2,7 @@ package core
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"sync"
@@ -20,6 +21,8 @@ type Schedule struct {
 	local bool
 	actor string // This names a local schedule in messages.
 	lease *events.Lease
+	// outerActor is the one that was limited to local types before a local schedule's frame began, if any was.
+	outerActor string
 	// CoverScheduler is the scheduler's part of [Schedule.Cover].
 	CoverScheduler func(*mem.Footprint)
 }
@@ -110,16 +113,30 @@ func (s *Schedule) BeginFrame(checked bool) error {
 			"call Run from one goroutine at a time, and not from inside a system of the same world")
 	}
 	if !w.Mutable() {
-		w.InFrame.Store(false)
-		return errors.New("weft: a frame cannot start inside a hook or while a query is being iterated: " +
-			"call Run after Each has returned; if you recovered a panic from Each, call w.Recover() first")
+		if err := s.checkLimitedFrame(); err != nil {
+			w.InFrame.Store(false)
+			return err
+		}
 	}
 	w.checked = checked
 	if s.local {
-		w.limitToLocal(s.actor)
+		s.outerActor = w.LocalOnly()
+		w.LimitToLocal(s.actor)
 	}
 	if w.schedules.removed != nil || w.Counters.AnyRevived() {
 		s.forgetRemoved()
+	}
+	return nil
+}
+
+// checkLimitedFrame returns an error unless a frame may start although the world is not mutable.
+func (s *Schedule) checkLimitedFrame() error {
+	if !s.world.LocallyMutable() {
+		return errors.New("weft: a frame cannot start inside a hook or while a query is being iterated: " +
+			"call Run after Each has returned; if you recovered a panic from Each, call w.Recover() first")
+	}
+	if !s.local {
+		return fmt.Errorf("weft: %s runs a frame, but may change only Local types: use a scheduler made with scheduler.Local()", s.world.LocalOnly())
 	}
 	return nil
 }
@@ -155,7 +172,7 @@ func (s *Schedule) EndFrame() {
 		c.EndFrame()
 	}
 	if s.local {
-		w.limitToLocal("")
+		w.LimitToLocal(s.outerActor)
 	}
 	w.checked = false
 	w.InFrame.Store(false)

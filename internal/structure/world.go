@@ -75,7 +75,7 @@ func (w *World) Init() {
 // Idle reports whether the world is between frames, and in no query or hook.
 func (w *World) Idle() bool {
 	w.checkMade()
-	return !w.InFrame.Load() && w.Mutable()
+	return !w.InFrame.Load() && w.unhindered()
 }
 
 // InStage reports whether systems are running, other than an exclusive one.
@@ -86,6 +86,9 @@ func (w *World) InStage() bool {
 
 // Mutable reports whether the structure may change right now.
 func (w *World) Mutable() bool { return w.unhindered() && !w.localOnly }
+
+// LocallyMutable reports whether the structure may change right now, if only by local types.
+func (w *World) LocallyMutable() bool { return w.unhindered() }
 
 // unhindered is Mutable for a call with the recent type. There is none while only local types may change.
 func (w *World) unhindered() bool { return w.Unfrozen && w.Walks.Depth == 0 && !w.hooks.running }

@@ -22,14 +22,15 @@ type Kind struct {
 	// Options returns those of the world's scheduler. Unless they say otherwise,
 	// it has one worker, and the seed is a hash of the id.
 	Options func(id string, args []byte) []scheduler.Option
-	// Setup registers types, makes inputs and outputs, and adds systems. It runs on every host that takes the world,
-	// before a checkpoint replaces the world's state, so leave it to Startup systems to populate the world.
-	// But spawn here what may fail, such as a level from Args: [Client.Create] returns the error of Setup,
-	// whereas that of a system is only logged.
+	// Setup registers types, makes inputs and outputs, and adds systems. [Client.Create] returns its error.
 	// Afterwards the world is sealed, its schedule cannot change, and it refuses Restore and Load.
+	//
+	// It runs on every host that takes the world. What it spawns is the world's first state, which on a later host
+	// a checkpoint replaces, whereas a Startup system runs on the first host alone. So make here what no save holds,
+	// such as prefabs and a replica.Server.
 	Setup func(*World) error
 	// After is called after each live frame, and never in a replay. Send deltas to players here.
-	// It may change only local types, such as a resource with its own state.
+	// It may change only local types, such as a resource with its own state: to change the world, post an input.
 	// What it sees is provisional, since a failover undoes the frames that were not committed: see [World.Epoch].
 	After func(*World)
 	// Close is called when a world whose Setup has succeeded leaves this host: it was moved, deleted or lost.
@@ -46,7 +47,7 @@ type World struct {
 	ID   string
 	Args []byte
 	// Epoch rises whenever a host takes the world's shard. Players must then resync, because frames that they have seen may have
-	// been undone, and because the world counts its versions anew. Systems must not depend on it.
+	// been undone, and because the world counts its versions anew. Package replica does that by itself. Systems must not depend on it.
 	Epoch     uint64
 	ECS       *ecs.World
 	Scheduler *scheduler.Scheduler

@@ -198,8 +198,15 @@ func (r *Room) guard(f func() error) error {
 	return err
 }
 
-// After calls the kind's After.
-func (r *Room) After() error { return r.notify("After", r.Kind.After) }
+// After calls the kind's After. A replay does not, so it may change only local types.
+func (r *Room) After() error {
+	if r.Kind.After == nil {
+		return nil
+	}
+	r.core.LimitToLocal("the kind's After")
+	defer r.core.LimitToLocal("")
+	return r.notify("After", r.Kind.After)
+}
 
 // Close calls the kind's Close, and closes the scheduler.
 func (r *Room) Close() error {
