@@ -18,7 +18,7 @@ var ErrMissing = errors.New("entities are in no room")
 // has obeyed just the acknowledged orders, in order and in the acknowledged frames, and that each entity is in
 // just one room. The players have stopped, and are the only ones of the cluster.
 func (p *Players) Audit(ctx context.Context, engine *cluster.Engine, name string) (*audit.Report, error) {
-	c := census{sender: p.client.Name(), accounts: map[string]account{}, places: map[badge]string{}}
+	c := census{sender: p.client.Sender(), accounts: map[string]account{}, places: map[badge]string{}}
 	report, err := audit.Run(ctx, engine, audit.Config{Name: name, Kinds: All(), Visit: c.visit})
 	if err != nil {
 		return nil, err

@@ -94,7 +94,7 @@ func TestBadInputGetsAnErrorAndHarmsNothing(t *testing.T) {
 		type Deposit struct{ Number string } // It has the name of the world's type.
 		for words, receipt := range map[string]*cluster.Receipt{
 			"call NewInput": cluster.Post(client, "bank0", Note{}),
-			"*cluster_test": cluster.Post(client, "bank0", &Note{}),
+			"without &":     cluster.Post(client, "bank0", &Note{}),
 			"Number":        cluster.Post(client, "bank0", Deposit{"one"}),
 			"524288":        cluster.Post(client, "fussy0", Note{make([]byte, 512<<10)}),
 			"unwritable":    cluster.Post(client, "fussy0", Fussy{new("unwritable")}),
@@ -124,7 +124,7 @@ func TestAnInputMayHaveOtherFieldsThanTheWorldKnows(t *testing.T) {
 		}
 		r.wait(cluster.Post(client, "bank0", Deposit{"from a newer client", 1}))
 		r.auditDeposits(func(w *cluster.World) {
-			if got := ledgerOf(w).Accounts[client.Name()].Last; got != 1 {
+			if got := ledgerOf(w).Accounts[client.Sender()].Last; got != 1 {
 				r.Errorf("the world has read %d", got)
 			}
 		})
@@ -245,7 +245,7 @@ func TestStrayMessagesAreIgnored(t *testing.T) {
 		}
 		conn := r.broker.Connect()
 		for _, data := range strays {
-			for group, key := range map[engine.Group]string{engine.Shards: "s0", engine.Hosts: "all", engine.Clients: strings.TrimPrefix(client.Name(), "weft:client:")} {
+			for group, key := range map[engine.Group]string{engine.Shards: "s0", engine.Hosts: "all", engine.Clients: strings.TrimPrefix(client.Sender(), "weft:client:")} {
 				r.must(conn.Publish(engine.Topic{Cluster: "weft", Group: group, Key: key}, data))
 			}
 		}

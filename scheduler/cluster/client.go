@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 
 	"github.com/weft-ecs/weft/internal/cluster/client"
 	"github.com/weft-ecs/weft/internal/cluster/wire"
@@ -37,8 +38,8 @@ func (c *Client) inner() *client.Client {
 	return c.client
 }
 
-// Name returns the sender that worlds see with the client's inputs. No other client and no world has it.
-func (c *Client) Name() string { return wire.ClientPrefix + c.inner().ID }
+// Sender returns the name that worlds see with the client's inputs. It is new for each [Dial], and no world has it.
+func (c *Client) Sender() string { return wire.ClientPrefix + c.inner().ID }
 
 // Close stops sending, and fails the receipts that are open with [ErrClosed]. It leaves the engine open, and may be called more than once.
 func (c *Client) Close() error {
@@ -46,21 +47,21 @@ func (c *Client) Close() error {
 	return nil
 }
 
-// Create makes a world of a kind, and returns once that is durable. It returns [ErrExists] if the id is taken,
+// Create makes a world of a kind, and returns once that is durable. It returns [ErrExists] if its id is taken,
 // and [ErrSetup] with the cause if the kind's Setup fails.
 //
-// An id is 1 to 256 bytes of UTF-8 without control characters, and does not begin with "weft:". The arguments take up to 512 KiB.
-func (c *Client) Create(ctx context.Context, id, kind string, args []byte) error {
+// A world's id is 1 to 256 bytes of UTF-8 without control characters, and does not begin with "weft:". The arguments take up to 512 KiB.
+func (c *Client) Create(ctx context.Context, world, kind string, args []byte) error {
 	if err := wire.CheckName("kind name", kind); err != nil {
 		return err
 	}
-	return c.do(ctx, wire.Message{Op: wire.Create, To: id, Type: wire.KindType(kind), Data: bytes.Clone(args)})
+	return c.do(ctx, wire.Message{Op: wire.Create, To: world, Type: wire.KindType(kind), Data: bytes.Clone(args)})
 }
 
 // Delete ends a world for good, with any inputs that it has not read, and returns once that is durable. Its id is free again.
 // The neighbors of a region then wait for ever, so delete them too.
-func (c *Client) Delete(ctx context.Context, id string) error {
-	return c.do(ctx, wire.Message{Op: wire.Delete, To: id})
+func (c *Client) Delete(ctx context.Context, world string) error {
+	return c.do(ctx, wire.Message{Op: wire.Delete, To: world})
 }
 
 func (c *Client) do(ctx context.Context, m wire.Message) error {
@@ -72,7 +73,8 @@ func (c *Client) do(ctx context.Context, m wire.Message) error {
 }
 
 // Post copies v, which may take up to 512 KiB, and sends it to the world's [Input] of T. It never blocks.
-// A client's inputs for one world are applied in the order of its calls, each once.
+// A client's inputs for one world are applied in the order of its calls, each once. But within one frame,
+// systems read each type by itself: where the order of two inputs matters, make them one type.
 //
 // While 65,536 inputs or 256 MiB await their acknowledgement, the receipt fails with [ErrFull].
 func Post[T any](client *Client, world string, v T) *Receipt {
@@ -84,6 +86,9 @@ func Post[T any](client *Client, world string, v T) *Receipt {
 }
 
 func encodeInput[T any](world string, v T) (wire.Message, error) {
+	if t := reflect.TypeFor[T](); t.Kind() == reflect.Pointer {
+		return wire.Message{}, fmt.Errorf("%w input for world %.80q: %v is a pointer type; post the %v itself, without &", ErrInvalid, world, t, t.Elem())
+	}
 	values, err := wire.ValuesOf[T]()
 	if err != nil {
 		return wire.Message{}, err
@@ -102,7 +107,7 @@ type Receipt client.Receipt
 
 // Wait returns once the input is durable, with the number of the world's first frame in which systems can read it.
 // It returns [ErrNoWorld], or [ErrInvalid] if the world does not take the type or cannot decode the value.
-// If ctx ends first, the input is still on its way, and Wait may be called again.
+// If ctx ends first, the error wraps that of ctx: the input is still on its way, and Wait may be called again.
 func (r *Receipt) Wait(ctx context.Context) (frame uint64, err error) {
 	return (*client.Receipt)(r).Wait(ctx)
 }

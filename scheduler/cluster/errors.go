@@ -6,9 +6,9 @@ import "github.com/weft-ecs/weft/internal/cluster/wire"
 var (
 	// ErrInvalid means that an id, a kind, a type, a size or a setting cannot be used as it is.
 	ErrInvalid error
-	// ErrNoWorld means that no world has an id.
+	// ErrNoWorld means that no world has the id.
 	ErrNoWorld error
-	// ErrExists means that a world has an id already.
+	// ErrExists means that a world has the id already.
 	ErrExists error
 	// ErrSetup means that a host could not make a world, or could not load or replay a shard.
 	ErrSetup error
@@ -16,7 +16,7 @@ var (
 	ErrFull error
 	// ErrExpired means that a client was out of a shard's reach for ten minutes. Its input may or may not have been applied.
 	ErrExpired error
-	// ErrNoHost means that no host with an id or an address answers, or that it is draining.
+	// ErrNoHost means that no host with the id or the address answers, or that it is draining.
 	ErrNoHost error
 	// ErrClosed means that the client or the engine has been closed.
 	ErrClosed error

@@ -274,7 +274,7 @@ func (r *rig) auditDeposits(visit func(*cluster.World), senders ...*sender) *aud
 			if want[id] == nil {
 				want[id] = map[string]Account{}
 			}
-			want[id][s.client.Name()], total = account, total+len(receipts)
+			want[id][s.client.Sender()], total = account, total+len(receipts)
 		}
 	}
 	time.Sleep(4 * interval)

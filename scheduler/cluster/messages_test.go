@@ -94,7 +94,7 @@ func TestMessagesThatCannotBeDeliveredComeBack(t *testing.T) {
 			r.create(client, "bank", 1)
 			r.create(client, "ring", 4)
 			var want Notes
-			for i, to := range []string{"nowhere", "bank0", "ring1", "", "\n", client.Name(), strings.Repeat("x", 300)} {
+			for i, to := range []string{"nowhere", "bank0", "ring1", "", "\n", client.Sender(), strings.Repeat("x", 300)} {
 				r.wait(cluster.Post(client, "relay0", Relay{To: to, Size: int32(i)}))
 				want = append(want, fmt.Sprintf("back from %.256s: %d", to, i))
 				time.Sleep(time.Second)

@@ -28,7 +28,7 @@ func NewInput[T any](w *World) *Input[T] {
 	return &Input[T]{reader.Declaration(), reader}
 }
 
-// Read yields the values that the job's system has not seen, oldest first, each with its sender: a world's id or a [Client.Name].
+// Read yields the values that the job's system has not seen, oldest first, each with its sender: a world's id or a [Client.Sender].
 // What a value refers to is read-only, since other systems get it too.
 //
 // Those that the loop reaches count as read even if the system then fails, so one bad input cannot block the rest for ever.
@@ -69,8 +69,8 @@ func (out *Output[T]) Send(job *scheduler.Job, to string, v T) {
 	out.port.Send(job, to, v)
 }
 
-// Returned reports whether a sender from [Input.Read] stands for a value that the world has itself sent and that
-// could not be delivered, and to which id. An answer to such a sender is dropped.
+// Returned reports, given a value's sender from [Input.Read], whether this world has itself sent the value and it has come back.
+// If so, to is the world that it was meant for. An answer to such a sender is dropped.
 func Returned(sender string) (to string, ok bool) {
 	if to, ok = strings.CutPrefix(sender, wire.ReturnedPrefix); !ok {
 		return "", false

@@ -76,7 +76,7 @@ func TestTheChecksumIsThatOfOneProcess(t *testing.T) {
 		defer plain.Close()
 		r.must(plain.Add(ledgerSystems("room", func(job *scheduler.Job, yield func(string, Deposit) bool) {
 			for _, d := range byFrame[job.FrameNumber()] {
-				yield(client.Name(), d)
+				yield(client.Sender(), d)
 			}
 		})...))
 		for range hosted.Frame {
@@ -206,7 +206,7 @@ func TestTheDefaults(t *testing.T) {
 		r.start()
 		client := r.dial()
 		r.create(client, "bank", 1)
-		if s := r.status(client); s.Name != "weft" || s.Interval != time.Second/60 || len(s.Shards) != 16 || len(s.Hosts[0].Build) != 16 || s.Hosts[0].Worlds != 1 {
+		if s := r.status(client); s.Interval != time.Second/60 || len(s.Shards) != 16 || len(s.Hosts[0].Build) != 16 || s.Hosts[0].Worlds != 1 {
 			r.Errorf("the status is %+v", s)
 		}
 	})

@@ -28,10 +28,10 @@ type Config struct {
 	// Address is where players reach this host. The cluster only passes it on, in a [Location].
 	Address string
 
-	// Shards is the number of groups in which rooms are owned, journaled and moved, up to 1,024. The worlds of one run on one core.
-	// Interval is the time between frames, and the Delta of each. The first host fixes both, by default at 16 and 1/60 s.
-	// Later hosts pass the same, or 0.
-	Shards   int
+	// Shards is the number of groups, up to 1,024, in which the worlds that are not regions are owned, journaled and moved.
+	// The worlds of one run on one core. The first host fixes it, by default at 16, and later ones pass the same, or 0.
+	Shards int
+	// Interval is the time between frames, and the Delta of each. It is fixed as Shards is, by default at 1/60 s.
 	Interval time.Duration
 	// Lease is how long a shard's journal must stand still before another host takes over. The default is 1.5 s.
 	Lease time.Duration
@@ -50,7 +50,8 @@ const minLease = 10 * time.Millisecond
 
 // Serve makes the cluster if it does not exist, and hosts its share of the worlds until ctx is done or [Client.Drain] asks.
 // Then it drains: it checkpoints its shards, releases them to other hosts, and returns nil. If the engine does not let it
-// do so within 10 seconds, or is closed, it returns an error, and the shards are taken over as after a crash.
+// do so within 10 seconds, or is closed, or a world's code hangs, it returns an error, and the shards are taken over as after a crash.
+// Code that hangs is left running: end the process.
 //
 // Shards are spread evenly over the hosts of a build. A draining host prefers the newest build,
 // so a rolling upgrade is to start new hosts and then to drain the old ones.

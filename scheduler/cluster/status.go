@@ -17,16 +17,16 @@ type Location struct {
 }
 
 // Locate asks the host that runs a world, and waits while none does. It returns [ErrNoWorld] if there is no such world.
-func (c *Client) Locate(ctx context.Context, id string) (Location, error) {
-	at, err := c.inner().Locate(ctx, id)
+func (c *Client) Locate(ctx context.Context, world string) (Location, error) {
+	at, err := c.inner().Locate(ctx, world)
 	return Location{Shard: at.Shard, Host: at.Host, Address: at.Address, Epoch: at.Epoch}, err
 }
 
 // Move has a host, which is given by its id or its address, run a world with all others of its shard, and returns once it does.
 // The host may be of another build. Rebalancing leaves the shard there. If the host cannot load it, Move returns [ErrSetup]
 // with the cause, and another host takes it back.
-func (c *Client) Move(ctx context.Context, id, host string) error {
-	return c.inner().Move(ctx, id, host)
+func (c *Client) Move(ctx context.Context, world, host string) error {
+	return c.inner().Move(ctx, world, host)
 }
 
 // Drain has a host, which is given by its id or its address, release its shards and return from [Serve], and waits for that.
@@ -43,11 +43,11 @@ func (c *Client) Adopt(ctx context.Context, shard, host string) error {
 
 // A Status describes a cluster.
 type Status struct {
-	Name     string
+	// Interval is the [Config.Interval] that the first host has fixed.
 	Interval time.Duration
 	// Hosts are those that answered, by address.
 	Hosts []HostStatus
-	// Shards are those of the rooms, and then those of the regions by id.
+	// Shards are those that [Config.Shards] counts, and then those of the regions by id.
 	Shards []ShardStatus
 }
 
@@ -61,7 +61,7 @@ type HostStatus struct {
 
 // A ShardStatus describes a shard, as of its last commit.
 type ShardStatus struct {
-	// Region is the id for which the shard is, or empty for a shard of rooms.
+	// Region is the id of the region that the shard holds, or empty if it holds other worlds.
 	Name, Region string
 	State        ShardState
 	// Host and Address are the owner's, or empty. Build is the one that can replay the shard, or empty if any can.
@@ -91,7 +91,7 @@ func (c *Client) Status(ctx context.Context) (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	status := &Status{Name: c.client.Cluster.Name, Interval: c.client.Settings.Interval}
+	status := &Status{Interval: c.client.Settings.Interval}
 	answers := map[string]bool{}
 	for _, p := range hosts {
 		h := HostStatus{ID: p.Host, Address: p.Address, Build: p.Build, Draining: p.Draining, Shards: len(p.Shards)}

@@ -23,6 +23,9 @@ const (
 	parallelReads    = 16
 )
 
+// seeStatus is the cure for a shard that does not answer.
+const seeStatus = "Client.Status shows whether its shard has an owner, has failed or waits for another build"
+
 // Locate asks the owner of a world's shard, and waits while there is none.
 func (c *Client) Locate(ctx context.Context, id string) (wire.Location, error) {
 	if err := wire.CheckID(id); err != nil {
@@ -59,7 +62,7 @@ func (c *Client) locateIn(ctx context.Context, shard, id string) (wire.Location,
 		case <-ticker.C:
 		}
 	}
-	return wire.Location{}, fmt.Errorf("weft: no host answers for shard %s of world %q: %w", shard, id, context.Cause(ctx))
+	return wire.Location{}, fmt.Errorf("weft: no host answers for shard %s of world %q; %s: %w", shard, id, seeStatus, context.Cause(ctx))
 }
 
 // hosts returns the hosts that answer, by address. It asks for longer while they are not enough.

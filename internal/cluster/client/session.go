@@ -26,6 +26,7 @@ var (
 // A Receipt is the result of a message, once it has one.
 type Receipt struct {
 	done  chan struct{} // This is nil if the message was never queued.
+	world string
 	frame uint64
 	err   error
 }
@@ -46,7 +47,7 @@ func (r *Receipt) Wait(ctx context.Context) (frame uint64, err error) {
 	case <-r.done:
 		return r.frame, r.err
 	default:
-		return 0, ctx.Err()
+		return 0, fmt.Errorf("weft: no host has answered for world %q yet, and the message is still on its way; %s: %w", r.world, seeStatus, ctx.Err())
 	}
 }
 
@@ -106,7 +107,7 @@ func (c *Client) Submit(m wire.Message) *Receipt {
 		return Refuse(errFull)
 	}
 	c.count, c.size = c.count+1, c.size+m.Size()
-	l := letter{m, &Receipt{done: make(chan struct{})}}
+	l := letter{m, &Receipt{done: make(chan struct{}), world: m.To}}
 	switch {
 	case !c.isRegion[m.To]:
 		c.atHome[m.To]++

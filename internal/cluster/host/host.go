@@ -7,10 +7,12 @@
 //   - owner_frames.go: the owner's loop, and its ticks.
 //   - owner_mail.go: what the owner hears and sends.
 //   - owner_checkpoint.go: checkpoints, and the release.
+//   - hang.go: noticing a world whose code does not return.
 //   - meter.go: metrics and complaints.
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -114,9 +116,9 @@ func (h *host) serve() error {
 
 	journal.Signal(h.announceNow)
 	patience := time.AfterFunc(drainPatience, func() { h.abort(errDrainTimeout) })
-	h.keeping.Wait()
+	hung := h.awaitKeepers()
 	patience.Stop()
-	err = context.Cause(h.alive)
+	err = cmp.Or(hung, context.Cause(h.alive))
 	h.abort(nil)
 	announcing.Wait()
 	h.publish(engine.Hosts, wire.HostsKey, wire.PresenceFormat.Encode(wire.Presence{Host: h.id, Gone: true}))

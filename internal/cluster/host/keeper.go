@@ -8,6 +8,7 @@ import (
 
 	"github.com/weft-ecs/weft/internal/cluster/journal"
 	"github.com/weft-ecs/weft/internal/cluster/placement"
+	"github.com/weft-ecs/weft/internal/cluster/shard"
 	"github.com/weft-ecs/weft/internal/cluster/wire"
 )
 
@@ -35,7 +36,8 @@ type keeper struct {
 	// The host's mutex guards these.
 	held        wire.Holding // This is zero unless the shard is this host's.
 	epoch       uint64
-	announced   uint64 // This is the highest sequence that another host has announced.
+	exposed     *shard.State // This is nil between claims.
+	announced   uint64       // This is the highest sequence that another host has announced.
 	announcedAt time.Time
 	adoptAfter  uint64 // This is the epoch after which the host has been told to claim, or 0.
 }

@@ -37,6 +37,7 @@ type owner struct {
 	ticks
 	checkpoints
 	departure
+	hangWatch
 
 	problems, refusals limiter
 }
@@ -47,6 +48,8 @@ func (k *keeper) own(writer *journal.Writer, head *journal.Stored, adopt bool) {
 	o := &owner{keeper: k, ctx: ctx, writer: writer, progress: writer.Take(), windows: map[string]*link.Window{}}
 	o.claim = o.progress.Head
 	o.state = shard.New(shard.Config{Settings: k.settings, Key: k.key, Region: k.region, Epoch: o.claim.Epoch, Kinds: k.Kinds, Lenient: adopt})
+	k.expose(o.state)
+	defer k.expose(nil)
 	// A shard that has failed somewhere is not sent there again unasked.
 	fixed := adopt || head.Pinned && head.Next == k.id || head.Failure != ""
 	k.hold(wire.Holding{Key: k.key, Sequence: o.claim.Sequence, Worlds: head.Worlds, Fixed: fixed}, o.claim.Epoch)
@@ -165,6 +168,7 @@ func (o *owner) noteCommit(stored *journal.Stored, size, retries int, took time.
 	o.held.Sequence, o.held.Worlds = stored.Sequence, stored.Worlds
 	o.mu.Unlock()
 	o.Meter.commit(size, retries, took)
+	o.watchForHang()
 }
 
 func (k *keeper) hold(held wire.Holding, epoch uint64) {

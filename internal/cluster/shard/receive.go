@@ -98,7 +98,7 @@ func (s *State) obey(m *wire.Message) wire.Refusal {
 	}
 	r := s.rooms[i]
 	s.rooms = slices.Delete(s.rooms, i, i+1)
-	s.report(r, r.Close())
+	s.close(r)
 	return wire.Refusal{}
 }
 
@@ -144,6 +144,8 @@ func (s *State) holds(id string) bool {
 }
 
 func (s *State) open(saved wire.SavedWorld) error {
+	s.running.Store(&saved.ID)
+	defer s.running.Store(nil)
 	r, err := s.Kinds.Open(saved, s.Epoch)
 	if err == nil {
 		i, _ := s.search(r.ID)

@@ -85,7 +85,7 @@ func (s *State) compare(id string, journaled uint64) error {
 	sum, err := r.Checksum()
 	if err == nil && sum != journaled {
 		err = fmt.Errorf("world %q has checksum %016x before its frame %d, and had %016x: "+
-			"its code has changed without a new Build, depends on something outside the world, or changes the world in After",
+			"its code has changed without a new Build, depends on something outside the world, or writes through a pointer in After",
 			id, sum, r.Scheduler.FrameNumber(), journaled)
 	}
 	return err

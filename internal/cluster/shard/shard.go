@@ -13,6 +13,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/weft-ecs/weft/internal/cluster/room"
@@ -55,6 +56,10 @@ type State struct {
 	floor   uint64
 	outboxes
 	lockstep
+
+	// running is the id of the world whose code is running, or nil. steps is Frame for other goroutines.
+	running atomic.Pointer[string]
+	steps   atomic.Uint64
 
 	reporter Reporter // This is nil until the state goes live.
 	entries  []wire.Entry
@@ -113,9 +118,11 @@ func (s *State) Floor() uint64 { return s.floor }
 // Step runs a frame of each world, and then passes on what they have sent, in the order of their ids. The state must be [State.Ready].
 func (s *State) Step() {
 	s.Frame++
+	s.steps.Store(s.Frame)
 	s.takeBorders()
 	sent := s.sent
 	for _, r := range s.rooms {
+		s.running.Store(&r.ID)
 		var err error
 		sent, err = r.Step(s.Interval, sent)
 		s.report(r, err)
@@ -123,12 +130,21 @@ func (s *State) Step() {
 			s.report(r, r.After())
 		}
 	}
+	s.running.Store(nil)
 	for i := range sent {
 		s.route(&sent[i])
 	}
 	clear(sent)
 	s.sent = sent[:0]
 	s.sendBorders()
+}
+
+// Running returns the id of the world whose code is running, or "", and the last frame that has begun. Any goroutine may call it.
+func (s *State) Running() (id string, frame uint64) {
+	if running := s.running.Load(); running != nil {
+		id = *running
+	}
+	return id, s.steps.Load()
 }
 
 func (s *State) report(r *room.Room, err error) {
@@ -189,6 +205,12 @@ func (s *State) Close() {
 	rooms := s.rooms
 	s.rooms = nil
 	for _, r := range rooms {
-		s.report(r, r.Close())
+		s.close(r)
 	}
+}
+
+func (s *State) close(r *room.Room) {
+	s.running.Store(&r.ID)
+	defer s.running.Store(nil)
+	s.report(r, r.Close())
 }
