@@ -128,7 +128,7 @@ func TestAWorldThatCannotBeSavedLosesNoInputOfAnother(t *testing.T) {
 		r.create(client, "fussy", 1)
 		r.keepPosting(s, ids, 3*time.Second)
 		r.logged(`cannot make a checkpoint`)
-		r.must(first.drain())
+		r.fails(client.Drain(r.ctx, first.address), cluster.ErrNoHost, `shard s0 needs a replay by the build "1"`)
 		second := r.start()
 		r.must(client.Delete(r.ctx, "fussy0"))
 		r.keepPosting(s, ids, 3*time.Second)

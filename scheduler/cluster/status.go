@@ -30,6 +30,7 @@ func (c *Client) Move(ctx context.Context, world, host string) error {
 }
 
 // Drain has a host, which is given by its id or its address, release its shards and return from [Serve], and waits for that.
+// It returns [ErrNoHost] if that was the last host of a build which a shard still needs, as it does after a failed checkpoint.
 func (c *Client) Drain(ctx context.Context, host string) error { return c.inner().Drain(ctx, host) }
 
 // Adopt has a host, which is given by its id or its address, take a shard that no host runs: its build is gone,

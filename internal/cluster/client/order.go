@@ -126,7 +126,21 @@ func (c *Client) Drain(ctx context.Context, host string) error {
 		answers := slices.ContainsFunc(hosts, func(p wire.Presence) bool { return p.Host == target.Host })
 		owns := slices.ContainsFunc(shards, func(s Shard) bool { return s.Head.Host == target.Host && s.Head.Phase != wire.Released })
 		if !answers && !owns {
-			return nil
+			return checkNotStranded(shards, hosts, target)
 		}
 	}
+}
+
+// checkNotStranded returns an error if a host that has drained has left a shard which no other host can replay.
+func checkNotStranded(shards []Shard, hosts []wire.Presence, drained wire.Presence) error {
+	if slices.ContainsFunc(hosts, func(p wire.Presence) bool { return p.Build == drained.Build && !p.Draining }) {
+		return nil
+	}
+	for _, s := range shards {
+		if s.Head.Build == drained.Build {
+			return fmt.Errorf("%w: host %s has ended, but shard %s needs a replay by the build %q, of which none answers; its log says why; start one, or use Adopt",
+				wire.ErrNoHost, drained.Host, s.Key, drained.Build)
+		}
+	}
+	return nil
 }

@@ -74,10 +74,12 @@ func TestAFailedOpenSaysWhyAndLeavesTheDirectoryFree(t *testing.T) {
 }
 
 func TestAnAddressNeedsAHostAndAPort(t *testing.T) {
-	for _, address := range []string{"", ":4222", "127.0.0.1", "127.0.0.1:0", "127.0.0.1:65536", "127.0.0.1:nats"} {
+	for _, address := range []string{"", ":4222", "127.0.0.1", "127.0.0.1:65536", "127.0.0.1:nats"} {
 		_, _, err := splitAddress(address)
 		wantError(t, err, "not a host and a port")
 	}
+	_, _, err := splitAddress("127.0.0.1:0")
+	wantError(t, err, "has port 0")
 }
 
 // BenchmarkFirstCommit measures from Open on a new directory to the first durable record.

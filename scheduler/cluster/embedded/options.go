@@ -82,8 +82,11 @@ func Logger(logger *slog.Logger) Option {
 func splitAddress(address string) (host string, port int, err error) {
 	host, digits, splitErr := net.SplitHostPort(address)
 	number, parseErr := strconv.ParseUint(digits, 10, 16)
-	if splitErr != nil || parseErr != nil || host == "" || number == 0 {
+	if splitErr != nil || parseErr != nil || host == "" {
 		return "", 0, fmt.Errorf("the address %q is not a host and a port, as in \"127.0.0.1:4222\"", address)
+	}
+	if number == 0 {
+		return "", 0, fmt.Errorf("the address %q has port 0, but nothing would tell which port was chosen: name a free one", address)
 	}
 	return host, int(number), nil
 }

@@ -12,6 +12,4 @@
 //
 // An acknowledged input survives a power cut only if every server has
 // "sync_interval: always", which a client cannot check.
-//
-// Most tests that need a server are in package embedded, which can start three.
 package jetstream

@@ -64,7 +64,9 @@ func addBundle(w *ecs.World, e ecs.Entity) error { return ecs.AddBundle(w, e, mo
 func removeBundle(w *ecs.World, e ecs.Entity) error { return ecs.RemoveBundle[moving](w, e) }
 
 //go:noinline
-func instantiateWith(w *ecs.World, p *ecs.Prefab) ecs.Entity { return ecs.InstantiateWith(w, p, moving{}) }
+func instantiateWith(w *ecs.World, p *ecs.Prefab) ecs.Entity {
+	return ecs.InstantiateWith(w, p, moving{})
+}
 
 //go:noinline
 func recordSpawnBundle(list *commands.List) ecs.Entity { return commands.SpawnBundle(list, moving{}) }
