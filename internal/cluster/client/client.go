@@ -19,10 +19,6 @@ import (
 	"github.com/weft-ecs/weft/internal/engine"
 )
 
-// maxGathering is the longest pause after a sending, in which the next inputs gather. Shards take inputs only once a frame,
-// and a message for each would cost the servers more than storing them does.
-const maxGathering = 5 * time.Millisecond
-
 var errClosed = fmt.Errorf("%w: the client or its engine has been closed; inputs that were not acknowledged may still be applied", wire.ErrClosed)
 
 // A Client is safe for concurrent use.
@@ -96,9 +92,6 @@ func (c *Client) send() {
 		}
 		if waiting {
 			timer.Reset(link.ProbeInterval / 2)
-		}
-		if len(due) > 0 {
-			time.Sleep(min(c.Settings.Interval/4, maxGathering))
 		}
 	}
 }
