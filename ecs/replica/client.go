@@ -62,7 +62,7 @@ func NewClient(w *ecs.World, schema *Schema) (*Client, error) {
 
 // Receive applies a packet from [Peer.Packets], and keeps none of its memory. One that is stale or repeated is no error.
 // The errors are [ErrCorrupt] and [ErrSchema], and leave the world as it was.
-// Call it between frames, or from an exclusive system.
+// Call it between frames, or from an exclusive system. If a hook panics, the packet counts as lost, and later ones complete its work.
 //
 // If the packets come from another peer than before, such as that of a restarted server, the client first makes sure
 // by a round trip that they are not late ones. It then despawns all that it had been sent, and starts afresh.

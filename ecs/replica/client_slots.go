@@ -69,19 +69,17 @@ func (c *Client) file() {
 			at = new(place)
 			c.places[r.slot] = at
 		}
-		if r.moment.number <= at.latest {
-			continue
-		}
-		if at.assembly == nil || at.assembly.id <= r.moment.number {
-			if r.op == opPiece {
-				at.assembly = at.assembly.assembling(r.moment.number, r.piece)
-				at.assembly.add(r.piece)
-			} else {
+		switch newest := at.assembly == nil || at.assembly.id <= r.moment.number; {
+		case r.moment.number <= at.latest:
+		case r.op != opPiece:
+			c.fileRecord(at, r)
+			// The pieces stay until now, because only the last is sent again if a hook panics.
+			if newest {
 				at.assembly = nil
 			}
-		}
-		if r.op != opPiece {
-			c.fileRecord(at, r)
+		case newest:
+			at.assembly = at.assembly.assembling(r.moment.number, r.piece)
+			at.assembly.add(r.piece)
 		}
 	}
 }
@@ -156,26 +154,26 @@ func (c *Client) spawn(h *holding) {
 	c.markReferrers(h.id)
 }
 
-// vacate removes what a slot holds from the world.
+// vacate removes what a slot holds from the world. The slot is emptied last, so that hooks can still ask for the entity's
+// name on the server, and so that the record is tried again if one panics.
 func (c *Client) vacate(at *place) {
 	h := at.holding
 	if h == nil {
 		return
 	}
+	if h.id == entity.None {
+		c.resources[h.slot].public.RemoveResource(c.public)
+	} else {
+		c.markReferrers(h.id)
+		c.despawnAlone(h.local)
+		delete(c.byLocal, h.local)
+		delete(c.byServer, h.id)
+		c.departed = moment{max(c.departed.number, h.moment.number), max(c.departed.version, h.moment.version)}
+	}
 	at.holding, h.gone = nil, true
 	for _, p := range h.parts {
 		c.setRefers(p, nil)
 	}
-	if h.id == entity.None {
-		c.resources[h.slot].public.RemoveResource(c.public)
-		return
-	}
-	c.departed = moment{max(c.departed.number, h.moment.number), max(c.departed.version, h.moment.version)}
-	c.markReferrers(h.id)
-	// The hooks can still ask for the entity's name on the server.
-	defer delete(c.byLocal, h.local)
-	defer delete(c.byServer, h.id)
-	c.despawnAlone(h.local)
 }
 
 func (c *Client) dropAll() {

@@ -78,9 +78,10 @@ func (c *Client) toLocal(id entity.ID) entity.ID {
 func (c *Client) show() {
 	for _, p := range c.stale {
 		if p.stale && !p.holding.gone {
-			p.stale, c.named = false, c.named[:0]
+			c.named = c.named[:0]
 			c.showPart(p)
 			c.setRefers(p, c.named)
+			p.stale = false
 		}
 	}
 	clear(c.stale)

@@ -154,7 +154,21 @@ func newEncoder() *encoder {
 func (e *encoder) encode(c *codec, v mem.Cell) ([]byte, error) {
 	e.out.Reset()
 	e.values.Reset()
-	e.values.Values(c.plan, v.Ptr, 1)
+	if c.size == varying {
+		e.encodeVarying(c, v)
+	} else {
+		e.values.Values(c.plan, v.Ptr, 1)
+	}
 	err := e.values.Flush()
 	return e.out.Bytes(), err
+}
+
+// encodeVarying is for the values that may hold a marshaler. Its panic counts as its error, so that no mirror is left half made.
+func (e *encoder) encodeVarying(c *codec, v mem.Cell) {
+	defer func() {
+		if r := recover(); r != nil {
+			e.values.Fail(fmt.Errorf("a MarshalBinary method in %v has panicked: %v", c.entry, r))
+		}
+	}()
+	e.values.Values(c.plan, v.Ptr, 1)
 }

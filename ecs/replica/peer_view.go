@@ -132,15 +132,10 @@ func (p *Peer) followView(viewed []entity.ID) {
 			p.leave(uint32(n))
 		}
 	}
-	// All marks are gone before a marshaler can panic, or they would count for the next peer.
-	s.ids = s.ids[:0]
 	for _, id := range viewed {
 		if id != entity.None && s.unmark(id) {
-			s.ids = append(s.ids, id)
+			complete = p.tryEnter(id) && complete
 		}
-	}
-	for _, id := range s.ids {
-		complete = p.tryEnter(id) && complete
 	}
 	p.recheck = !complete
 }

@@ -86,7 +86,7 @@ func NewServer(w *ecs.World, schema *Schema) (*Server, error) {
 // also while there are no peers: the world logs its removals from one call to the next. It calls [ecs.World.NextVersion].
 //
 // It returns an error for as long as a value that a peer sees cannot be encoded, or an entity takes over 64 MiB.
-// Clients then keep that entity's earlier state, and all else goes on.
+// Clients then keep that entity's earlier state, and all else goes on. A marshaler's panic is such an error too.
 func (s *Server) Update() error {
 	s.world.CheckOutsideStage("Server.Update")
 	s.version++
