@@ -59,13 +59,20 @@ func (p *Peer) send(size int, yield func([]byte) bool) {
 	p.fillQueue()
 	left := cmp.Or(p.budget, math.MaxInt)
 	size = min(size, left)
+	greeting := p.greet || p.manifestSent < len(p.server.manifest.data)
 	// Each packet is complete before it is yielded, so the loop may call Receive or Close.
 	for p.server != nil && left >= minPacket {
 		var packet []byte
-		if room := min(size, left) - checksumSize; p.greet || p.manifestSent < len(p.server.manifest.data) {
+		switch room := min(size, left) - checksumSize; {
+		case greeting:
 			packet = p.hello(room)
-		} else if packet = p.data(room, size-checksumSize); packet == nil {
-			return
+			greeting = p.manifestSent < len(p.server.manifest.data)
+		case p.greet:
+			return // The loop has passed on a request for another hello. That waits, or a client could keep the round from ending.
+		default:
+			if packet = p.data(room, size-checksumSize); packet == nil {
+				return
+			}
 		}
 		p.buffer = seal(packet)
 		if left -= len(p.buffer); !yield(p.buffer) {

@@ -235,6 +235,24 @@ func TestALoopThatStopsEarlyStarvesNothing(t *testing.T) {
 	}
 }
 
+func TestALoopThatReceivesEndsAlsoIfNoPacketArrives(t *testing.T) {
+	for _, schema := range []*Schema{testSchema(), NewSchema()} {
+		p := newPair(testSchema(), nil)
+		spawnMany(p.world, 100)
+		deaf := must(NewClient(newTestWorld(), schema))
+		check(p.server.Update())
+		packets := 0
+		for range p.peer.Packets(100) {
+			check(p.peer.Receive(deaf.Ack()))
+			if packets++; packets == 1000 {
+				t.Fatal("the loop does not end")
+			}
+		}
+		p.sync(2)
+		expect(t, "the entities of a client that listens", p.copy.Len(), 100)
+	}
+}
+
 func TestALargeEntityThatAlwaysChangesArrivesWhole(t *testing.T) {
 	p := newPair(testSchema(), nil)
 	e := ecs.Spawn2(p.world, position{}, cargo{})
