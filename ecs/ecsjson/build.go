@@ -39,7 +39,7 @@ type linkPlace struct {
 	layer *spec // This is the last that gave the link.
 }
 
-// build makes a level of a file that has been measured. Room is the bytes that are left for slices and maps.
+// build makes a level of a file that has been measured. Room is the bytes that are left for slices, maps and shared values.
 func build(w *structure.World, f *file, room int64) (*level, error) {
 	entities := new(family)
 	b := &builder{level: &scope{family: entities}, links: map[linkKey]linkPlace{}}

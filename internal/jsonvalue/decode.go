@@ -14,7 +14,7 @@ import (
 type Decoder struct {
 	// Entity returns the entity that a string or a number names.
 	Entity func(Node) (entity.ID, error)
-	// Room is how many bytes slices and maps may still take. A text of a few bytes can ask for large elements.
+	// Room is how many bytes slices, maps and shared values may still take. A text of a few bytes can ask for large elements.
 	Room int64
 
 	shapes shapes
@@ -34,6 +34,9 @@ func (d *Decoder) decode(n Node, p *value.Plan, v reflect.Value) error {
 	case asTime:
 		return decodeTime(n, v)
 	case asShared:
+		if err := d.take(n, 1, p.Held().Type().Size()); err != nil {
+			return err
+		}
 		held := p.CopyHeld(mem.CellIn(v).Ptr)
 		if err := d.decode(n, p.Held(), held); err != nil {
 			return err
@@ -140,7 +143,7 @@ func (d *Decoder) decodeElements(n Node, elem *value.Plan, v reflect.Value) erro
 // take accounts for some values of a size.
 func (d *Decoder) take(n Node, count int, size uintptr) error {
 	if size > 0 && int64(count) > d.Room/int64(size) {
-		return n.Errorf("these %d elements of %d bytes pass the limit on the memory that the values may take", count, size)
+		return n.Errorf("with these %d bytes, the values pass the limit on the memory that they may take", int64(count)*int64(size))
 	}
 	d.Room -= int64(count) * int64(size)
 	return nil

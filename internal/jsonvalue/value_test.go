@@ -187,6 +187,24 @@ func TestMistakesGetTheirLineAndCause(t *testing.T) {
 	}
 }
 
+func TestSharedValuesCountAgainstTheRoom(t *testing.T) {
+	type large struct {
+		N     int
+		Cells [1000]byte
+	}
+	root, err := jsonvalue.Parse([]byte(`[{"N": 1}, {"N": 2}, {"N": 3}]`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for room, fits := range map[int64]bool{2500: false, 3500: true} {
+		decoder := jsonvalue.Decoder{Room: room}
+		err := decoder.Decode(root, reflect.ValueOf(new([]ecs.Shared[large])).Elem())
+		if (err == nil) != fits {
+			t.Errorf("room for %d bytes gives the error %v", room, err)
+		}
+	}
+}
+
 func TestWhatJSONCannotHoldIsAnError(t *testing.T) {
 	cycle := make([]tree, 2)
 	cycle[0].Branches, cycle[1].Branches = cycle, cycle
