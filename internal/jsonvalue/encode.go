@@ -18,10 +18,10 @@ import (
 	"github.com/weft-ecs/weft/internal/value"
 )
 
-// MaxValueDepth is how deep one value may be nested. It leaves a document room for what lies around the value.
-const MaxValueDepth = MaxDepth / 2
+// maxValueDepth is how deep one value may be nested. It leaves a document room for what lies around the value.
+const maxValueDepth = MaxDepth / 2
 
-var errTooDeep = fmt.Errorf("it contains itself, or is nested deeper than the limit of %d", MaxValueDepth)
+var errTooDeep = fmt.Errorf("it contains itself, or is nested deeper than the limit of %d", maxValueDepth)
 
 // Encoder writes values. The same value always gives the same text.
 type Encoder struct {
@@ -86,7 +86,7 @@ func (e *Encoder) appendOwn(dst []byte, f form, source any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := parse(text, MaxValueDepth-e.depth); err != nil {
+	if _, err := parse(text, maxValueDepth-e.depth); err != nil {
 		return nil, err
 	}
 	return jsontext.AppendFormat(dst, text, jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
@@ -123,7 +123,7 @@ func (e *Encoder) appendKind(dst []byte, s *shape, v reflect.Value) ([]byte, err
 
 // nested calls a function that appends an object or an array, within the limits.
 func (e *Encoder) nested(dst []byte, appendInner func([]byte) ([]byte, error)) ([]byte, error) {
-	if e.depth == MaxValueDepth {
+	if e.depth == maxValueDepth {
 		return nil, errTooDeep
 	}
 	if len(dst) > MaxBytes {

@@ -100,12 +100,12 @@ func TestValuesAreWrittenAndReadBack(t *testing.T) {
 		{ecs.Share(follower{leader}), `{"Leader": "12v3"}`}, {ecs.Shared[string]{}, `""`},
 		{vector{1, 2}, `[1, 2]`}, {counter{new(5)}, `"BQ=="`}, {netip.MustParseAddr("192.0.2.1"), `"192.0.2.1"`}, {spelled(3), `3`},
 	} {
-		text, err := jsonvalue.Marshal(c.value)
+		text, err := marshal(c.value)
 		if err != nil || string(text) != c.text {
 			t.Errorf("%#v is written as %s (%v), want %s", c.value, text, err, c.text)
 			continue
 		}
-		back, err := jsonvalue.Unmarshal(text, reflect.TypeOf(c.value), nil)
+		back, err := unmarshal(text, reflect.TypeOf(c.value), nil)
 		if err != nil || digest(back) != digest(c.value) {
 			t.Errorf("%s is read as %#v (%v), want %#v", text, back, err, c.value)
 		}
@@ -132,7 +132,7 @@ func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
 		`"four"`:                                          spelled(4),
 		`"true"`:                                          true,
 	} {
-		if got, err := jsonvalue.Unmarshal([]byte(text), reflect.TypeOf(want), nil); err != nil || digest(got) != digest(want) {
+		if got, err := unmarshal([]byte(text), reflect.TypeOf(want), nil); err != nil || digest(got) != digest(want) {
 			t.Errorf("%s is read as %#v (%v), want %#v", text, got, err, want)
 		}
 	}
@@ -140,13 +140,13 @@ func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
 
 func TestAnEditKeepsTheOtherFieldsAndLeavesTheOriginalAlone(t *testing.T) {
 	original := loose{1, []string{"a"}, &point{}}
-	text, _ := jsonvalue.Marshal(original)
-	edited, err := jsonvalue.Unmarshal([]byte(`{"Texts": ["b"]}`), reflect.TypeOf(original), original)
+	text, _ := marshal(original)
+	edited, err := unmarshal([]byte(`{"Texts": ["b"]}`), reflect.TypeOf(original), original)
 	if string(text) != `{"N": 1, "Texts": ["a"]}` || err != nil || original.Texts[0] != "a" ||
 		!reflect.DeepEqual(edited, loose{1, []string{"b"}, original.Mesh}) {
 		t.Errorf("%s has become %+v and %+v (%v)", text, original, edited, err)
 	}
-	shared, _ := jsonvalue.Unmarshal([]byte(`{"Y": 5}`), reflect.TypeFor[ecs.Shared[point]](), ecs.Share(point{1, 2}))
+	shared, _ := unmarshal([]byte(`{"Y": 5}`), reflect.TypeFor[ecs.Shared[point]](), ecs.Share(point{1, 2}))
 	if shared != ecs.Share(point{1, 5}) {
 		t.Errorf("the shared value is %v", shared)
 	}
@@ -173,12 +173,12 @@ func TestMistakesGetTheirLineAndCause(t *testing.T) {
 		{int8(0), `128`, "range of int8"}, {uint(0), `-1`, "range"}, {float32(0), `1e39`, "range"}, {0, `1.5`, "whole"},
 		{int64(0), `9007199254740993.0`, "all its digits"}, {"", `7`, "in quotes"}, {true, `1`, "true or false"}, {[]int{}, `{}`, "an array"},
 		{time.Second, `1.5`, `"1.5s"`}, {time.Time{}, `"01/02/2030"`, "2006-01-02"}, {team(0), `"green"`, "no such team"},
-		{leader, `"boss"`, "12v3"}, {loose{}, `{"Mesh": {}}`, "Mesh: a *jsonvalue_test.point cannot be read"},
+		{leader, `true`, "an entity's id"}, {loose{}, `{"Mesh": {}}`, "Mesh: a *jsonvalue_test.point cannot be read"},
 		{map[point]int{}, `[[1]]`, "a key and its value"}, {counter{}, `7`, "a string"},
 		{tree{}, strings.Repeat(`{"Branches": [`, 200), "limit of 256"},
 		{[]struct{ Cells [1 << 20]byte }{}, "[" + strings.Repeat("{},", 300) + "]", "limit"},
 	} {
-		_, err := jsonvalue.Unmarshal([]byte(c.text), reflect.TypeOf(c.of), nil)
+		_, err := unmarshal([]byte(c.text), reflect.TypeOf(c.of), nil)
 		for word := range strings.SplitSeq(c.want, "|") {
 			if err == nil || !strings.Contains(err.Error(), word) {
 				t.Errorf("%.60s gives the error %v, want one with %q", c.text, err, word)
@@ -214,7 +214,7 @@ func TestWhatJSONCannotHoldIsAnError(t *testing.T) {
 		"RFC 3339":                     time.Date(10_000, 1, 1, 0, 0, 0, 0, time.UTC),
 		`both written as "red"`:        map[team]int{0: 1, 2: 1},
 	} {
-		if _, err := jsonvalue.Marshal(v); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := marshal(v); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got the error %v, want one with %q", err, want)
 		}
 	}

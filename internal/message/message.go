@@ -75,7 +75,6 @@ func (c *Codec[T]) Decode(data []byte) (T, error) { return c.own.Decode(data) }
 // A Reader decodes values that were encoded under one schema. It is for one goroutine at a time.
 type Reader[T any] struct {
 	reading *value.Reading
-	exact   bool
 	decoder value.Decoder
 	decoded mem.Vector
 }
@@ -94,14 +93,11 @@ func (c *Codec[T]) Reader(schema []byte) (*Reader[T], error) {
 		return nil, err
 	}
 	var err error
-	if r.reading, r.exact, err = parsed.Match(c.kind.Plan); err != nil {
+	if r.reading, _, err = parsed.Match(c.kind.Plan); err != nil {
 		return nil, fmt.Errorf("%w: %w", value.ErrMismatch, err)
 	}
 	return r, nil
 }
-
-// Exact reports whether the schema has just the fields of T.
-func (r *Reader[T]) Exact() bool { return r.exact }
 
 // Decode returns the one value that data holds, which shares no memory with it. The data may be hostile: time and
 // memory are in proportion to its length, and an error wraps [ErrCorrupt] or [value.ErrMismatch].

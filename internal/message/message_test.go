@@ -97,8 +97,8 @@ func TestValuesSurviveAChangeOfFields(t *testing.T) {
 	old := codecOf[plain](t)
 	data, _ := old.Append(nil, plain{3, 4, true, 1})
 	r, err := codecOf[later](t).Reader(old.Schema())
-	if err != nil || r.Exact() {
-		t.Fatalf("the reader is exact, or %v", err)
+	if err != nil {
+		t.Fatal(err)
 	}
 	if got, err := r.Decode(data); err != nil || got != (later{Fire: true, X: 3}) {
 		t.Errorf("got %v and %v", got, err)
