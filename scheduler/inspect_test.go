@@ -148,6 +148,21 @@ func TestNamesStayTextInDiagrams(t *testing.T) {
 	}
 }
 
+func TestAGroupsConditionInTwoStages(t *testing.T) {
+	s := open(t, ecs.NewWorld())
+	must(t, s.Add(
+		system{Name: "steer", Stage: scheduler.PreUpdate, Groups: names("play"), Run: nothing},
+		system{Name: "move", Groups: names("play"), Run: nothing}))
+	must(t, s.SetCondition("play", scheduler.Condition{Test: func(*job) bool { time.Sleep(time.Millisecond); return true }}))
+	must(t, s.SetProfiling(scheduler.Profiling{Times: true}))
+	run(t, s, 1)
+	must(t, s.SetProfiling(scheduler.Profiling{}))
+	g, err := s.Graph()
+	must(t, err)
+	wantWords(t, g.DOT(), `s2 [label="play"]`, `s3 [label="move"]`, "s0 -> s1", "s2 -> s3")
+	equal(t, "the serial share after the times were discarded", g.SerialShare(), 0)
+}
+
 func TestMermaidFindsNoSyntaxInWords(t *testing.T) {
 	for name, want := range map[string]string{
 		"wind direction TB":        "wind direction#32;TB",

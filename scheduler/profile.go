@@ -41,6 +41,9 @@ func (s *Scheduler) SetProfiling(p Profiling) error {
 	}
 	for _, st := range s.stages {
 		st.times = stageTimes{}
+		for _, g := range st.gates {
+			g.times = systemTimes{}
+		}
 		for _, sys := range st.added {
 			sys.times = systemTimes{}
 			for _, job := range sys.jobs {
@@ -84,7 +87,6 @@ type stageTimes struct {
 // systemTimes adds up the runs of one system, apart from its jobs.
 type systemTimes struct {
 	runs, jobs int
-	timing     bool          // A call of Begin or End is being timed.
 	overhead   time.Duration // overhead is Begin and End: the condition, cutting jobs, reducing and publishing events.
 	ownLoops   graph.Loops   // These loops lie within overhead.
 }
@@ -126,28 +128,14 @@ func (p *profiler) call(job *Job, worker int) {
 	job.call(worker)
 }
 
-// timesOverhead reports whether to time a call of Begin or End that is not being timed already.
-// Around a lone job with no condition, events, mail or reducer, they take less time than reading the clock.
-func (p *profiler) timesOverhead(sys *system) bool {
-	brief := (sys.plain || sys.count == 1) && !sys.gated && !sys.Exclusive && sys.mail == nil && len(sys.reducers) == 0 && !sys.grant.HasCursors()
-	return !brief && !sys.times.timing
-}
-
-func (p *profiler) begin(sys *system, worker int) int {
-	sys.times.timing = true
-	defer p.addOverhead(sys, p.now())
-	return sys.Begin(worker)
-}
-
-func (p *profiler) end(sys *system, worker int) {
-	sys.times.timing = true
-	defer p.addOverhead(sys, p.now())
-	sys.End(worker)
+// brief reports whether the system's Begin and End take less time than reading the clock, and so are not timed.
+// They do around a lone job with no condition, events, mail or reducer.
+func (sys *system) brief() bool {
+	return (sys.plain || sys.count == 1) && !sys.gated && !sys.Exclusive && sys.mail == nil && len(sys.reducers) == 0 && !sys.grant.HasCursors()
 }
 
 // addOverhead counts the time since start as spent before or after the system's jobs.
 func (p *profiler) addOverhead(sys *system, start time.Duration) {
-	sys.times.timing = false
 	if !sys.disabled {
 		sys.times.overhead += p.now() - start
 	}

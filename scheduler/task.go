@@ -59,8 +59,8 @@ func (sys *system) pending() bool {
 
 // Begin cuts the system's jobs, unless it is skipped.
 func (sys *system) Begin(worker int) int {
-	if p := sys.sched.profiler; p != nil && p.timesOverhead(sys) {
-		return p.begin(sys, worker)
+	if p := sys.sched.profiler; p != nil && !sys.brief() {
+		defer p.addOverhead(sys, p.now())
 	}
 	if sys.gated && !sys.shouldRun(worker) {
 		return 0
@@ -152,9 +152,8 @@ func (sys *system) Run(worker, job int) {
 
 // End keeps or drops what the run has produced, but for its commands.
 func (sys *system) End(worker int) {
-	if p := sys.sched.profiler; p != nil && p.timesOverhead(sys) {
-		p.end(sys, worker)
-		return
+	if p := sys.sched.profiler; p != nil && !sys.brief() {
+		defer p.addOverhead(sys, p.now())
 	}
 	if sys.checks != nil && sys.prepared {
 		sys.checkReads(sys.checks.run)

@@ -17,7 +17,7 @@ type Cluster struct {
 	Edges []Edge
 }
 
-// A Node is known by its name, and shows its lines.
+// A Node is known by its name within its cluster, and shows its lines.
 type Node struct {
 	Name     string
 	Lines    []string
@@ -69,11 +69,12 @@ var Mermaid = &Notation{
 func (n *Notation) Draw(clusters []Cluster) string {
 	var b strings.Builder
 	b.WriteString(n.begin)
-	ids := map[string]string{}
+	ids, drawn := map[string]string{}, 0
 	for i, cluster := range clusters {
 		fmt.Fprintf(&b, n.beginCluster, i, n.quote(cluster.Label))
 		for _, node := range cluster.Nodes {
-			ids[node.Name] = fmt.Sprint("s", len(ids))
+			ids[node.Name] = fmt.Sprint("s", drawn)
+			drawn++
 			format := n.node
 			if node.Critical {
 				format = n.criticalNode
