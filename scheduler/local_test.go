@@ -113,6 +113,7 @@ func TestALocalSchedulerChangesOnlyLocalTypes(t *testing.T) {
 	} {
 		wantError(t, menu.Add(system{Name: "cheat", Uses: uses(access), Run: nothing}), scheduler.ErrInvalid, "cheat", "A", "only Local types")
 	}
+	game, cancel := open(t, w), ecs.OnAdd(w, func(ecs.Entity, *A) {})
 	before, err := w.Checksum()
 	must(t, err)
 	for _, deed := range []func(j *job){
@@ -124,12 +125,19 @@ func TestALocalSchedulerChangesOnlyLocalTypes(t *testing.T) {
 		func(*job) { ecs.Mut[A](w, e).N++ },
 		func(*job) { ecs.Spawn1(w, A{}) },
 		func(*job) { w.Despawn(e) },
+		func(*job) { panic(game.SetSeed(1)) },
+		func(*job) { scheduler.New(w, scheduler.Seed(1)).Close() },
+		func(*job) { ecs.OnRemove(w, func(ecs.Entity, *A) {}) },
+		func(*job) { cancel() },
 	} {
 		must(t, menu.Add(system{Name: "cheat", Exclusive: true, Run: do(deed)}))
 		wantError(t, menu.Run(frame), nil, "cheat", "only Local types")
 		must(t, menu.Remove("cheat"))
 	}
-	must(t, menu.Add(system{Name: "fair", Exclusive: true, Run: do(func(j *job) { ecs.Mut[highlight](j, e).N++ })}))
+	must(t, menu.Add(system{Name: "fair", Exclusive: true, Run: do(func(j *job) {
+		ecs.Mut[highlight](j, e).N++
+		ecs.OnAdd(w, func(ecs.Entity, *highlight) {})()
+	})}))
 	run(t, menu, 1)
 	after, err := w.Checksum()
 	must(t, err)

@@ -45,7 +45,7 @@ type Scheduler struct {
 	requests      *[]request // requests are those of the running frame, or nil.
 	spareRequests atomic.Pointer[[]request]
 
-	// Counters in the world, where snapshots find them.
+	// These counters are in the world, where snapshots find them.
 	frames, steps, remainder, seed *uint64
 
 	distinction *distinction // distinction is nil without DistinctRand.
@@ -65,6 +65,7 @@ const (
 
 // New returns a scheduler for w, with the built-in stages and no systems.
 // It panics during a stage of w, and if an open scheduler of w has the same [Name].
+// Where only local types may change, the scheduler must be [Local].
 func New(w *ecs.World, options ...Option) *Scheduler {
 	if w == nil {
 		panic(misuse.Mistake("scheduler.New needs a world: make one with ecs.NewWorld"))

@@ -6,7 +6,8 @@ import (
 )
 
 // SetSeed changes the world's seed, which all its schedulers share. Restore and Load bring back the saved seed,
-// so call it after them to branch replicates from one checkpoint. A [Local] scheduler returns [ErrInvalid].
+// so call it after them to branch replicates from one checkpoint.
+// It returns [ErrInvalid] on a [Local] scheduler, and wherever only local types may change.
 func (s *Scheduler) SetSeed(seed uint64) error {
 	if err := s.enterOutsideStage("SetSeed"); err != nil {
 		return err
@@ -14,6 +15,10 @@ func (s *Scheduler) SetSeed(seed uint64) error {
 	defer s.leave()
 	if s.schedule.Local() {
 		return fmt.Errorf("%w call: a Local scheduler cannot set the seed, which all peers share; call SetSeed on one that they all run", ErrInvalid)
+	}
+	if actor := s.world.LocalOnly(); actor != "" {
+		return fmt.Errorf("%w call: %s sets the seed, but may change only Local types; "+
+			"leave that to a system that all peers run, through Job.AfterFrame", ErrInvalid, actor)
 	}
 	*s.seed = seed
 	return nil
@@ -29,10 +34,10 @@ func DistinctRand() Option { return Option{func(c *config) { c.distinctRand = tr
 
 // distinction is the state of DistinctRand.
 type distinction struct {
-	scheduler uint64  // scheduler is the hash of its name.
-	stageRuns *uint64 // This counter in the world has the calls of RunStage that have drawn numbers.
-	alone     bool    // RunStage is running
-	drawn     atomic.Bool
+	scheduler uint64      // scheduler is the hash of its name.
+	stageRuns *uint64     // stageRuns is in the world, and counts the calls of RunStage that have drawn numbers.
+	alone     bool        // alone says that RunStage is running.
+	drawn     atomic.Bool // drawn says that this call of RunStage has drawn numbers.
 }
 
 func (s *Scheduler) newDistinction() *distinction {

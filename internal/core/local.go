@@ -32,7 +32,13 @@ func (w *World) AddHook(ref structure.TypeRef, relation, onAdd bool, call func(i
 	w.CheckOutsideStage("adding a hook")
 	t := ref(&w.World)
 	if !t.Options.Local {
-		return w.World.AddHook(ref, relation, onAdd, call)
+		// Such a hook may change anything, and even an empty one decides the order of rows.
+		w.Scope.checkLocal(t, "adds a hook of", t.String())
+		remove := w.World.AddHook(ref, relation, onAdd, call)
+		return func() {
+			w.Scope.checkLocal(t, "cancels a hook of", t.String())
+			remove()
+		}
 	}
 	actor := "a hook of the Local type " + t.Label()
 	return w.World.AddHook(ref, relation, onAdd, func(id, target ID, value mem.Cell) {

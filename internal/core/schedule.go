@@ -21,7 +21,7 @@ type Schedule struct {
 	local bool
 	actor string // This names a local schedule in messages.
 	lease *events.Lease
-	// outerActor is the one that was limited to local types before a local schedule's frame began, if any was.
+	// outerActor is what the world's LocalOnly returned before a local schedule's frame began.
 	outerActor string
 	// CoverScheduler is the scheduler's part of [Schedule.Cover].
 	CoverScheduler func(*mem.Footprint)
@@ -46,6 +46,9 @@ func (s *Schedule) Of(w *World) bool { return s != nil && s.world == w }
 // A local one leaves no trace in the world's state, and has numbers of its own.
 func (w *World) NewSchedule(name string, local bool) *Schedule {
 	w.CheckOutsideStage("scheduler.New")
+	if actor := w.LocalOnly(); actor != "" && !local {
+		panic(misuse.Mistake("%s makes a scheduler, but may change only Local types: give it the option scheduler.Local()", actor))
+	}
 	all := &w.schedules
 	all.mu.Lock()
 	defer all.mu.Unlock()
