@@ -47,7 +47,7 @@ func (s *Scheduler) SetCondition(group string, c Condition) error {
 // A gate tests a group's condition in one stage. It takes its turn as a system that is always skipped.
 type gate struct {
 	*system
-	members []*system // Those of the stage, as build has found them.
+	members []*system // These are the group's systems in the stage, as build has found them.
 	passed  bool
 	pending bool // Its cursors wait for the end of the stage.
 }

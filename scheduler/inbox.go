@@ -22,7 +22,7 @@ type Inbox[T any] struct {
 	record  func(tick uint64, batch []T)
 	replay  func(tick uint64) []T
 
-	// The reader's own.
+	// Only the reader uses these fields.
 	taken, batch []T
 	serial       uint64 // serial is the run that batch is for.
 }

@@ -89,7 +89,7 @@ type stage struct {
 	queue  structure.Queue // queue holds the stage's commands.
 	choice replay.Choice
 
-	// What build makes of them.
+	// These fields are set by build.
 	built bool
 	order []*system
 	preds [][]int

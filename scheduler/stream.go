@@ -11,10 +11,10 @@ import (
 type Stream struct {
 	source splitMix
 	rand   rand.Rand
-	key    uint64     // for set-up code, only the hash of the name
-	job    *Job       // nil for set-up code
-	sched  *Scheduler // nil for a job
-	_      [16]byte   // fills a cache line, which other workers' streams then stay off
+	key    uint64     // For set-up code, key is only the hash of the name.
+	job    *Job       // job is nil for set-up code.
+	sched  *Scheduler // sched is nil for a job.
+	_      [16]byte   // This fills a cache line, to keep other workers' streams off it.
 }
 
 // Streams of one name have other numbers in each of these.

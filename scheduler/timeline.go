@@ -18,7 +18,7 @@ type Timeline struct {
 // A Span is a stretch of one worker's time.
 type Span struct {
 	Kind     SpanKind
-	Worker   int // 0 is the goroutine that called Run
+	Worker   int // Worker 0 is the goroutine that called Run.
 	Frame    uint64
 	Stage    Stage
 	System   string        // System is that of a job or a piece, and empty for a piece of applying commands.
