@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"strconv"
 	"testing"
 
 	"github.com/weft-ecs/weft/ecs"
@@ -176,4 +177,42 @@ func TestUserCodeMayReadTheWorldButNotReplaceIt(t *testing.T) {
 		must(t, trappedCalls[name](undisturbed))
 		expectSameState(t, tr.w, undisturbed.w)
 	})
+}
+
+func TestUserCodeMayBeTheFirstToUseAType(t *testing.T) {
+	copies := map[string]func(from, to *ecs.World) error{
+		"Snapshot": func(from, to *ecs.World) error {
+			var s ecs.Snapshot
+			return errors.Join(from.Snapshot(&s), to.Restore(&s))
+		},
+		"Save": func(from, to *ecs.World) error {
+			var save bytes.Buffer
+			return errors.Join(from.Save(&save), to.Load(&save))
+		},
+		"Checksum": func(from, _ *ecs.World) error {
+			first, err := from.Checksum()
+			if second, _ := from.Checksum(); first != second {
+				return errors.New("the checksums differ")
+			}
+			return err
+		},
+	}
+	// The world's lists of types have room for another at some of these lengths.
+	for others := range 5 {
+		for name, transfer := range copies {
+			from, to := ecs.NewWorld(), ecs.NewWorld()
+			for _, w := range []*ecs.World{to, from} {
+				ecs.SetResource(w, marshalled{new(byte(1))})
+				for i := range others {
+					must(t, define(t, w, "~"+strconv.Itoa(i), intType).SetResource(w, i))
+				}
+			}
+			intrusion.after, intrusion.do = 0, func() { define(t, from, "a", intType) }
+			if err := transfer(from, to); err != nil {
+				t.Fatalf("%s with %d other types: %v", name, others, err)
+			}
+			expect(t, "whether user code ran", intrusion.do == nil, true)
+			expectSameState(t, from, to)
+		}
+	}
 }

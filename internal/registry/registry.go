@@ -49,7 +49,7 @@ func (r *Registry) Local() []*Type { return r.local }
 // All returns the types in no order that may show.
 func (r *Registry) All() []*Type { return r.all }
 
-// Sorted returns the types by name. The slice is good until the next type is added.
+// Sorted returns the types by name. Adding a type changes the slice, unless Detach comes first.
 func (r *Registry) Sorted() []*Type { return r.sorted }
 
 // Shared is Sorted without the local types. Only these are part of the world's state.
@@ -57,6 +57,9 @@ func (r *Registry) Shared() []*Type { return r.shared }
 
 // Relations returns the relations by name. The slice never changes, because a hook may add a relation.
 func (r *Registry) Relations() []*Type { return r.relations }
+
+// Detach keeps the slices that Sorted and Shared have returned as they are, for the loops over them that are under way.
+func (r *Registry) Detach() { r.sorted, r.shared = slices.Clone(r.sorted), slices.Clone(r.shared) }
 
 // Add makes a type without storage.
 func (r *Registry) Add(name string, role Role, kind *mem.Kind, options Options) *Type {

@@ -81,20 +81,29 @@ func (w *World) Define(kind *mem.Kind, options registry.Options) *Type {
 	w.policies.Follow(kind)
 	name := cmp.Or(options.Name, qualifiedName(kind.Type))
 	if !options.Relation {
-		return w.Types.Add(name, registry.Plain, kind, options)
+		return w.addType(name, registry.Plain, kind, options)
 	}
-	t := w.Types.Add(name, registry.Relation, kind, options)
+	t := w.addType(name, registry.Relation, kind, options)
 	t.Links = links.NewRelation(&w.Store, name, kind, options.Tracked)
 	w.setPresence(t, t.Links.Lists[links.Outgoing])
 	w.findDespawnWatched()
 	return t
 }
 
+// addType makes a type without storage. Users' code may be the first to use one in the middle of
+// a call that has frozen the world and is going through its types, such as a snapshot.
+func (w *World) addType(name string, role registry.Role, kind *mem.Kind, options registry.Options) *Type {
+	if w.frozenBy != "" {
+		w.Types.Detach()
+	}
+	return w.Types.Add(name, role, kind, options)
+}
+
 // ChildOf returns the hierarchy's type, and makes the hierarchy if need be.
 func (w *World) ChildOf() *Type {
 	if w.Hierarchy == nil {
 		settings := registry.Settings{Name: links.HierarchyName, Traits: storage.Traits{Sparse: true, Tracked: true}}
-		w.childOf = w.Types.Add(settings.Name, registry.Hierarchy, mem.KindOf[links.Sibling](), registry.Options{Settings: settings})
+		w.childOf = w.addType(settings.Name, registry.Hierarchy, mem.KindOf[links.Sibling](), registry.Options{Settings: settings})
 		w.Hierarchy = links.NewHierarchy(&w.Store)
 		w.copier.Hierarchy = w.Hierarchy
 		w.setPresence(w.childOf, w.Hierarchy.Siblings)
