@@ -102,6 +102,26 @@ func TestALocalSchedulerSeesEverythingAfterARestore(t *testing.T) {
 	}
 }
 
+func TestAHookMayApplyAListUnderALocalScheduler(t *testing.T) {
+	w := menuWorld(t)
+	e := w.Spawn()
+	var list commands.List
+	ecs.OnAdd(w, func(ecs.Entity, *click) { must(t, list.Apply(w)) })
+	menu := open(t, w, scheduler.Local())
+	must(t, menu.Add(system{Name: "click", Run: do(func(j *job) {
+		commands.Remove[click](j.Commands(), e)
+		commands.Add(j.Commands(), e, click{})
+	})}))
+	commands.Add(&list, e, highlight{})
+	run(t, menu, 1)
+	equal(t, "whether the list was applied", ecs.Has[highlight](w, e), true)
+
+	type warmth struct{ heat }
+	commands.AddBundle(&list, e, warmth{})
+	wantError(t, menu.Run(frame), nil, "AddBundle[scheduler_test.warmth]", "only Local types")
+	equal(t, "whether a shared type was added", ecs.Has[heat](w, e), false)
+}
+
 func TestALocalSchedulerChangesOnlyLocalTypes(t *testing.T) {
 	w := menuWorld(t)
 	e := ecs.Spawn2(w, A{}, highlight{})

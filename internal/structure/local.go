@@ -63,8 +63,7 @@ func (w *World) isLocalBundle(goType reflect.Type) bool {
 // isLocal reports whether a run of a bound buffer changes only local types.
 func (r *run) isLocal() bool {
 	if r.op == opAddBundle || r.op == opRemoveBundle {
-		b := r.column.bundle
-		return len(b.unknown) == 0 && !slices.ContainsFunc(b.parts, func(part bundlePart) bool { return !part.t.Options.Local })
+		return !r.column.anyPart(func(t *Type) bool { return !t.Options.Local })
 	}
 	return r.column != nil && r.column.t != nil && r.column.t.Options.Local
 }
@@ -72,12 +71,13 @@ func (r *run) isLocal() bool {
 // checkLocal panics unless all commands of a bound buffer change only local types.
 func (b *Buffer) checkLocal(actor string) {
 	for i := range b.runs {
-		if r := &b.runs[i]; !r.isLocal() {
-			var t *Type
-			if r.column != nil {
-				t = r.column.t
-			}
-			panic(NotLocalMistake(actor, "records "+commandName(r.op, t)))
+		switch r := &b.runs[i]; {
+		case r.isLocal():
+		case r.op == opCall: // This applies a list, which is checked by itself.
+		case r.op == opAddBundle || r.op == opRemoveBundle:
+			panic(NotLocalMistake(actor, "records "+callOf(ops[r.op].name, r.column.goType.Reflect())))
+		default:
+			panic(NotLocalMistake(actor, "records "+commandName(r.op, r.typeOf())))
 		}
 	}
 }
