@@ -156,6 +156,27 @@ func TestMessagesNameADefinedTypeByItsName(t *testing.T) {
 	expectMessage(t, panicOf(func() { _ = list.Apply(other) }), "mana belongs to another world")
 }
 
+func TestRecoverInsideATypeQueryIsAMistakeThatSaysSo(t *testing.T) {
+	w := ecs.NewWorld()
+	ecs.Spawn1(w, numA{})
+	ecs.Spawn1(w, numB{})
+	q, err := ecs.NewTypeQuery(w, nil)
+	must(t, err)
+	expectMessage(t, panicOf(func() { q.Chunks(w, func([]ecs.Entity, []ecs.Column) { w.Recover() }) }), "outermost Each")
+}
+
+func TestAnEndlessCascadeNamesADefinedType(t *testing.T) {
+	w := ecs.NewWorld()
+	mana := define(t, w, "mana", intType)
+	mana.OnAdd(func(e ecs.Entity, _ any) { _ = mana.Remove(e) })
+	mana.OnRemove(func(e ecs.Entity, _ any) {
+		for range 1 << 22 {
+			_ = mana.Remove(e)
+		}
+	})
+	expectMessage(t, panicOf(func() { _ = mana.Add(w.Spawn(), 1) }), "without end", "Remove[mana]")
+}
+
 func TestResourcesByName(t *testing.T) {
 	w := ecs.NewWorld()
 	wind, rain := define(t, w, "wind", intType), define(t, w, "rain", intType)

@@ -30,6 +30,9 @@ func (b *Buffer) describeNext() string {
 	if r.column == nil {
 		return commandName(r.op, nil)
 	}
+	if r.column.defined != nil {
+		return commandName(r.op, r.column.defined)
+	}
 	t := r.column.goType.Reflect()
 	if _, ok := r.column.goType.Witness.(listed); ok {
 		if t.NumField() == 0 {
