@@ -41,7 +41,7 @@ func NewEventReader[T any](w *World) *EventReader[T] {
 
 // NewRemovalReader returns a reader of the entities that lose their T, by removal or by being despawned.
 // T need not be tracked. A system that declares the reader conflicts with none for it.
-// It is not told of what [World.Restore] or [World.Load] takes away: see [OnRestore].
+// It is not told of what [World.Restore] or [World.Load] takes away, unless T is [Local]: see [OnRestore].
 func NewRemovalReader[T any](w *World) *EventReader[Entity] {
 	reader := core.NewReader(&w.core, structure.TypeFor[T], true)
 	return &EventReader[Entity]{reader.Declaration(), reader}

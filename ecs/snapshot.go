@@ -34,8 +34,8 @@ type Snapshot struct {
 type snapshotHolder = persist.Holder //nolint:unused // see Snapshot
 
 // OnRestore has fn called after each [World.Restore] and [World.Load] that succeeds, until cancel is called.
-// Those fire no other hook and tell no removal reader, so this is where to rebuild what is kept outside the world,
-// such as an index or the sounds that are playing. If fn changes the world, a rollback changes the result.
+// Those fire no other hook, and tell only the removal readers of [Local] types. So this is where to rebuild what is kept
+// outside the world, such as an index or the sounds that are playing. If fn changes the world, a rollback changes the result.
 func OnRestore(w *World, fn func()) (cancel func()) {
 	if fn == nil {
 		panic(nilHookMistake())

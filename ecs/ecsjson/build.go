@@ -52,7 +52,7 @@ func build(w *structure.World, f *file, room int64) (*level, error) {
 	if err := entities.adopt(b.level); err != nil {
 		return nil, err
 	}
-	entities.ids = w.NextIDs(len(entities.members))
+	entities.ids = w.AppendNextIDs(make([]structure.ID, 0, len(entities.members)), len(entities.members))
 
 	made := &level{spawned: &Spawned{Entities: make(map[string]ecs.Entity, len(b.level.members)), Prefabs: map[string]*ecs.Prefab{}}}
 	for name, number := range b.level.members {

@@ -83,14 +83,6 @@ func (h *Hierarchy) NextDescendant(root, id entity.ID) entity.ID {
 	return entity.None
 }
 
-// AppendDescendants appends the descendants of root, each parent just before its children.
-func (h *Hierarchy) AppendDescendants(ids []entity.ID, root entity.ID) []entity.ID {
-	for id := h.NextDescendant(root, root); id != entity.None; id = h.NextDescendant(root, id) {
-		ids = append(ids, id)
-	}
-	return ids
-}
-
 // Contains reports whether id is root or descends from it. It climbs from id no further than
 // root has descendants, so that neither a deep chain nor a large family makes it slow.
 func (h *Hierarchy) Contains(root, id entity.ID) bool {

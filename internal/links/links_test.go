@@ -107,7 +107,11 @@ func TestTheHierarchyAndItsLoopsAgreeWithAModel(t *testing.T) {
 			loops = slices.DeleteFunc(loops, func(l *slowLoop) bool { return !l.step(t) })
 		}
 	}
-	if got := h.AppendDescendants(nil, ids[0]); !slices.Equal(got, model.descendants(ids[0])) {
+	var got []entity.ID
+	for id := h.NextDescendant(ids[0], ids[0]); id != entity.None; id = h.NextDescendant(ids[0], id) {
+		got = append(got, id)
+	}
+	if !slices.Equal(got, model.descendants(ids[0])) {
 		t.Errorf("the descendants are %v, want %v", got, model.descendants(ids[0]))
 	}
 	if !h.ValidIn(capture(t, store)) {

@@ -4,9 +4,9 @@
 //   - world.go, freeze.go, world_memory.go, inspect.go: the world's parts, when they may change, and their memory.
 //   - register.go, arrivals.go: how a world comes to know a type.
 //   - components.go, spawn.go, despawn*.go, enable.go: direct structural calls.
-//   - bundle*.go: structs whose fields are components. prefab.go, draft.go: copies of families, over package prefab.
+//   - bundle*.go: structs whose fields are components. prefab.go: copies of families, over package prefab.
 //   - parcel.go: what package persist needs to pack and unpack families, and the commands for that.
-//   - hierarchy.go, relation.go: likewise for links, over package links.
+//   - hierarchy.go, relation.go: direct calls on links, over package links.
 //   - draft.go: entities as a file describes them, which are spawned together or become a prefab.
 //   - named.go, named_calls.go: types that are found or defined by name, and the calls and commands that take one.
 //   - hooks*.go, channel.go: who is told of a change, and what hooks call for in turn.

@@ -20,10 +20,7 @@ func (w *World) FreezeForDrafts(call string) Freeze {
 	return w.Freeze(call)
 }
 
-// NextIDs returns the entities that the next n spawns will make.
-func (w *World) NextIDs(n int) []ID { return w.AppendNextIDs(make([]ID, 0, n), n) }
-
-// SpawnDrafts spawns drafts whose IDs are from NextIDs. Hooks fire when all stand, in the order of the drafts.
+// SpawnDrafts spawns drafts whose IDs are from AppendNextIDs. Hooks fire when all stand, in the order of the drafts.
 func (w *World) SpawnDrafts(drafts []Draft) {
 	w.prepareDrafts(drafts)
 	w.copier.SpawnDrafts(drafts)

@@ -70,6 +70,14 @@ func (h *hookState) fire(hooks []*registry.Hook, id, target ID, value mem.Cell) 
 	h.running = false
 }
 
+// queueIfRunning returns the queue of the running hook, or nil if there is none.
+func (h *hookState) queueIfRunning() *Buffer {
+	if !h.running {
+		return nil
+	}
+	return h.queue()
+}
+
 // operate runs an operation on one entity that may fire hooks, and then what they have queued.
 func (w *World) operate(operation func()) {
 	h := &w.hooks

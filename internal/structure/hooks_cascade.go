@@ -102,10 +102,7 @@ func (w *World) drain() {
 // unfilled yields the entities of a queue's spawns that have not been applied in full.
 func (b *Buffer) unfilled(yield func(ID) bool) {
 	for i := b.run; i < len(b.runs); i++ {
-		end := len(b.targets)
-		if i+1 < len(b.runs) {
-			end = b.runs[i+1].start
-		}
+		end := b.endOf(i)
 		for at := max(b.runs[i].start, b.command); ops[b.runs[i].op].fills && at < end; at++ {
 			if !yield(b.targets[at]) {
 				return

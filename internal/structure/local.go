@@ -120,11 +120,8 @@ func (b *Buffer) lastLike(i int) (last int) {
 func (b *Buffer) hoistBetween(w *World, first, last int, kept *int) int {
 	at, like := b.runs[first].start, w.ids.Take()
 	for i := first; i <= last; i++ {
-		r, end := b.runs[i], len(b.targets)
-		if i+1 < len(b.runs) {
-			end = b.runs[i+1].start
-		}
-		targets := b.targets[r.start:end]
+		r := b.runs[i]
+		targets := b.targets[r.start:b.endOf(i)]
 		if !r.isLocal() {
 			like = append(like, targets...)
 			continue
@@ -158,14 +155,6 @@ func (w *World) DropLocal(own *storage.Image) {
 		w.Store.RemoveBatch(t.Component, doomed)
 		w.ids.Give(doomed)
 	}
-}
-
-// queueIfRunning returns the queue of the running hook, or nil if there is none.
-func (h *hookState) queueIfRunning() *Buffer {
-	if !h.running {
-		return nil
-	}
-	return h.queue()
 }
 
 // A hook on removal makes a despawn go one entity at a time, which leaves rows in another order than a batch does.

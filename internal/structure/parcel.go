@@ -17,9 +17,6 @@ func (w *World) CheckRoots(call string, roots []ID) error {
 // CheckUnpack panics unless the structure may change right now.
 func (w *World) CheckUnpack() { w.checkMutable("Unpack") }
 
-// AppendNextIDs appends the entities that the next n spawns will make.
-func (w *World) AppendNextIDs(ids []ID, n int) []ID { return w.copier.AppendNextIDs(ids, n) }
-
 // CountArrivals panics if n more entities make a cascade of hooks too long.
 func (w *World) CountArrivals(n int) { w.hooks.countItems("Unpack", n) }
 

@@ -126,6 +126,9 @@ func (b *Bundle) spawnStaged(w *World, queue *Buffer, out []ID) {
 	}
 }
 
+// AppendNextIDs appends the entities that the next n spawns will make.
+func (w *World) AppendNextIDs(ids []ID, n int) []ID { return w.copier.AppendNextIDs(ids, n) }
+
 // spawnUnfilled makes the entity that a hook's spawn returns, which gets its components from the queue.
 func (w *World) spawnUnfilled() ID {
 	id, _ := w.Store.Spawn(w.bundleOf(mem.GoTypeOf[Values0]()).archetype(w))
