@@ -113,11 +113,24 @@ func (s *Set) UnclaimedUnder(prefix string) (names []string) {
 	return names
 }
 
+// All yields the counters of Sorted in any order. Unlike that it writes nothing, so goroutines may call it at once.
+func (s *Set) All() iter.Seq[Counter] {
+	return func(yield func(Counter) bool) {
+		for _, c := range s.byName {
+			if c.inState() && !yield(c.Counter) {
+				return
+			}
+		}
+	}
+}
+
+func (c *keptCounter) inState() bool { return c.Value != 0 && !c.local }
+
 // Sorted yields the counters that are not zero, by name.
 func (s *Set) Sorted() iter.Seq[Counter] {
 	return func(yield func(Counter) bool) {
 		for _, c := range s.inOrder() {
-			if c.Value != 0 && !c.local && !yield(c.Counter) {
+			if c.inState() && !yield(c.Counter) {
 				return
 			}
 		}

@@ -65,7 +65,7 @@ func diffSections(a, b *core.World) (*Difference, error) {
 }
 
 func diffCounters(a, b *core.World) *Difference {
-	if all := DiffCounters(a.Counters.Sorted(), b.Counters.Sorted()); len(all) > 0 {
+	if all := DiffCounters(a.Counters.All(), b.Counters.All()); len(all) > 0 {
 		return &all[0]
 	}
 	return nil
