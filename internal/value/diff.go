@@ -40,6 +40,8 @@ func (p *Plan) diff(a, b unsafe.Pointer, t trail) (*Difference, error) {
 		return nil, nil
 	case p.kind == kindArray:
 		return p.elem.diffRun(a, b, p.typ.Len(), t)
+	case p.endsChain(a) && p.endsChain(b):
+		return nil, nil
 	case p.kind == kindInterned:
 		return p.elem.diff(p.held(a), p.held(b), t)
 	case p.kind == kindSlice || p.kind == kindMap:

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"fmt"
@@ -189,8 +190,8 @@ func (p *Plan) encodePart(buf []byte, at unsafe.Pointer, table internTable, t tr
 // encodeInterned writes a value in full the first time, and its number after
 // that. The full form stands alone, so that a reader can put off decoding it.
 func (p *Plan) encodeInterned(buf []byte, at unsafe.Pointer, table internTable, t trail) (_ []byte, err error) {
-	if p.endless && p.held(at) == p.zero {
-		return append(buf, 0), nil
+	if p.endless {
+		return p.encodeEndless(buf, at, t)
 	}
 	if table == nil {
 		return p.elem.encode(buf, p.held(at), 1, nil, t)
@@ -206,6 +207,25 @@ func (p *Plan) encodeInterned(buf []byte, at unsafe.Pointer, table internTable, 
 	encoded := string(buf[start:])
 	table[internKey{p, encoded}] = uint64(len(table) + 1)
 	return appendString(append(buf[:start], 0), encoded), nil
+}
+
+// encodeEndless appends, for a hash, 0 at the end of a chain and otherwise 1 and the value.
+// A value that is zero but for its opaque parts is an end too, because a copy may lack those.
+func (p *Plan) encodeEndless(buf []byte, at unsafe.Pointer, t trail) (_ []byte, err error) {
+	if p.endsChain(at) {
+		return append(buf, 0), nil
+	}
+	start := len(buf)
+	buf, err = p.elem.encode(append(buf, 1), p.held(at), 1, nil, t)
+	if err != nil {
+		return buf, err
+	}
+	end := len(buf)
+	buf, err = p.elem.encode(buf, p.zero, 1, nil, t)
+	if bytes.Equal(buf[start+1:end], buf[end:]) {
+		return append(buf[:start], 0), err
+	}
+	return buf[:end], err
 }
 
 // encodeEntries encodes a map's entries in an order that depends on their content alone.

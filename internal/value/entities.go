@@ -11,9 +11,13 @@ import (
 // only where that differs. It looks into slices, maps and Interned values but
 // not behind opaque parts, and stops at a slice or map that contains itself.
 // Of map keys that become equal, a changed one replaces one that is not, and the one
-// that held the greater entities replaces the others. It allocates only for maps and Interned values.
+// that held the greater entities replaces the others. It allocates only for maps, Interned values and rules.
 func (p *Plan) MapEntities(at unsafe.Pointer, f func(entity.ID) entity.ID) {
-	_, _ = p.mapEntities(at, mapping{f: f}, trail{})
+	m := mapping{f: f}
+	if p.translates {
+		m.memo = new(replacements)
+	}
+	_, _ = p.mapEntities(at, m, trail{})
 }
 
 // MapEntitiesOfAll is MapEntities for n consecutive values. It interns the replacement of each Interned value only once,
@@ -25,12 +29,30 @@ func (p *Plan) MapEntitiesOfAll(base unsafe.Pointer, n int, f func(entity.ID) en
 // A mapping is the replacing of entities by a function.
 type mapping struct {
 	f    func(entity.ID) entity.ID
-	memo *replacements // This may be nil.
+	memo *replacements // This may be nil, unless the plan translates.
 }
 
 // replacements maps what some Interned values held to the address of an Interned of what they hold now.
 type replacements struct {
 	byHeld map[unsafe.Pointer]unsafe.Pointer
+	// translated has the held values that a rule's function has been given.
+	translated map[unsafe.Pointer]bool
+}
+
+// planFor returns the plan by which to map what the Interned at at holds. Its holders share all that lies
+// behind its pointers, so only the first of them follows the rules that change that.
+func (r *replacements) planFor(p *Plan, at unsafe.Pointer) *Plan {
+	if !p.translates {
+		return p.elem
+	}
+	if r.translated[p.held(at)] {
+		return p.base.elem
+	}
+	if r.translated == nil {
+		r.translated = map[unsafe.Pointer]bool{}
+	}
+	r.translated[p.held(at)] = true
+	return p.elem
 }
 
 // intern makes the Interned at at hold the value at changed.
@@ -66,9 +88,10 @@ func (p *Plan) mapEntities(at unsafe.Pointer, m mapping, t trail) (changed bool,
 			}
 		case part.kind == kindArray:
 			hit, err = part.elem.mapEntitiesOfRun(at, part.typ.Len(), m, t)
+		case part.endsChain(at):
 		case part.kind == kindInterned:
 			held := part.elem.duplicate(part.held(at))
-			hit, err = part.elem.mapEntities(held, m, t)
+			hit, err = m.memo.planFor(part, at).mapEntities(held, m, t)
 			if hit {
 				m.memo.intern(part, at, held)
 			}

@@ -56,6 +56,9 @@ func (p *Plan) held(at unsafe.Pointer) unsafe.Pointer {
 	return p.zero
 }
 
+// endsChain reports whether the Interned at at is the zero value of a type that holds itself.
+func (p *Plan) endsChain(at unsafe.Pointer) bool { return p.chained && p.held(at) == p.zero }
+
 // normalize makes negative zeros positive. The two are equal as map keys, so otherwise the first to be
 // interned in a process would stand for both. It reports whether == compares the value by its content,
 // which does not hold for a NaN or a time outside UTC, and may not for what an interface holds.

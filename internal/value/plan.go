@@ -53,8 +53,9 @@ type Plan struct {
 	// interner makes values of an Interned type, and zero is what its zero value holds.
 	interner interner
 	zero     unsafe.Pointer
-	// endless is set for an Interned whose zero value holds another of its type. It is copied and hashed, but otherwise opaque.
-	endless bool
+	// chained is set for an Interned whose value holds another of its type. Its zero value does so too, and so ends a walk.
+	// endless is set if no marshaler stands in for that other. It is then copied and hashed, but otherwise opaque.
+	chained, endless bool
 
 	// marshals is set if the type has opaque parts and binary marshalling of
 	// its own, which then stands in for them.
@@ -73,8 +74,9 @@ type Plan struct {
 	// base is the plan from Of that With has made this one from, and rule is what With was told of this very type.
 	base *Plan
 	rule Rule
-	// transient is set if a rule leaves a part out, and custom if one does that or clones a part.
-	transient, custom bool
+	// transient is set if a rule leaves a part out, custom if one does that or clones a part,
+	// and translates if one replaces the entities in a part.
+	transient, custom, translates bool
 
 	// words cover the numbers and bools of a comparable type, and onlyWords is set if it has nothing else to compare.
 	words     []Word
@@ -120,10 +122,11 @@ func Of(t reflect.Type) *Plan {
 	fresh := map[reflect.Type]*Plan{}
 	root := link(t, fresh)
 	for _, p := range fresh {
-		p.endless = p.kind == kindInterned && p.elem.alwaysHolds(p, map[*Plan]bool{})
+		p.chained = p.kind == kindInterned && p.elem.Contains(p)
+		p.endless = p.chained && p.holdsItself(func(q *Plan) bool { return HasOwn[marshaler](q.typ) })
 	}
 	for _, p := range fresh {
-		p.marshals = HasOwn[marshaler](p.typ) && p.opaquePart(map[*Plan]bool{}, false) != nil
+		p.marshals = p.marshalsOpaque() || HasOwn[marshaler](p.typ) && p.holdsItself((*Plan).marshalsOpaque)
 	}
 	for _, p := range fresh {
 		p.classify()
@@ -268,13 +271,25 @@ func (p *Plan) opaquePart(seen map[*Plan]bool, ruled bool) *field {
 	return nil
 }
 
-// alwaysHolds reports whether each value of p has a part of another plan.
-func (p *Plan) alwaysHolds(other *Plan, seen map[*Plan]bool) bool {
-	if p == other || seen[p] || p.kind == kindSlice || p.kind == kindMap {
-		return p == other
+// marshalsOpaque reports whether the type has both opaque parts and binary marshalling.
+func (p *Plan) marshalsOpaque() bool {
+	return HasOwn[marshaler](p.typ) && p.opaquePart(map[*Plan]bool{}, false) != nil
+}
+
+// holdsItself reports whether each value of p holds another, which only an Interned makes possible.
+// It does not look into the parts for which stop is true.
+func (p *Plan) holdsItself(stop func(*Plan) bool) bool {
+	seen := map[*Plan]bool{}
+	var leadsBack func(part field) bool
+	leadsBack = func(part field) bool {
+		q := part.plan
+		if seen[q] || q.kind == kindSlice || q.kind == kindMap {
+			return false
+		}
+		seen[q] = true
+		return q == p || !stop(q) && slices.ContainsFunc(q.parts(), leadsBack)
 	}
-	seen[p] = true
-	return slices.ContainsFunc(p.parts(), func(part field) bool { return part.plan.alwaysHolds(other, seen) })
+	return slices.ContainsFunc(p.parts(), leadsBack)
 }
 
 // reaches reports whether match holds for p or for a part of it at any depth.

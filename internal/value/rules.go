@@ -36,6 +36,7 @@ func (p *Plan) With(rules Rules) *Plan {
 		q.classify()
 		q.transient = q.reaches(func(part *Plan) bool { return part.rule.Transient }, map[*Plan]bool{})
 		q.custom = q.transient || q.reaches(func(part *Plan) bool { return part.rule.Clone != nil }, map[*Plan]bool{})
+		q.translates = q.reaches(func(part *Plan) bool { return part.rule.MapEntities != nil }, map[*Plan]bool{})
 	}
 	for _, q := range d.made {
 		q.compile()
@@ -77,19 +78,25 @@ func (d *deriver) derive(p *Plan) *Plan {
 		return p
 	}
 	q := &Plan{typ: p.typ, size: p.size, kind: p.kind, key: p.key, elem: p.elem, interner: p.interner, zero: p.zero, base: p}
+	q.chained, q.endless = p.chained, p.endless
 	d.made[p] = q
 	for _, f := range p.fields {
 		q.fields = append(q.fields, field{f.name, f.offset, d.derive(f.plan)})
 	}
-	// Keys and Interned values are compared by their pointers, so they are copied only if they must be.
 	// Keys without their transient parts could be equal, and so stay opaque.
-	if p.key != nil && p.key.opaque != nil && !p.key.With(d.rules).transient {
+	if p.key != nil && d.mustCopy(p.key) && !p.key.With(d.rules).transient {
 		q.key = d.derive(p.key)
 	}
-	if p.elem != nil && (p.kind != kindInterned || p.elem.opaque != nil) {
+	if p.elem != nil && (p.kind != kindInterned || d.mustCopy(p.elem)) {
 		q.elem = d.derive(p.elem)
 	}
 	return q
+}
+
+// mustCopy reports whether a map's key or what an Interned holds follows the rules. Such values are compared
+// by their pointers, so they do only if they cannot be copied otherwise, or have entities behind those.
+func (d *deriver) mustCopy(p *Plan) bool {
+	return p.opaque != nil || p.reaches(func(part *Plan) bool { return d.ruleFor(part).MapEntities != nil }, map[*Plan]bool{})
 }
 
 // ruledBy returns the plan of p's type under its own rule. A transient value counts as a struct without fields.
@@ -112,7 +119,7 @@ func (p *Plan) HasTransient() bool { return p.transient }
 // whose elements have nothing by which to be matched.
 func (p *Plan) KeepTransient(dst, src unsafe.Pointer) {
 	switch {
-	case !p.transient:
+	case !p.transient, p.endsChain(src):
 	case p.rule.Transient:
 		p.reflected(dst).Set(p.reflected(src))
 	case p.kind == kindStruct:

@@ -42,6 +42,7 @@ func (c *ruledCopy) value(p *Plan, at unsafe.Pointer, t trail) error {
 		}
 	case p.kind == kindArray:
 		return c.run(p.elem, at, p.typ.Len(), t)
+	case p.endsChain(at):
 	case p.kind == kindInterned:
 		return c.internedValue(p, at, t)
 	default:
