@@ -7,16 +7,16 @@ import (
 
 const (
 	cacheLine = 64
-	// A footprint has at most maxLines, so that they fit the first cache, and at most maxRun bytes of one array,
+	// A footprint has at most maxLines, so that they fit a core's own cache, and at most maxRun bytes of one array,
 	// since the processor fetches the rest by itself.
 	maxLines = 512
 	maxRun   = 4 * cacheLine
 )
 
 // A Footprint lists the cache lines that some code is about to use. Code that follows pointers waits for one missing line
-// after another, whereas Prefetch waits for many at once.
+// after another, whereas Prefetch asks for many at once. It is only a hint, so it may be incomplete or out of date. The zero value is empty.
 //
-// It is only a hint: it keeps nothing alive and reads nothing, so it may be incomplete or out of date. The zero value is empty.
+// SAFETY: The addresses are never pointers again. They keep nothing alive, and prefetching one that has been freed cannot fault.
 type Footprint struct{ lines []uintptr }
 
 // Rebuild replaces the lines with those that cover adds.

@@ -15,7 +15,9 @@
 //   - disabled.go has the disabled entities, and memory.go reserves and frees memory.
 //   - condition.go and selector*.go compile queries, and walk*.go visit their matches.
 //   - chunk_access.go serves code that goes through chunks without a walk.
+//   - contents.go shows the whole store to code that saves or compares it.
 //   - image*.go copy the whole store, and put a copy back.
+//   - footprint.go lists the memory that a walk uses first, for prefetching.
 //
 // The package knows nothing of hooks, systems or access rights.
 // Two invariants carry most of its uses of unsafe:

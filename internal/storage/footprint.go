@@ -2,7 +2,7 @@ package storage
 
 import "github.com/weft-ecs/weft/internal/mem"
 
-// Cover adds what a walk needs to reach the selector's first rows, and those.
+// Cover adds the selector's cache and the first values that it leads to. The cache may be out of date, and no walk may be under way.
 func (sel *Selector) Cover(f *mem.Footprint) {
 	m := &sel.matches
 	mem.Cover(f, &sel.store)

@@ -26,10 +26,22 @@ type storeTrial struct {
 	crowd   int
 }
 
+// lastPieceFirst stands for a pool of workers, with which large fills wait and pieces run in any order.
+type lastPieceFirst struct{}
+
+func (lastPieceFirst) RunParallel(pieces int, body Body) {
+	for piece := pieces - 1; piece >= 0; piece-- {
+		body.Run(0, piece)
+	}
+}
+
 func newStoreTrial(t *testing.T, seed uint64) *storeTrial {
 	t.Helper()
 	trial := &storeTrial{T: t, Rand: rand.New(rand.NewPCG(seed, 0)), watched: map[*Component][]entity.ID{}, crowd: 60}
 	trial.store.Init()
+	if seed%3 == 0 {
+		trial.store.Parallel = lastPieceFirst{}
+	}
 	trial.model = rowModel{tables: map[uint][]entity.ID{}, entities: map[entity.ID]*modelEntity{}, lost: map[*Component][]entity.ID{}}
 	kinds := []*mem.Kind{
 		mem.KindOf[int32](), mem.KindOf[numbered[[2]int32]](), mem.KindOf[numbered[[3]int32]](), mem.KindOf[numbered[string]](),

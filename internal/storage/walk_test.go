@@ -158,6 +158,21 @@ func TestGoroutinesShareAnOutdatedSelector(t *testing.T) {
 	})
 }
 
+// The cache may hold chunks that have since been freed, renumbered or given to another table.
+func TestCoveringAnOutdatedSelectorChangesNothing(t *testing.T) {
+	var f mem.Footprint
+	checkQueries(t, func(w *walkWorld, q walkQuery, since Tick, walks *Walks) bool {
+		before := q.matches.layout.Load()
+		f.Rebuild(func(f *mem.Footprint) {
+			q.Cover(f)
+			walks.Cover(f)
+		})
+		f.Prefetch()
+		return q.matches.layout.Load() == before &&
+			walks.Begin(q.Selector, nil, since).Count() == len(w.expectedAmong(q, w.live, since))
+	})
+}
+
 // manyArchetypes returns a world of 64 archetypes of one entity each, and a selector of those with the first component.
 func manyArchetypes() (*walkWorld, *Selector) {
 	w := newWalkWorld(0)
