@@ -156,6 +156,9 @@ func TestARelationAndItsLoopsAgreeWithAModel(t *testing.T) {
 		case n == 3 && len(loops) < 2:
 			loops = append(loops, &slowLoop{want: lists[side][hub]})
 			loops[len(loops)-1].BeginLinks(r, side, hub)
+		case n == 4 && linked && step%8 == 0:
+			r.MoveLast(side, number)
+			lists[side][hub] = append(without(lists[side][hub], other), other)
 		case step%1000 == 0:
 			r.Shrink()
 		default:

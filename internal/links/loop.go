@@ -161,15 +161,23 @@ func (h *Hierarchy) beforeMove(child, to entity.ID) {
 	})
 }
 
+// leavingDisturbs reports whether the loop may have yet to reach a link that leaves its place in the list on the loop's side.
+func (l *Loop) leavingDisturbs(link *Link) bool {
+	return link.Entities[l.side] == l.owner && !l.justYielded(link.Partner(l.side))
+}
+
+// beforeMoveLast must precede the move of a link to the end of its list on one side.
+func (r *Relation) beforeMoveLast(side Side, link *Link) {
+	r.open.copyRest(func(l *Loop) bool { return l.side == side && l.leavingDisturbs(link) })
+}
+
 // beforeRemove must precede the removal of a link, which gives its number to the last one.
 func (r *Relation) beforeRemove(n Number) {
 	if len(r.open.loops) == 0 {
 		return
 	}
 	link, last := r.Link(n), Number(len(r.links))
-	r.open.copyRest(func(l *Loop) bool {
-		return link.Entities[l.side] == l.owner && !l.justYielded(link.Partner(l.side))
-	})
+	r.open.copyRest(func(l *Loop) bool { return l.leavingDisturbs(link) })
 	for _, l := range r.open.loops {
 		if l.nextLink == last {
 			l.nextLink = n

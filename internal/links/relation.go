@@ -191,6 +191,7 @@ func (r *Relation) MoveLast(side Side, n Number) {
 	if link.Next[side] == 0 {
 		return
 	}
+	r.beforeMoveLast(side, link)
 	if x := &r.ranks[side]; x.inUse() {
 		x.reordered(link.Entities[side])
 	}
