@@ -41,9 +41,12 @@ func (h *History) Rewind(store *storage.Store, image *storage.Image, serial uint
 }
 
 // beforeRestore logs the values that were added or changed from one tick on as undone at another.
-// It notes the entities that have lost theirs meanwhile.
+// It notes the entities that have lost theirs meanwhile. A restore undoes nothing of a local component.
 func (c *Component) beforeRestore(store *storage.Store, since, now storage.Tick, walks *storage.Walks) {
 	c.lost = c.lost[:0]
+	if c.source.Local {
+		return
+	}
 	for _, e := range c.Removed.After(since - 1) {
 		if store.PlaceOf(c.source, e.ID) == 0 {
 			c.lost = append(c.lost, e.ID)
