@@ -31,7 +31,7 @@ type Values struct {
 // Repeat returns c's value over and over.
 func Repeat(c Cell) Values { return Values{Ptr: c.Ptr} }
 
-// Backwards returns the values of an array from the one in last down, which each have a size.
+// Backwards returns the values of an array in reverse order, starting with the one in last. Each takes size bytes.
 func Backwards(last Cell, size uintptr) Values { return Values{last.Ptr, -size} }
 
 // At returns value i, which must exist.

@@ -61,8 +61,8 @@ func (s *Store) Archetypes() []*Table {
 	return slices.SortedFunc(slices.Values(s.tables), compareTables)
 }
 
-// neighbor returns the archetype that differs from t in c alone.
-func (s *Store) neighbor(t *Table, c *Component) *Table {
+// Neighbor returns the archetype that differs from t in c alone.
+func (s *Store) Neighbor(t *Table, c *Component) *Table {
 	if other := t.edges.Get(c.number); other != nil {
 		return other
 	}

@@ -98,3 +98,15 @@ func (s *Store) SetDisabled(id entity.ID, disabled bool) bool {
 	}
 	return true
 }
+
+// replaceDisabled makes the entities of some slots, which must be live and have their places, the only disabled ones.
+func (s *Store) replaceDisabled(indexes mem.Bitset) {
+	d := &s.disabled
+	d.count, d.indexes = 0, append(d.indexes[:0], indexes...)
+	d.nextEpoch()
+	for index := range indexes.All {
+		d.count++
+		at := s.slots[index].place
+		d.mark(s.chunks[at.chunk()], at)
+	}
+}

@@ -248,17 +248,6 @@ func (kept *retainedValues) putBack(s *Store) {
 	kept.values.Truncate(0)
 }
 
-func (s *Store) replaceDisabled(indexes mem.Bitset) {
-	h := &s.disabled
-	h.count, h.indexes = 0, append(h.indexes[:0], indexes...)
-	h.nextEpoch()
-	for index := range indexes.All {
-		h.count++
-		at := s.slots[index].place
-		h.mark(s.chunks[at.chunk()], at)
-	}
-}
-
 // ClampLocalTicks must follow a restore that has turned the clock back. It brings the ticks of local values, which stayed, back from the future.
 func (s *Store) ClampLocalTicks() {
 	for _, c := range s.sparse {

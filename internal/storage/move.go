@@ -51,7 +51,7 @@ func (s *Store) move(c *Component, id entity.ID, at Place, add bool) Place {
 	chunk := s.chunks[at.chunk()]
 	from := chunk.table
 	if c.edge.from != from && c.edge.to != from {
-		c.edge.from, c.edge.to = from, s.neighbor(from, c)
+		c.edge.from, c.edge.to = from, s.Neighbor(from, c)
 	}
 	to := c.edge.to
 	if to == from {

@@ -20,7 +20,7 @@ const (
 func (s *Store) moveSome(c *Component, ids []entity.ID, add bool, values mem.Values) (n int) {
 	at := s.archetypePlace(ids[0])
 	chunk := s.chunks[at.chunk()]
-	from, to := chunk.table, s.neighbor(chunk.table, c)
+	from, to := chunk.table, s.Neighbor(chunk.table, c)
 	first := at
 	n = commonPrefix(chunk.ids[at.row():], ids)
 	switch {

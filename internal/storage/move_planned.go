@@ -27,9 +27,6 @@ func (s *Store) HasRoomFor(n int) bool {
 // TableAt returns the table of at's chunk.
 func (s *Store) TableAt(at Place) *Table { return s.chunks[at.chunk()].table }
 
-// Neighbor returns the archetype that differs from t in c alone.
-func (s *Store) Neighbor(t *Table, c *Component) *Table { return s.neighbor(t, c) }
-
 // RowBytes returns the size of one row of all columns.
 func (t *Table) RowBytes() int { return int(t.rowBytes) }
 
