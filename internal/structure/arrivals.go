@@ -19,18 +19,24 @@ func isScript(t reflect.Type) bool {
 
 // countArrivals gives a new type its Unseen counter, if it is a script.
 func (w *World) countArrivals(t *Type) {
-	if isScript(t.Kind.Type) {
-		t.Unseen = w.Counters.Claim("arrivals/"+t.Name, false)
-		*t.Unseen = 1
-		w.scripts = append(w.scripts, t)
+	if !isScript(t.Kind.Type) {
+		return
 	}
+	if name := "arrivals/" + t.Name; t.Options.Local {
+		t.Unseen = w.Counters.ClaimLocal(name)
+	} else {
+		t.Unseen = w.Counters.Claim(name, false)
+	}
+	*t.Unseen = 1
+	w.scripts = append(w.scripts, t)
 }
 
 // AdoptScripts must follow a change of the counters. In a state that does not say
 // which scripts have just arrived, such as a save of the first release, none has.
+// Nor has a local one if the clock has gone back past its counter.
 func (w *World) AdoptScripts() {
 	for _, t := range w.scripts {
-		if *t.Unseen == 0 {
+		if *t.Unseen == 0 || t.Options.Local && *t.Unseen > uint64(w.Store.Clock) {
 			w.Store.Clock++
 			*t.Unseen = uint64(w.Store.Clock)
 		}
