@@ -226,6 +226,8 @@ func TestABadBundleIsAMistakeThatChangesNothing(t *testing.T) {
 	expectBadBundle[withField[linkLoose]](t, "linkLoose is a relation", "ecs.Relate")
 	expectBadBundle[withField[ecs.ChildOf]](t, "ecs.SetParent")
 	expectBadBundle[numA](t, "field N", "use Spawn1")
+	expectBadBundle[ecs.Shared[numA]](t, "no bundle", "use Spawn1")
+	expectBadBundle[ecs.Entity](t, "no bundle", "use Spawn1")
 	expectBadBundle[*bundleNested](t, "no pointer")
 	expectBadBundle[[]numA](t, "pass a struct")
 }

@@ -1,5 +1,15 @@
 package structure
 
+import (
+	"reflect"
+	"strings"
+)
+
+// publicPackage returns the path of one of the module's packages, which this one cannot import.
+func publicPackage(name string) string {
+	return strings.TrimSuffix(reflect.TypeFor[World]().PkgPath(), "internal/structure") + name
+}
+
 // A public type embeds one of the types here under an unexported name. The other public packages
 // can then reach what it holds, and users cannot.
 

@@ -45,6 +45,9 @@ type bundlePart struct {
 // in returns the part's value in one of the bundle.
 func (p *bundlePart) in(value mem.Cell) mem.Cell { return mem.Repeat(value).Field(p.offset).At(0) }
 
+// ecsPackage is the path of the package that declares Entity and Shared, whose fields are no components.
+var ecsPackage = publicPackage("ecs")
+
 // fieldsOf returns the types of a bundle's fields. It panics for what is a mistake in any world.
 func fieldsOf(g mem.GoType) (fields []mem.GoType) {
 	if values, ok := g.Witness.(listed); ok {
@@ -61,6 +64,8 @@ func fieldsOf(g mem.GoType) (fields []mem.GoType) {
 	for field := range bundle.Fields() {
 		t := field.Type
 		switch {
+		case field.PkgPath == ecsPackage:
+			panic(misuse.Mistake("%v is one value, and no bundle: make it a field of a struct, or use Spawn1, Add or Remove", bundle))
 		case t.Kind() == reflect.Pointer && t.Name() == "":
 			panic(misuse.Mistake("field %s of bundle %v is a pointer, which cannot be a component: "+
 				"hold the %v itself, or keep the pointer in a struct", field.Name, bundle, t.Elem()))
