@@ -35,7 +35,7 @@
 //
 // # Your code inside a copy
 //
-// Snapshot, Restore, Save, Load, Checksum and Diff call your clone functions, marshalers, migrations, readers and writers.
+// Snapshot, Restore, Save, Load, Pack, Unpack, Checksum and Diff call your clone functions, marshalers, migrations, readers and writers.
 // Such code may read the world and use its resources. The structure is frozen meanwhile: a spawn panics, and Run, Snapshot,
 // Restore, Save and Load return an error. If the code panics or ends its goroutine, the world is as it was,
 // and a snapshot that was being taken is empty.

@@ -3,7 +3,7 @@ package ecs
 import "github.com/weft-ecs/weft/internal/registry"
 
 // Local makes a component, resource or event belong to one process, as a selection, a sprite or a sound does.
-// Snapshots, saves, checksums and [Diff] leave it out, and no id and no order of a query that does not name it depends on it.
+// Snapshots, saves, parcels, checksums and [Diff] leave it out, and no id and no order of a query that does not name it depends on it.
 // It may hold pointers. A local component is [Sparse], and its hooks may change only local types.
 // A command on it may be applied ahead of the like commands that surround it. A relation cannot be local.
 //

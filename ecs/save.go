@@ -39,8 +39,7 @@ func (w *World) Save(dst io.Writer) error {
 //
 // Types are found by name, so the world must know each one first: from [Register], or from a
 // query, system, reader or writer that names it. It drops the [Transient] types that it does not know.
-// Fields are found by name too: new ones stay
-// zero and missing ones are dropped. Other changes need [Migrate] or [DiscardOnLoad].
+// Fields are found by name too: new ones stay zero and missing ones are dropped. Other changes need [Migrate] or [DiscardOnLoad].
 func (w *World) Load(src io.Reader) error {
 	if src == nil {
 		panic(misuse.Mistake("Load was given a nil reader: pass a file or a buffer"))

@@ -76,7 +76,7 @@ func (q *TypeQuery) Chunks(scope Scope, fn func([]Entity, []Column)) {
 	func() { // The compiler inlines a closure that is called once, and fn into it.
 		walk, columns := q.begin(scope)
 		for walk.Next() {
-			for j := 0; j < len(walk.Spans); j++ { // A walk that Recover has ended has no more spans.
+			for j := 0; j < len(walk.Spans); j++ { //nolint:intrange // A walk that Recover has ended has no more spans.
 				entities := entitiesOf(walk, walk.Spans[j])
 				for i := range columns {
 					start, c := walk.Values(i, j).Ptr, &columns[i].column
