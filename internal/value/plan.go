@@ -61,9 +61,11 @@ type Plan struct {
 	// its own, which then stands in for them.
 	marshals bool
 
-	// These are the answers of HasPointers, Comparable, Dense, HasEntities, Flat and Opaque.
-	pointers, comparable, dense, entities, flat bool
-	opaque                                      error
+	// dense is set if the type has neither pointers nor padding.
+	dense bool
+	// These are the answers of HasPointers, Comparable, HasEntities, Flat and Opaque.
+	pointers, comparable, entities, flat bool
+	opaque                               error
 	// uncopyable is the answer of Uncopyable, and collections that of HasCollections.
 	uncopyable  error
 	collections bool
@@ -148,9 +150,6 @@ func (p *Plan) HasPointers() bool { return p.pointers }
 
 // Comparable reports whether the type consists of numbers, bools, strings and Interned values alone.
 func (p *Plan) Comparable() bool { return p.comparable }
-
-// Dense reports whether the type has neither pointers nor padding.
-func (p *Plan) Dense() bool { return p.dense }
 
 // HasEntities reports whether MapEntities can find an entity in a value of the type.
 func (p *Plan) HasEntities() bool { return p.entities }

@@ -51,7 +51,7 @@ func TestTypesAreClassified(t *testing.T) {
 		for _, p := range plans {
 			var got []string
 			names := strings.Fields("pointers comparable dense entities flat opaque")
-			for i, is := range []bool{p.HasPointers(), p.Comparable(), p.Dense(), p.HasEntities(), p.Flat(), p.Opaque() != nil} {
+			for i, is := range []bool{p.HasPointers(), p.Comparable(), p.dense, p.HasEntities(), p.Flat(), p.Opaque() != nil} {
 				if is {
 					got = append(got, names[i])
 				}
