@@ -102,6 +102,44 @@ func TestALocalSchedulerSeesEverythingAfterARestore(t *testing.T) {
 	}
 }
 
+func TestALocalSchedulerThatWasClosedSeesEverythingAfterARestore(t *testing.T) {
+	for _, load := range []bool{false, true} {
+		w := menuWorld(t)
+		ecs.SpawnBatch1(w, make([]ecs.Entity, 5), heat{})
+		changed, out, in := ecs.NewQuery0(w, ecs.Changed[heat]()), ecs.NewEventWriter[ping](w), ecs.NewEventReader[ping](w)
+		var seen []int
+		openMenu := func() *scheduler.Scheduler {
+			menu := open(t, w, scheduler.Local())
+			must(t, menu.Add(system{Name: "draw", Uses: uses(changed, in), Run: do(func(j *job) {
+				seen = append(seen, changed.Count(j), len(slices.Collect(in.Read(j))))
+				changed.Each(j, func(ecs.Entity) {})
+			})}))
+			return menu
+		}
+		var before ecs.Snapshot
+		var file bytes.Buffer
+		must(t, w.Snapshot(&before))
+		must(t, w.Save(&file))
+
+		menu := openMenu()
+		out.Send(w, ping{})
+		out.Send(w, ping{})
+		run(t, menu, 1)
+		menu.Close()
+		must(t, open(t, w).Add(system{Name: "play", Exclusive: true, Run: nothing}))
+		if load {
+			must(t, w.Load(&file))
+		} else {
+			must(t, w.Restore(&before))
+		}
+
+		menu = openMenu()
+		out.Send(w, ping{})
+		run(t, menu, 2)
+		equalSlices(t, "the changes and events of each frame", seen, 5, 2, 5, 1, 0, 0)
+	}
+}
+
 func TestAHookMayApplyAListUnderALocalScheduler(t *testing.T) {
 	w := menuWorld(t)
 	e := w.Spawn()

@@ -14,4 +14,5 @@
 //   - arrivals.go: the scripts that have just come to their entities.
 //   - local.go: the limits on hooks and systems that belong to one process.
 //   - versions.go: changes since a version, over package history.
+//   - footprint.go: the memory that a hosted world prefetches for its frame.
 package core

@@ -27,16 +27,22 @@ func (g *Grant) counterName(subject string) string { return "system/" + g.key + 
 
 // bind finds a cursor's counter in the world.
 func (g *Grant) bind(c *cursor) {
-	all := &g.world.schedules
+	name := g.counterName(c.subject)
 	if !g.isLocal(c) {
-		c.at = g.world.Counters.Claim(g.counterName(c.subject), false)
+		c.at = g.world.Counters.Claim(name, false)
 		return
 	}
-	c.at = g.world.Counters.ClaimLocal(g.counterName(c.subject))
-	if !slices.Contains(all.withLocalCursors, g) {
-		all.dropEnded()
-		all.withLocalCursors = append(all.withLocalCursors, g)
+	c.at = g.world.Counters.ClaimLocal(name)
+	if c.query != nil || g.observes(c.reader) {
+		g.world.schedules.keepLocalCursor(name, *c)
 	}
+}
+
+// unbind deletes a cursor's counter.
+func (g *Grant) unbind(c cursor) {
+	name := g.counterName(c.subject)
+	g.world.Counters.Delete(name)
+	delete(g.world.schedules.localCursors, name)
 }
 
 func (g *Grant) runCounter() *uint64 { return g.schedule.Counter(g.counterName("runs"), false) }
@@ -106,7 +112,7 @@ func (g *Grant) forget() {
 	g.lease.End()
 	g.world.Counters.Delete(g.counterName("runs"))
 	for _, c := range g.cursors {
-		g.world.Counters.Delete(g.counterName(c.subject))
+		g.unbind(c)
 	}
 }
 

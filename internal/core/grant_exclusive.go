@@ -52,7 +52,7 @@ func (g *Grant) adoptReader(r *Reader) int {
 // dropReader undoes adoptReader. The index is left free, because a run may be under way.
 func (g *Grant) dropReader(r *Reader) {
 	i := g.cursorOf(r)
-	g.world.Counters.Delete(g.counterName(g.cursors[i].subject))
+	g.unbind(g.cursors[i])
 	g.cursors[i] = cursor{at: new(uint64)}
 	for _, s := range g.scopes {
 		s.moves[i] = cursorMove{}

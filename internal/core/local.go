@@ -90,19 +90,23 @@ func (g *Grant) isLocal(c *cursor) bool {
 // observes reports whether the grant reads a reader's events without anything that peers share depending on that.
 func (g *Grant) observes(r *Reader) bool { return g.schedule.local && !r.t.Options.Local }
 
+func (all *schedules) keepLocalCursor(name string, c cursor) {
+	if all.localCursors == nil {
+		all.localCursors = map[string]cursor{}
+	}
+	all.localCursors[name] = c
+}
+
 // rewindLocalCursors must follow a change of state. Local cursors are not part of that, but point into it.
 // Those of queries start again. Those of readers go on with the next event, if the last that they read has been undone.
 func (all *schedules) rewindLocalCursors(own bool) {
-	for _, g := range all.withLocalCursors {
-		for i := range g.cursors {
-			switch c := &g.cursors[i]; {
-			case !g.isLocal(c):
-			case c.query != nil:
-				*c.at = 0
-			case c.reader != nil && g.observes(c.reader) && *c.at != 0:
-				if next := events.CursorAt(c.reader.channel.End()); !own || *c.at > next {
-					*c.at = next
-				}
+	for _, c := range all.localCursors {
+		switch {
+		case c.query != nil:
+			*c.at = 0
+		case *c.at != 0:
+			if next := events.CursorAt(c.reader.channel.End()); !own || *c.at > next {
+				*c.at = next
 			}
 		}
 	}

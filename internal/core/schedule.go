@@ -32,7 +32,10 @@ type schedules struct {
 	mu    sync.Mutex // This guards names, because a schedule may be closed from any goroutine.
 	names []string
 
-	exclusive, withLocalCursors []*Grant
+	exclusive []*Grant
+	// localCursors are those that point into the state and are no part of it, by their counter's name.
+	// They outlast their schedule, as the counters do.
+	localCursors map[string]cursor
 	// removed are the systems, by key, that carry on if they are added again before their schedule's next frame.
 	removed map[string]*Grant
 	// owners are the schedules that keep something for the whole world, by its name.
@@ -163,9 +166,7 @@ func (s *Schedule) forgetRemoved() {
 }
 
 func (all *schedules) dropEnded() {
-	ended := func(g *Grant) bool { return g.lease.Ended() }
-	all.exclusive = slices.DeleteFunc(all.exclusive, ended)
-	all.withLocalCursors = slices.DeleteFunc(all.withLocalCursors, ended)
+	all.exclusive = slices.DeleteFunc(all.exclusive, func(g *Grant) bool { return g.lease.Ended() })
 }
 
 // EndFrame undoes BeginFrame.
