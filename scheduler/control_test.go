@@ -161,12 +161,15 @@ func TestPinnedAndExclusiveSystemsRunOnTheCaller(t *testing.T) {
 	onCaller := func(*job) bool { equal(t, "goroutine", goroutineID(), caller); return true }
 	check := do(func(j *job) { onCaller(j) })
 	yield := do(func(*job) { runtime.Gosched() })
-	run(t, parallel(t, w, 4,
+	s := parallel(t, w, 4,
 		system{Name: "a", Run: yield}, system{Name: "b", Run: yield},
 		system{Name: "pinned", Pinned: true, After: names("b"), If: scheduler.Condition{Test: onCaller}, Run: check},
 		system{Name: "split", Pinned: true, Split: ecs.NewQuery1(w, ecs.Read[A]()), Grain: 2, Run: check},
+		system{Name: "member", Pinned: true, Groups: names("group"), Run: check},
 		system{Name: "exclusive", Exclusive: true, Run: check},
-	), 200)
+	)
+	must(t, s.SetCondition("group", scheduler.Condition{Test: onCaller}))
+	run(t, s, 200)
 }
 
 func TestAnExclusiveSystemHasTheWholeWorldInItsTurn(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 //
 // The condition is tested once in each run of a stage, just before the turn of the group's first member there, and
 // the answer holds for all of them. It is not tested if none is due. It has cursors for each stage, which move unless a
-// member fails. In errors and in the [Graph] it appears as a system with the group's name.
+// member fails. In errors and in the [Graph] it appears as a system with the group's name, which is pinned if a member is.
 func (s *Scheduler) SetCondition(group string, c Condition) error {
 	if err := s.enterToEdit("SetCondition", s.enterOutsideStage); err != nil {
 		return err
@@ -106,7 +106,7 @@ func (s *Scheduler) removeGates(goes func(*gate) bool) {
 // insertGates puts each gate before its first member in the stage's order, and has its members follow it.
 func (st *stage) insertGates(follows map[*system][]*system) {
 	for _, g := range st.gates {
-		g.members = nil
+		g.members, g.Pinned = nil, false
 	}
 	var order []*system
 	for _, sys := range st.order {
@@ -121,6 +121,7 @@ func (st *stage) insertGates(follows map[*system][]*system) {
 				order = append(order, g.system)
 			}
 			g.members, sys.gates = append(g.members, sys), append(sys.gates, g)
+			g.Pinned = g.Pinned || sys.Pinned
 			follows[sys] = append(follows[sys], g.system)
 			sys.plain = false
 		}

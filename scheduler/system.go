@@ -48,7 +48,7 @@ type System struct {
 	// it may use the world itself as a scope, and change its structure directly.
 	// With the job as the scope, its cursors and events work as any system's do.
 	Exclusive bool
-	// Pinned runs the system, and its condition, on the goroutine that called Run,
+	// Pinned runs the system, its condition and those of its groups on the goroutine that called Run,
 	// while other systems carry on elsewhere.
 	Pinned bool
 
