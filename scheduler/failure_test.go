@@ -162,6 +162,30 @@ func TestGoexitEndsTheStageAndThenTheCaller(t *testing.T) {
 	}
 }
 
+func TestGoexitInAConditionLeavesNothingForTheNextFrame(t *testing.T) {
+	w := ecs.NewWorld()
+	populate(w, 1)
+	write, read := ecs.NewQuery1(w, ecs.Write[A]()), ecs.NewQuery1(w, ecs.Read[A]())
+	out, in := scheduler.NewMailWriter[int](w), scheduler.NewMailReader[int](w)
+	var log journal
+	var got []int
+	s := parallel(t, w, 1, system{Name: "count", Uses: uses(write, out), Run: do(func(j *job) {
+		write.Each(j, func(_ ecs.Entity, a *A) { a.N++; out.Send(j, 0, a.N) })
+	})}, member(&log, "member", scheduler.Update, "g"))
+	must(t, s.SetCondition("g", scheduler.Condition{Uses: uses(read, in), Test: func(j *job) bool {
+		got = append(got, in.For(j, 0)...)
+		if j.FrameNumber() == 1 {
+			runtime.Goexit()
+		}
+		return true
+	}}))
+	run(t, s, 1)
+	equal(t, "Run ends its caller", exits(func() { _ = s.Run(frame) }), true)
+	run(t, s, 1)
+	equalSlices(t, "the mail", got, 1, 2, 3)
+	equal(t, "the runs", log.take(), "member member")
+}
+
 func TestAPanicInAHookIsBlamedOnTheSystemWhoseCommandFiredIt(t *testing.T) {
 	w := ecs.NewWorld()
 	cancel := ecs.OnAdd(w, func(ecs.Entity, *A) { panic(errBoom) })
@@ -243,10 +267,11 @@ func TestCheapSystemsFailAndAreSkippedLikeAnyOther(t *testing.T) {
 		var log journal
 		var trouble func() error
 		placeholders := map[ecs.Entity]bool{}
-		s := parallel(t, w, 1, log.system("a", scheduler.Update), system{Name: "b", Run: func(j *job) error {
+		s := open(t, w, scheduler.Workers(1))
+		must(t, s.Add(log.system("a", scheduler.Update), system{Name: "b", Run: func(j *job) error {
 			placeholders[commands.Spawn1(j.Commands(), A{})] = true
 			return trouble()
-		}}, log.system("c", scheduler.Update))
+		}}, log.system("c", scheduler.Update)))
 		for round := range 100 {
 			trouble = func() error { return errBoom }
 			wantError(t, s.Run(frame), errBoom, `"b"`)

@@ -139,6 +139,7 @@ func (st *stage) insertGates(follows map[*system][]*system) {
 
 // decide tests the condition if a member is due.
 func (g *gate) decide(worker int) {
+	g.passed = false // A condition that calls runtime.Goexit gives no answer.
 	g.passed = slices.ContainsFunc(g.members, (*system).due) && g.testCondition(worker)
 	g.pending, g.tested = g.tested, false
 }

@@ -110,7 +110,7 @@ func (sys *system) due() bool {
 // justFailed reports whether the system has failed in the stage that has just ended.
 func (sys *system) justFailed() bool { return sys.failedIn == sys.sched.now.serial }
 
-func (sys *system) testCondition(worker int) bool {
+func (sys *system) testCondition(worker int) (passed bool) {
 	sys.ifGrant.Prepare(2*sys.rank, sys.Grain) // It stands just before the system, so that it sees what that changes.
 	sys.tested = true
 	if sys.ifJob == nil {
@@ -126,14 +126,19 @@ func (sys *system) testCondition(worker int) bool {
 		sys.openMail(&sys.mail.condition, worker)
 		sys.ifJob.views = sys.mail.condition.views
 	}
+	if sys.checks != nil || sys.mail != nil {
+		defer func() { passed = sys.endCondition() && passed }()
+	}
 	sys.ifJob.call(worker)
+	return sys.ifJob.passed
+}
+
+// endCondition ends the condition's reading of mail and its audit. It returns false if the checked mode finds that the system has failed.
+func (sys *system) endCondition() bool {
 	if sys.mail != nil {
 		sys.closeMail(&sys.mail.condition)
 	}
-	if sys.checks != nil && !sys.checkReads(sys.checks.condition) {
-		return false
-	}
-	return sys.ifJob.passed
+	return sys.checks == nil || sys.checkReads(sys.checks.condition)
 }
 
 func test(job *Job) error {
