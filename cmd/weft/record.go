@@ -9,16 +9,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weft-ecs/weft/internal/cli"
 	"github.com/weft-ecs/weft/internal/scenes"
 	"github.com/weft-ecs/weft/systems/record"
 )
 
 func (c *runCommand) checkRecordFlags(cmd *cobra.Command) error {
 	if c.record == "" && cmd.Flags().Changed("every") {
-		return usagef("--every says how often to record: add --record FILE")
+		return cli.Usagef("--every says how often to record: add --record FILE")
 	}
 	if strings.EqualFold(filepath.Ext(string(c.record)), ".parquet") {
-		return usagef("bad --record %q: this program writes CSV; name a .csv file, or use the package systems/record/parquet", c.record)
+		return cli.Usagef("bad --record %q: this program writes CSV; name a .csv file, or use the package systems/record/parquet", c.record)
 	}
 	return nil
 }

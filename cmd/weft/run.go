@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weft-ecs/weft/internal/cli"
 	"github.com/weft-ecs/weft/internal/scenes"
 	"github.com/weft-ecs/weft/scheduler"
 )
@@ -112,12 +113,12 @@ func (c *runCommand) checkOutputs() (map[fileName]*output, error) {
 		for _, other := range earlier {
 			resumes := u.flag == "save" && other.flag == "load"
 			if other.name != "" && !resumes && sameFile(string(u.name), string(other.name)) {
-				return nil, usagef("bad --%s %q: it would overwrite the file of --%s", u.flag, u.name, other.flag)
+				return nil, cli.Usagef("bad --%s %q: it would overwrite the file of --%s", u.flag, u.name, other.flag)
 			}
 		}
 		out, err := checkOutput(string(u.name))
 		if err != nil {
-			return nil, usagef("bad --%s %q: %w", u.flag, u.name, err)
+			return nil, cli.Usagef("bad --%s %q: %w", u.flag, u.name, err)
 		}
 		outputs[u.name], earlier = out, append(earlier, u)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/internal/cli"
 	"github.com/weft-ecs/weft/internal/persist"
 	"github.com/weft-ecs/weft/internal/savetool"
 )
@@ -111,7 +112,7 @@ func (c *diffCommand) compare(cmd *cobra.Command, pathA, pathB string) (differ b
 func wantFiles(names ...string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) != len(names) {
-			return usagef("%s takes %s (%s), not %d", cmd.Name(), counted(len(names), "save"), strings.Join(names, " "), len(args))
+			return cli.Usagef("%s takes %s (%s), not %d", cmd.Name(), counted(len(names), "save"), strings.Join(names, " "), len(args))
 		}
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weft-ecs/weft/internal/cli"
 	"github.com/weft-ecs/weft/internal/scenes"
 	"github.com/weft-ecs/weft/scheduler"
 )
@@ -53,7 +54,7 @@ func sceneNames() (names []string) {
 func findScene(name string) (scenes.Scene, error) {
 	scene, ok := scenes.Find(name)
 	if !ok {
-		return scene, usagef("unknown scene %q: want one of %s", name, strings.Join(sceneNames(), ", "))
+		return scene, cli.Usagef("unknown scene %q: want one of %s", name, strings.Join(sceneNames(), ", "))
 	}
 	return scene, nil
 }
@@ -77,7 +78,7 @@ func (s *source) open(cmd *cobra.Command, args []string) (*scenes.Sim, error) {
 	}
 	if len(args) > 0 && sim.Scene.Name != name {
 		sim.Close()
-		return nil, usagef("%s holds the scene %s, not %s: leave the scene out", s.load, sim.Scene.Name, name)
+		return nil, cli.Usagef("%s holds the scene %s, not %s: leave the scene out", s.load, sim.Scene.Name, name)
 	}
 	for _, flag := range []string{"entities", "seed"} {
 		if cmd.Flags().Changed(flag) {
@@ -102,19 +103,19 @@ func checkSize(scene scenes.Scene, entities int) error {
 	case least <= entities && entities <= most:
 		return nil
 	case least == most:
-		return usagef("bad --entities %d: %s always has %s; leave the flag out", entities, scene.Name, grouped(least))
+		return cli.Usagef("bad --entities %d: %s always has %s; leave the flag out", entities, scene.Name, grouped(least))
 	default:
-		return usagef("bad --entities %d: %s takes %s to %s", entities, scene.Name, grouped(least), grouped(most))
+		return cli.Usagef("bad --entities %d: %s takes %s to %s", entities, scene.Name, grouped(least), grouped(most))
 	}
 }
 
 func loadSim(path string, workers int) (*scenes.Sim, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, usagef("bad --load %q: want a regular file", path)
+		return nil, cli.Usagef("bad --load %q: want a regular file", path)
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, usagef("bad --load %q: %w", path, withoutPath(err))
+		return nil, cli.Usagef("bad --load %q: %w", path, withoutPath(err))
 	}
 	defer f.Close()
 	sim, err := scenes.Load(f, scheduler.Workers(workers))

@@ -41,7 +41,7 @@ func (p *Players) AuditRunning(ctx context.Context, engine *cluster.Engine, name
 // A census is what the rooms hold.
 type census struct {
 	sender   string
-	accounts map[string]account // the sender's, by room
+	accounts map[string]account // These are the sender's, by room.
 	places   map[badge]string
 	doubled  error
 }

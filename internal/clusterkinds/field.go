@@ -14,14 +14,14 @@ import (
 // the next, and a crowd beyond a border pushes those near it away.
 const (
 	regionFormat = "field-%d-of-%d"
-	fieldStep    = 1.0 / 600 // seconds a frame, whatever the cluster's interval
-	margin       = 0.05      // how near a border an entity counts as part of its crowd
+	fieldStep    = 1.0 / 600 // A frame lasts so many seconds, whatever the cluster's interval.
+	margin       = 0.05      // So near a border, an entity counts as part of its crowd.
 )
 
 // A border is what a region tells a neighbor in each frame.
 type border struct {
 	Crowd  uint32
-	Parcel []byte // the entities that have crossed, if any
+	Parcel []byte // Parcel has the entities that have crossed, if any.
 }
 
 // RegionID returns the id of a field's region. The first is number 1.

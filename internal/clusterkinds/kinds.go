@@ -42,7 +42,7 @@ type velocity struct{ X, Y float32 }
 
 // A badge names an entity in whichever world it is.
 type badge struct {
-	Home   uint64 // a hash of the id of the world that spawned it
+	Home   uint64 // Home is a hash of the id of the world that spawned it.
 	Number uint32
 }
 

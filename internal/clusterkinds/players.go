@@ -23,12 +23,12 @@ const (
 type Players struct {
 	client   *cluster.Client
 	rooms    []string
-	entities int // in all rooms together
+	entities int // All rooms together began with so many.
 	random   *rand.Rand
-	posted   []uint64 // by room
+	posted   []uint64 // This counts each room's orders.
 
 	mu           sync.Mutex
-	acknowledged []account // by room
+	acknowledged []account // This has an account for each room.
 	waits        Waits
 }
 

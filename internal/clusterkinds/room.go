@@ -9,9 +9,9 @@ import (
 
 // An order is a player's input.
 type order struct {
-	Number uint64  // counts a sender's orders to this room, from 1
-	Push   float32 // the new speed of an entity
-	SendTo string  // if set, the room to which that entity goes
+	Number uint64  // Number counts a sender's orders to this room, from 1.
+	Push   float32 // Push is the new speed of an entity.
+	SendTo string  // SendTo, if set, is the room to which that entity goes.
 }
 
 // A traveler is an entity on its way to another room.
@@ -22,8 +22,8 @@ type ledger struct{ Accounts map[string]account }
 
 type account struct {
 	Orders    uint64
-	Misplaced uint64 // orders whose number was not the next one
-	Frames    uint64 // the sum of the frames in which the orders were obeyed
+	Misplaced uint64 // Misplaced counts the orders whose number was not the next one.
+	Frames    uint64 // Frames is the sum of the frames in which the orders were obeyed.
 }
 
 func setUpRoom(w *cluster.World) error {

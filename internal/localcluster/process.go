@@ -27,7 +27,7 @@ type Process struct {
 	args, env []string
 	cmd       *exec.Cmd
 	stdin     io.Closer     // The process stops when this is closed, as it is when the parent dies.
-	ended     chan struct{} // This is closed once cmd has its ProcessState
+	ended     chan struct{} // This is closed once cmd has its ProcessState.
 }
 
 // Start runs the process, unless it is running.

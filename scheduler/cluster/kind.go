@@ -15,7 +15,7 @@ import (
 // The functions are called for different worlds at once, and for the worlds of one shard one at a time:
 // one that blocks holds up the others. A panic in one is contained.
 type Kind struct {
-	_ struct{} // fields may be added, so literals must name theirs
+	_ struct{} // Fields may be added, so literals must name theirs.
 
 	// Name is what [Client.Create] asks for. Checkpoints hold it, so keep it stable.
 	Name string

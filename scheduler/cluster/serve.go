@@ -18,7 +18,7 @@ import (
 
 // Config configures a host. Each field has a default for its zero.
 type Config struct {
-	_ struct{} // fields may be added, so literals must name theirs
+	_ struct{} // Fields may be added, so literals must name theirs.
 
 	// Name tells the clusters of one engine apart. It has 1 to 64 of the characters A-Z, a-z, 0-9, - and _. The default is "weft".
 	Name string

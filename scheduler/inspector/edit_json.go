@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// maxEdited bounds the JSON of a value that is edited, and maxEditedMemory the slices and maps that it may ask for.
+	// maxEdited bounds the JSON of a value that is edited, and maxEditedMemory the slices, maps and shared values that it may ask for.
 	maxEdited       = 256 << 10
 	maxEditedMemory = 64 << 20
 )
