@@ -56,6 +56,23 @@ func TestPrefabsUseUpNoIDAndFireNoHook(t *testing.T) {
 	expect(t, "the next entity", w.Spawn(), plain.Spawn())
 }
 
+func TestALoneInstanceIsTheSameWhoeverMakesIt(t *testing.T) {
+	for _, prefab := range []string{
+		`{}`,
+		`{"components": {"Health": {"Points": 3}, "Name": "plain"}}`,
+		`{"components": {"Health": {"Points": 3}, "mod.mana": 2}}`,
+		`{"components": {"Target": {"Entity": "self"}}, "id": "self"}`,
+		`{"components": {"Turret": {}}, "disabledComponents": ["Turret"]}`,
+		`{"components": {"Health": {}}, "disabled": true}`,
+		`{"links": [{"relation": "Follows", "target": "self"}], "id": "self"}`,
+	} {
+		byFile, byProgram := newWorld(t), newWorld(t)
+		spawn(t, byFile, `{"prefabs": {"p": `+prefab+`}, "entities": [{"prefab": "p"}]}`)
+		ecs.Instantiate(byProgram, spawn(t, byProgram, `{"prefabs": {"p": `+prefab+`}}`).Prefabs["p"])
+		expect(t, "the checksum for "+prefab, checksum(t, byProgram), checksum(t, byFile))
+	}
+}
+
 const squad = `{
 	"prefabs": {
 		"squad": {

@@ -124,6 +124,7 @@ func (c *Copier) PrefabOfDrafts(drafts []Draft) (*Prefab, error) {
 		}
 	}
 	p.reordered = orderedLinks(drafts)
+	p.findOneRow()
 	return p, nil
 }
 

@@ -90,8 +90,12 @@ func (p *Prefab) Capture(call string, root ID) error {
 		}
 	}
 	p.findReordered()
-	p.oneRow = len(p.members) == 1 && p.links == 0 && len(p.members[0].others) == 0 && !p.members[0].disabled
+	p.findOneRow()
 	return nil
+}
+
+func (p *Prefab) findOneRow() {
+	p.oneRow = len(p.members) == 1 && p.links == 0 && len(p.members[0].others) == 0 && !p.members[0].disabled
 }
 
 func (p *Prefab) captureMember(m *Member) error {
