@@ -3,6 +3,7 @@ package ecs
 import (
 	"fmt"
 	"iter"
+	"reflect"
 
 	"github.com/weft-ecs/weft/internal/core"
 	"github.com/weft-ecs/weft/internal/value"
@@ -22,8 +23,15 @@ func Share[T comparable](v T) Shared[T] { return Shared[T]{value.Intern(v)} }
 // Value returns a copy of the value.
 func (s Shared[T]) Value() T { return s.held.Value() }
 
-// String formats the value.
-func (s Shared[T]) String() string { return fmt.Sprintf("%+v", s.Value()) }
+// String formats the value. If a T holds a Shared[T], the zero Shared that ends the chain is "{}".
+func (s Shared[T]) String() string {
+	if s == (Shared[T]{}) {
+		if p := value.Of(reflect.TypeFor[Shared[T]]()); p.Held().Contains(p) {
+			return "{}"
+		}
+	}
+	return fmt.Sprintf("%+v", s.Value())
+}
 
 // Holders yields the entities whose Shared[T] holds v, enabled or not. Pass it to a query's EachOf to query by value.
 // It compares one word for each entity with a Shared[T]. A system declares [Read] or [Write] of Shared[T] for it.

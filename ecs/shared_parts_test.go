@@ -35,6 +35,19 @@ func TestDiffEndsWithASharedList(t *testing.T) {
 	}
 }
 
+func TestASharedListIsPrintedToItsEnd(t *testing.T) {
+	type node struct {
+		Next  ecs.Shared[node]
+		Value int
+	}
+	if got := ecs.Share(node{ecs.Share(node{Value: 1}), 2}).String(); got != "{Next:{Next:{} Value:1} Value:2}" {
+		t.Errorf("the list is printed as %s", got)
+	}
+	if got := (ecs.Shared[struct{ Value int }]{}).String(); got != "{Value:0}" {
+		t.Errorf("a zero value is printed as %s", got)
+	}
+}
+
 func TestSharedTreesOfOtherShapesHaveOtherChecksums(t *testing.T) {
 	type node struct {
 		Left  ecs.Shared[node]
