@@ -29,7 +29,8 @@ func goTool(t *testing.T, args ...string) string {
 // A callback that is not inlined makes a query about twice as slow, and nothing else would show it.
 func TestCallbacksAreInlined(t *testing.T) {
 	const path = "ecs/arity_gen_test.go"
-	report := goTool(t, "test", "-c", "-o", os.DevNull, "-vet=off", "-gcflags=-m", "./ecs")
+	// Only the file and its helpers are compiled, since all tests of the package take most of a minute.
+	report := goTool(t, "test", "-c", "-o", os.DevNull, "-vet=off", "-gcflags=-m", path, "ecs/helpers_test.go", "ecs/norace_test.go")
 	source, err := os.ReadFile(filepath.Join(root, path))
 	if err != nil {
 		t.Fatal(err)
