@@ -40,6 +40,10 @@ func TestARoomWithoutInputAllocatesNothing(t *testing.T) {
 			step(t, r)
 		}
 	}
+	// Go allocates a cache for a type assertion once, in a random call of about a thousand. That must be over first.
+	for range 30 {
+		frames()
+	}
 	if n := testing.AllocsPerRun(1, frames); n > 0 {
 		t.Errorf("1,000 frames allocate %v times", n)
 	}

@@ -53,6 +53,11 @@ func steadyTick(t testing.TB, idle int) (tick func(), stats func() rollback.Stat
 }
 
 func TestASteadyFrameWithARollbackOfEightAllocatesNothing(t *testing.T) {
+	// Go allocates a cache for a type assertion once, in a random call of about a thousand. Another match gets that over with.
+	other, _ := steadyTick(t, 10)
+	for range 1000 {
+		other()
+	}
 	tick, stats := steadyTick(t, 10)
 	before := stats()
 	allocations := testing.AllocsPerRun(1, func() {
