@@ -158,7 +158,7 @@ func TestPackagesImportOneWay(t *testing.T) {
 func TestUnsafeStaysInStorageAndKernels(t *testing.T) {
 	for path, code := range files(t, ".go") {
 		path = strings.TrimPrefix(filepath.ToSlash(path), root+"/")
-		allowed := regexp.MustCompile(`^internal/(storage|mem|value)/|^systems/vector/|^ecs/query_gen\.go$|/testdata/`).MatchString(path) || strings.HasSuffix(path, "_test.go")
+		allowed := regexp.MustCompile(`^internal/(storage|mem|value)/|^systems/vector/|^ecs/query_gen\.go$|^scheduler/vet/testdata/right/assertions\.go$`).MatchString(path) || strings.HasSuffix(path, "_test.go")
 		if !allowed && strings.Contains(code, "\"unsafe\"\n") {
 			t.Errorf("%s imports unsafe", path)
 		}
