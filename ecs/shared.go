@@ -25,10 +25,8 @@ func (s Shared[T]) Value() T { return s.held.Value() }
 
 // String formats the value. If a T holds a Shared[T], the zero Shared that ends the chain is "{}".
 func (s Shared[T]) String() string {
-	if s == (Shared[T]{}) {
-		if p := value.Of(reflect.TypeFor[Shared[T]]()); p.Held().Contains(p) {
-			return "{}"
-		}
+	if s == (Shared[T]{}) && value.Of(reflect.TypeFor[value.Interned[T]]()).Chained() {
+		return "{}"
 	}
 	return fmt.Sprintf("%+v", s.Value())
 }

@@ -152,7 +152,7 @@ func (p *Plan) format(at unsafe.Pointer) string {
 		return strconv.Quote(*as[string](at))
 	}
 	// Package fmt would follow a chain, or a slice or map that contains itself, until the stack overflows.
-	if p.reaches(func(part *Plan) bool { return part.chained }, map[*Plan]bool{}) || p.checkNesting(at, trail{}) != nil {
+	if p.reaches((*Plan).Chained, map[*Plan]bool{}) || p.checkNesting(at, trail{}) != nil {
 		return "a " + p.typ.String()
 	}
 	return fmt.Sprint(p.reflected(at).Interface())

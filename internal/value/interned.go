@@ -56,6 +56,9 @@ func (p *Plan) held(at unsafe.Pointer) unsafe.Pointer {
 	return p.zero
 }
 
+// Chained reports whether the type is an Interned whose value holds another of its type.
+func (p *Plan) Chained() bool { return p.chained }
+
 // endsChain reports whether the Interned at at is the zero value of a type that holds itself.
 func (p *Plan) endsChain(at unsafe.Pointer) bool { return p.chained && p.held(at) == p.zero }
 
