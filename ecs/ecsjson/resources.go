@@ -7,8 +7,6 @@ import (
 	"github.com/weft-ecs/weft/internal/structure"
 )
 
-const module = "github.com/weft-ecs/weft/"
-
 // resourcesOf returns the resources that are written, by name.
 func resourcesOf(w *structure.World) (all []structure.DraftValue) {
 	for _, t := range w.Types.Sorted() {
@@ -22,7 +20,7 @@ func resourcesOf(w *structure.World) (all []structure.DraftValue) {
 // ofScheduler reports whether a type is of package scheduler or of one below it. Such a resource says how far a run has come.
 // A level that held a state would put that back without a transition, even while the one that spawns the level is under way.
 func ofScheduler(t *registry.Type) bool {
-	return strings.HasPrefix(t.Kind.Type.PkgPath()+"/", module+"scheduler/")
+	return strings.HasPrefix(t.Kind.Type.PkgPath()+"/", structure.PublicPackage("scheduler")+"/")
 }
 
 // builtFromEntities reports whether a ready-made system computes a resource from the entities in each run.
@@ -30,9 +28,9 @@ func ofScheduler(t *registry.Type) bool {
 func builtFromEntities(t *registry.Type) bool {
 	name, _, _ := strings.Cut(t.Kind.Type.Name(), "[")
 	switch t.Kind.Type.PkgPath() {
-	case module + "systems":
+	case structure.PublicPackage("systems"):
 		return name == "Grid" || name == "contacts"
-	case module + "systems/space":
+	case structure.PublicPackage("systems/space"):
 		return name == "Points" || name == "Cells"
 	}
 	return false

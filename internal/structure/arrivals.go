@@ -10,7 +10,7 @@ import (
 // checksums, and unlike a hook it changes no order of rows.
 
 // scriptPackage is the path of the package that declares Script.
-var scriptPackage = publicPackage("systems")
+var scriptPackage = PublicPackage("systems")
 
 // isScript reports whether a type is a systems.Script, which can have neither a field nor a public method to say so.
 func isScript(t reflect.Type) bool {

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// publicPackage returns the path of one of the module's packages, which this one cannot import.
-func publicPackage(name string) string {
+// PublicPackage returns the path of one of the module's packages, for code that cannot import it.
+func PublicPackage(name string) string {
 	return strings.TrimSuffix(reflect.TypeFor[World]().PkgPath(), "internal/structure") + name
 }
 

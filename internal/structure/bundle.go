@@ -46,7 +46,7 @@ type bundlePart struct {
 func (p *bundlePart) in(value mem.Cell) mem.Cell { return mem.Repeat(value).Field(p.offset).At(0) }
 
 // ecsPackage is the path of the package that declares Entity and Shared, whose fields are no components.
-var ecsPackage = publicPackage("ecs")
+var ecsPackage = PublicPackage("ecs")
 
 // fieldsOf returns the types of a bundle's fields. It panics for what is a mistake in any world.
 func fieldsOf(g mem.GoType) (fields []mem.GoType) {
