@@ -78,9 +78,7 @@ func TestEntitiesInASharedListAreTranslated(t *testing.T) {
 	var list commands.List
 	e := commands.Spawn1(&list, 1)
 	commands.Add(&list, e, node{Next: ecs.Share(node{Of: e})})
-	if err := list.Apply(w); err != nil {
-		t.Fatal(err)
-	}
+	must(t, list.Apply(w))
 	e = ecs.Entity{}
 	ecs.NewQuery1(w, ecs.Read[node]()).Each(w, func(holder ecs.Entity, _ *node) { e = holder })
 	for _, holder := range []ecs.Entity{e, resultOf(ecs.Clone(w, e))} {
@@ -100,9 +98,7 @@ func TestASharedListFollowsTheOptionsOfItsParts(t *testing.T) {
 		"Aliased": ecs.Aliased(), "Transient": ecs.Transient(), "CloneWith": ecs.CloneWith(func(c cache) cache { return c }),
 	} {
 		w, other := ecs.NewWorld(), ecs.NewWorld()
-		if err := ecs.Register[cache](w, option); err != nil {
-			t.Fatal(err)
-		}
+		must(t, ecs.Register[cache](w, option))
 		list := node{Next: ecs.Share(node{Cache: cache{new(int)}})}
 		e := ecs.Spawn1(w, list)
 		var s ecs.Snapshot
@@ -147,11 +143,8 @@ func saveCountedList[Other comparable](t *testing.T) {
 	e := ecs.Spawn1(w, list)
 	ecs.Spawn1(later, list)
 	var file bytes.Buffer
-	for _, err := range []error{w.Save(&file), later.Load(&file)} {
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
+	must(t, w.Save(&file))
+	must(t, later.Load(&file))
 	if got, _ := ecs.Get[ecs.Shared[countedList[Other]]](later, e); got != list {
 		t.Errorf("a list of %d was loaded", got.Value().Depth)
 	}
@@ -172,18 +165,13 @@ func (l *sharedLeader) UnmarshalBinary(data []byte) error {
 func TestASharedValueIsTranslatedOnceForAllItsHolders(t *testing.T) {
 	type squad struct{ First, Second ecs.Shared[sharedLeader] }
 	w := ecs.NewWorld()
-	err := ecs.Register[sharedLeader](w,
+	must(t, ecs.Register[sharedLeader](w,
 		ecs.CloneWith(func(l sharedLeader) sharedLeader { return sharedLeader{new(*l.e)} }),
-		ecs.TranslateWith(func(l *sharedLeader, translate func(ecs.Entity) ecs.Entity) { *l.e = translate(*l.e) }))
-	if err != nil {
-		t.Fatal(err)
-	}
+		ecs.TranslateWith(func(l *sharedLeader, translate func(ecs.Entity) ecs.Entity) { *l.e = translate(*l.e) })))
 	first := ecs.Spawn1(w, 1)
 	leader := ecs.Share(sharedLeader{&first})
 	second := ecs.Spawn1(w, squad{leader, leader})
-	if err := ecs.Add(w, first, squad{leader, leader}); err != nil {
-		t.Fatal(err)
-	}
+	must(t, ecs.Add(w, first, squad{leader, leader}))
 	copies := resultOf(ecs.Unpack(w, resultOf(ecs.Pack(w, nil, first, second))))
 	cloned := resultOf(ecs.Clone(w, first))
 	for holder, want := range map[ecs.Entity]ecs.Entity{copies[0]: copies[0], copies[1]: copies[0], cloned: cloned} {

@@ -73,18 +73,24 @@ func firstMatch(scope ecs.Scope, q *ecs.Query1[A]) (first ecs.Entity) {
 	return first
 }
 
+// watchedWorld returns a world of five hot entities, and a system that appends to seen how many changes and pings each run finds.
+func watchedWorld(t *testing.T, seen *[]int) (w *ecs.World, out *ecs.EventWriter[ping], draw system) {
+	t.Helper()
+	w = menuWorld(t)
+	ecs.SpawnBatch1(w, make([]ecs.Entity, 5), heat{})
+	changed, out, in := ecs.NewQuery0(w, ecs.Changed[heat]()), ecs.NewEventWriter[ping](w), ecs.NewEventReader[ping](w)
+	return w, out, system{Name: "draw", Uses: uses(changed, in), Run: do(func(j *job) {
+		*seen = append(*seen, changed.Count(j), len(slices.Collect(in.Read(j))))
+		changed.Each(j, func(ecs.Entity) {})
+	})}
+}
+
 func TestALocalSchedulerSeesEverythingAfterARestore(t *testing.T) {
 	for _, exclusive := range []bool{false, true} {
-		w := menuWorld(t)
-		ecs.SpawnBatch1(w, make([]ecs.Entity, 5), heat{})
-		changed, out, in := ecs.NewQuery0(w, ecs.Changed[heat]()), ecs.NewEventWriter[ping](w), ecs.NewEventReader[ping](w)
 		var seen []int
-		draw := system{Name: "draw", Exclusive: exclusive, Run: do(func(j *job) {
-			seen = append(seen, changed.Count(j), len(slices.Collect(in.Read(j))))
-			changed.Each(j, func(ecs.Entity) {})
-		})}
-		if !exclusive {
-			draw.Uses = uses(changed, in)
+		w, out, draw := watchedWorld(t, &seen)
+		if exclusive {
+			draw.Exclusive, draw.Uses = true, nil
 		}
 		menu := open(t, w, scheduler.Local())
 		must(t, menu.Add(draw))
@@ -104,16 +110,11 @@ func TestALocalSchedulerSeesEverythingAfterARestore(t *testing.T) {
 
 func TestALocalSchedulerThatWasClosedSeesEverythingAfterARestore(t *testing.T) {
 	for _, load := range []bool{false, true} {
-		w := menuWorld(t)
-		ecs.SpawnBatch1(w, make([]ecs.Entity, 5), heat{})
-		changed, out, in := ecs.NewQuery0(w, ecs.Changed[heat]()), ecs.NewEventWriter[ping](w), ecs.NewEventReader[ping](w)
 		var seen []int
+		w, out, draw := watchedWorld(t, &seen)
 		openMenu := func() *scheduler.Scheduler {
 			menu := open(t, w, scheduler.Local())
-			must(t, menu.Add(system{Name: "draw", Uses: uses(changed, in), Run: do(func(j *job) {
-				seen = append(seen, changed.Count(j), len(slices.Collect(in.Read(j))))
-				changed.Each(j, func(ecs.Entity) {})
-			})}))
+			must(t, menu.Add(draw))
 			return menu
 		}
 		var before ecs.Snapshot
