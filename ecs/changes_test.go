@@ -3,10 +3,12 @@ package ecs_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/weft-ecs/weft/ecs"
+	"github.com/weft-ecs/weft/scheduler"
 )
 
 // rewriteCounts reports whether a Write term that replaces one value by another changes it.
@@ -69,6 +71,26 @@ func TestWritesBeforeAPanicCountAsChanges(t *testing.T) {
 	})
 	w.Recover()
 	expectList(t, "the changed entities", matchesOf(w, changed), es[0])
+}
+
+func TestARefusedVisitLeavesItsChangesUnseen(t *testing.T) {
+	w := testWorld(t)
+	e := ecs.Spawn1(w, numTracked{})
+	changed := ecs.NewQuery1(w, ecs.Read[numTracked](), ecs.Changed[numTracked]())
+	visit := func(ecs.Entity, *numTracked) {}
+	expectMessage(t, panicOf(func() { changed.EachOf(w, nil, visit) }), "EachOf", "no entities")
+	expect(t, "the changes after EachOf", changed.Count(w), 1)
+	expectMessage(t, panicOf(func() { changed.EachSorted(w, nil, visit) }), "EachSorted", "nil function")
+	expect(t, "the changes after EachSorted", changed.Count(w), 1)
+
+	var refusal any
+	var counts []int
+	runFrames(t, schedulerOf(t, w, 1, splitOver(changed, 10, systemOf("watch", nil, func(job *scheduler.Job) {
+		counts = append(counts, changed.Count(job))
+		refusal = panicOf(func() { changed.EachOf(job, slices.Values([]ecs.Entity{e}), visit) })
+	}))), 2)
+	expectMessage(t, refusal, "EachOf", "Split")
+	expectList(t, "the changes in each frame", counts, 1, 1)
 }
 
 func TestRemovalsWaitForEachReader(t *testing.T) {

@@ -182,10 +182,16 @@ func (q *Query) peek(s *Scope) pass {
 }
 
 // visit checks a use of the query that sees the changes so far.
-// What the pass itself writes has the cursor's tick, so the query does not see it later.
 func (q *Query) visit(s *Scope) pass {
 	p := q.peek(s)
-	switch {
+	q.moveCursor(&p)
+	return p
+}
+
+// moveCursor counts the changes so far as seen, so it must follow all checks of the call.
+// What the pass itself writes has the cursor's tick, so the query does not see it later.
+func (q *Query) moveCursor(p *pass) {
+	switch s := p.scope; {
 	case !q.hasCursor:
 	case s.forked():
 		panic(s.cursorInLoop("iterates a query for changes to " + q.String()))
@@ -199,7 +205,6 @@ func (q *Query) visit(s *Scope) pass {
 		q.cursor, q.timeline = p.now, q.world.timeline
 		s.advance()
 	}
-	return p
 }
 
 // look starts a walk whose values nobody writes.

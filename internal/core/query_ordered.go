@@ -36,13 +36,14 @@ func (s *Scope) list() *idList {
 
 // BeginOver starts a walk over the matches among some entities, in their order. E must have the layout of an ID.
 func BeginOver[E any](q *Query, s *Scope, entities iter.Seq[E]) *storage.Walk {
-	p := q.visit(s)
+	p := q.peek(s)
 	if entities == nil {
 		panic(misuse.Mistake("EachOf was given no entities: pass a sequence, such as slices.Values(es)"))
 	}
 	if p.rows != nil {
 		panic(q.splitMistake(s, "EachOf"))
 	}
+	q.moveCursor(&p)
 	walk := q.walk(&p)
 	list := p.scope.list()
 	collect, ok := list.collect.(func(E) bool)
@@ -118,10 +119,11 @@ func Stable(order int, a, b *Ranked) int {
 
 // BeginSorted starts a walk over the matches in the order of a function that compares their first terms.
 func (q *Query) BeginSorted(s *Scope, compare func(a, b Ranked) int) *storage.Walk {
-	p := q.visit(s)
+	p := q.peek(s)
 	if compare == nil {
 		panic(misuse.Mistake("EachSorted was given a nil function to compare with: pass one that orders the first term's values"))
 	}
+	q.moveCursor(&p)
 	scratch := p.scope.scratch
 	matches := scratch.ranked.Take()
 	for walk := q.look(&p); walk.Next(); {
