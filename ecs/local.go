@@ -7,6 +7,9 @@ import "github.com/weft-ecs/weft/internal/registry"
 // It may hold pointers. A local component is [Sparse], and its hooks may change only local types.
 // A command on it may be applied ahead of the like commands that surround it. A relation cannot be local.
 //
+// A despawn first runs the [OnRemove] hooks of local components and takes those away, and a batch may do so for all its entities
+// before any dies. If a hook then panics, the survivors stay without them, so that a second try does not repeat their hooks.
+//
 // [World.Restore] leaves a local component on the entities that stay alive. [World.Load] and another world's snapshot
 // take it from all. Its removal readers are told of both, and its hooks of neither. Prefabs and [Clone] skip it.
 // A local resource and local events are untouched by all of these.

@@ -219,6 +219,27 @@ func TestALocalHookMayChangeOnlyLocalTypes(t *testing.T) {
 	ecs.Mut[soldier](w, e).Rank++
 }
 
+func TestADespawnThatAHookEndsRepeatsNoFinishedLocalHook(t *testing.T) {
+	w := localWorld(t)
+	es := make([]ecs.Entity, 3)
+	ecs.SpawnBatch2(w, es, soldier{}, picture{})
+	var released []ecs.Entity
+	failing := es[1]
+	ecs.OnRemove(w, func(e ecs.Entity, _ *picture) {
+		if e == failing {
+			panic("boom")
+		}
+		released = append(released, e)
+	})
+	expect(t, "the panic", panicOf(func() { w.DespawnBatch(es) }), any("boom"))
+	expect(t, "the number of entities", w.Len(), 3)
+	expectList(t, "the entities with a picture", slices.DeleteFunc(slices.Clone(es), func(e ecs.Entity) bool { return !ecs.Has[picture](w, e) }), es[1:]...)
+
+	failing = ecs.Entity{}
+	w.DespawnBatch(es)
+	expectList(t, "the entities whose picture was released", released, es...)
+}
+
 func TestLocalRefusesRelationsAndSavedValues(t *testing.T) {
 	expectMessage(t, ecs.Register[wounded](ecs.NewWorld(), ecs.Local(), ecs.Relation()), "cannot be Local")
 	earlier := ecs.NewWorld()
